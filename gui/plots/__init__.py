@@ -1,0 +1,1 @@
+"""Figures, the layers that draw them, and the widgets that show them."""

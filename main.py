@@ -1,0 +1,46 @@
+"""Leastwise: arguments in, then a command or the window. Qt is imported only to draw."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from model.commands import options
+from model.notices import Refusal
+
+if TYPE_CHECKING:
+    from model.analysis import Analysis
+
+
+def main(argv: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    arguments = options.parse(sys.argv[1:] if argv is None else argv)
+    try:
+        if arguments.command is None:
+            from gui.startup import open_window
+
+            return open_window(arguments.file)
+        from model.commands.run import COMMANDS
+
+        COMMANDS[arguments.command](arguments, _draw)
+        sys.stdout.flush()
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # Whoever was reading, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _draw(analysis: "Analysis", path: Path) -> None:
+    from gui.startup import save_plot
+
+    save_plot(analysis, path)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Everything that reads, fits and measures. No Qt."""

@@ -1,0 +1,149 @@
+"""A document's active model, fitted and evaluated. Each part is computed when first asked for."""
+
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats, thinned
+from model.design.expression import Name, label
+from model.design.rows import Rows, gather
+from model.document import Document
+from model.linear import Fit, LinearModel
+from model.methods import METHODS
+from model.notices import Notice, Refusal, Remedy, Undefined
+from model.results import Estimated, Sheet, metrics_sheet, statistic_heading
+from model.stats.metrics import ERROR_KEYS, Errors
+from model.stats.terms import TermRow, term_rows
+from model.text.equation import equation
+from model.text.phrases import count
+from model.text.sentence import sentence
+from model.view import ALTERED, EXCLUDED, NO_POINTS, Axis, Curve, Points, View
+
+BRIEF_KEYS = ("r", "r2", "mae", "median_ae", "mse", "rmse", "s")
+MOST_ROWS_PER_FRAME = 60_000
+
+
+class Analysis:
+    def __init__(self, document: Document) -> None:
+        self.document, self.spec = document, document.spec
+        self.rows: Rows | None = None  # every row that can be drawn, excluded ones too
+        self.training: Rows | None = None
+        self.fit: Fit | None = None
+        self.problem: str | None = None  # why there is no fit
+        self._row_notices: list[Notice] = []
+        table = document.table
+        try:
+            self.rows, self._row_notices = gather(table, self.spec, table.present())
+            self._excluded = document.excluded.dense(table.size)[self.rows.ids]
+            self.training = self.rows.where(~self._excluded)
+            if not len(self.training):
+                raise Refusal(self._why_no_rows())
+            self.fit = METHODS[self.spec.method].fit(self.spec, self.training)
+        except Refusal as refusal:
+            self.problem = str(refusal)
+
+    def _why_no_rows(self) -> str:
+        if self.rows is not None and len(self.rows):
+            return "Every row is excluded, so there is nothing to fit."
+        names = " and ".join(f"“{name}”" for name in self.spec.columns)
+        return f"No row has a usable value for {names}, so there is nothing to fit."
+
+    @property
+    def model(self) -> LinearModel | None:
+        return self.fit.model if self.fit else None
+
+    @cached_property
+    def errors(self) -> Errors | None:
+        if not self.fit or not self.training:
+            return None
+        return Errors(self.training.y, self.fit.residuals, self.training.weights, self.fit)
+
+    @cached_property
+    def terms(self) -> list[TermRow]:
+        return term_rows(self.model) if self.model else []
+
+    @cached_property
+    def spread(self) -> float:
+        """The size of the response's variation, which decides how many digits matter."""
+        if not self.training:
+            return 1.0
+        return float(np.ptp(self.training.y) or abs(self.training.y[0]) or 1.0)
+
+    @cached_property
+    def equation(self) -> str:
+        return equation(self.model, self.spread) if self.model else ""
+
+    @cached_property
+    def sentence(self) -> str:
+        return sentence(self.model, self.terms) if self.model else ""
+
+    @cached_property
+    def brief(self) -> Sheet | None:
+        return self.errors and metrics_sheet(self.errors, BRIEF_KEYS)
+
+    def brief_of(self, model: LinearModel, squares: float) -> Sheet:
+        """`brief` for a model on its way to the fit, cheaply enough for every frame."""
+        assert self.errors and self.training
+        exact, rows = self.errors, self._frame_rows
+        errors = Errors(rows.y, rows.y - model.predict(rows.columns, len(rows)), rows.weights)
+        known = {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5} if rows.weights is None else {}
+        if exact.total_squares:
+            known["r2"] = 1 - squares / exact.total_squares
+        entries = []
+        for key in BRIEF_KEYS:
+            value = known.get(key, errors[key] if key in ERROR_KEYS else None)
+            sampled = key not in known and rows is not self.training and isinstance(value, float)
+            entry = Undefined("This belongs to the exact fit alone.") if value is None else value
+            entries.append((statistic_heading(key, exact), (Estimated(value) if sampled else entry,)))  # type: ignore[arg-type]
+        return Sheet("Fit", (), tuple(entries))
+
+    @cached_property
+    def _frame_rows(self) -> Rows:
+        assert self.training
+        keep = np.zeros(len(self.training), bool)
+        thinned(keep, MOST_ROWS_PER_FRAME if len(keep) <= MOST_ROWS_PER_FRAME else 20_000)[:] = True
+        return self.training.where(keep)
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        document, used = self.document, set(self.spec.columns)
+        notices = []
+        if self.problem and document.table.present().any():
+            notices.append(Notice("warning", "no-fit", self.problem))
+        if self.fit:
+            notices += self.fit.notices
+        for notice in document.receipt.notices if document.receipt else ():
+            if not notice.columns or used.intersection(notice.columns):
+                notices.append(notice)
+        notices += self._row_notices
+        if self.rows and self._excluded.any():
+            ids = self.rows.ids[self._excluded]
+            text = f"{count(len(ids), 'row')} {'is' if len(ids) == 1 else 'are'} excluded from the fit."
+            notices.append(Notice("info", "excluded", text, ids))
+        if len(altered := document.altered()):
+            text = f"{count(len(altered), 'row')} added or changed by hand."
+            notices.append(Notice("info", "altered", text, altered, Remedy("Revert", "edits")))
+        return sorted(notices, key=lambda notice: notice.level != "warning")
+
+    @cached_property
+    def view(self) -> View:
+        table, rows, response = self.document.table, self.rows, self.spec.response
+        if rows is None or response is None or not self.spec.predictors:
+            return View(Axis(""), Axis(label(response) if response else ""), NO_POINTS)
+        x_column = table[self.spec.predictors[0]]
+        x = rows.columns[x_column.name]
+        assert isinstance(x, np.ndarray) and isinstance(response, Name)
+        y_column = table[response.name]
+        roles = self._excluded * np.uint8(EXCLUDED)
+        points = Points(rows.ids, x, rows.y, roles, rows.weights)
+        roles[points.places(self.document.altered())] |= ALTERED
+        x_axis, y_axis = (Axis(c.title, c.kind, c.name) for c in (x_column, y_column))
+        return View(x_axis, y_axis, points, self.model and self.curve_of(self.model))
+
+    def curve_of(self, model: LinearModel) -> Curve:
+        name = self.spec.predictors[0]
+
+        def curve(x: Floats, group: int) -> Floats:
+            return model.predict({name: x}, len(x))
+
+        return curve

@@ -1,0 +1,1 @@
+"""From columns and formulas to the matrix that a method fits."""

@@ -1,0 +1,123 @@
+"""The rows that a method sees: the columns that a spec reads, without the unusable rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Array, Floats, Ids, Mask
+from model.design.expression import Expression, Name, evaluate, label, names_in
+from model.notices import Notice, Refusal
+from model.spec import Spec
+from model.table import Kind, Table
+from model.text.phrases import rows_have
+
+# Beyond these, squares and their sums leave the range of floating-point numbers.
+LARGEST, SMALLEST = 1e140, 1e-140
+
+
+@dataclass(frozen=True)
+class Categories:
+    """Text as positions in `levels`; -1 is missing."""
+
+    codes: Array
+    levels: tuple[str, ...]
+
+    @classmethod
+    def of(cls, values: Array) -> "Categories":
+        import pandas as pd  # slow to import, and only text needs it
+
+        codes, levels = pd.factorize(values, sort=True)
+        names = levels if values.dtype == object else (f"{level:.15g}" for level in levels)
+        return cls(codes, tuple(names))
+
+    def __getitem__(self, index: Array | slice) -> "Categories":
+        return Categories(self.codes[index], self.levels)
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+
+Columns = Mapping[str, Floats | Categories]
+
+
+@dataclass(frozen=True)
+class Rows:
+    ids: Ids
+    columns: Columns
+    kinds: Mapping[str, Kind]
+    y: Floats
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def where(self, keep: Mask) -> "Rows":
+        if keep.all():
+            return self
+        columns = {name: values[keep] for name, values in self.columns.items()}
+        weights = None if self.weights is None else self.weights[keep]
+        return Rows(self.ids[keep], columns, self.kinds, self.y[keep], weights)
+
+
+def read_columns(table: Table, names: list[str]) -> dict[str, Floats | Categories]:
+    return {
+        name: Categories.of(table.values(name)) if table[name].kind == "text" else table.values(name)
+        for name in names
+    }
+
+
+def gather(table: Table, spec: Spec, wanted: Mask) -> tuple[Rows, list[Notice]]:
+    """Those of the `wanted` rows that have every value that `spec` needs, and why others don't."""
+    if spec.response is None:
+        raise Refusal("Choose a numeric column as the response.")
+    require_numbers(table, spec.response)
+    computed = dict.fromkeys(
+        e for e in [spec.response, *(f.expression for f in spec.factors)] if not isinstance(e, Name)
+    )
+    columns = read_columns(table, spec.columns)
+    usable = wanted.copy()
+    notices = []
+
+    def leave_out(bad: Mask, code: str, what: str, surprising: bool = True) -> None:
+        ids = np.flatnonzero(bad & usable)
+        if len(ids):
+            usable[ids] = False
+            text = f"{rows_have(len(ids))} {what} and {'is' if len(ids) == 1 else 'are'} left out."
+            notices.append(Notice("warning" if surprising else "info", code, text, ids))
+
+    for name, values in columns.items():
+        if isinstance(values, Categories):
+            leave_out(values.codes < 0, "missing", f"no {name}", surprising=False)
+        elif not _plainly_usable(values):
+            leave_out(np.isnan(values), "missing", f"no {name}", surprising=False)
+            leave_out(np.isinf(values), "infinite", f"an infinite {name}")
+            _check_size(name, values[usable])
+    for expression in computed:
+        require_numbers(table, expression)
+        values = evaluate(expression, columns, table.size)
+        leave_out(~np.isfinite(values), "domain", f"no value for {label(expression)}")
+        _check_size(label(expression), values[usable])
+
+    kinds = {name: table[name].kind for name in columns}
+    y = evaluate(spec.response, columns, table.size)
+    return Rows(np.arange(table.size), columns, kinds, y).where(usable), notices
+
+
+def require_numbers(table: Table, expression: Expression) -> None:
+    for name in names_in(expression):
+        if table[name].kind == "text":
+            raise Refusal(f"“{name}” holds text, where numbers are needed.")
+
+
+def _plainly_usable(values: Floats) -> bool:
+    """One fast pass that clears the usual column: finite, and of an ordinary size."""
+    with np.errstate(all="ignore"):
+        return bool(SMALLEST**2 * len(values) < values @ values < LARGEST**2)
+
+
+def _check_size(name: str, values: Floats) -> None:
+    size = np.abs(values).max(initial=0)
+    if size > LARGEST or 0 < size < SMALLEST:
+        extreme = "large" if size > 1 else "small"
+        raise Refusal(f"The values of “{name}” are too {extreme} to square; change their unit.")

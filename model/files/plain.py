@@ -1,0 +1,120 @@
+"""Our frozen values to and from plain JSON, guided by their type annotations.
+
+The reader names the type that it expects, so a file never chooses a class or a function.
+"""
+
+import dataclasses
+import json
+import math
+import types
+import typing
+from collections.abc import Mapping
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from model.arrays import Floats, Ids
+from model.design.expression import Call, Chain, Expression, Name, Number, source
+from model.design.parser import parse_expression
+from model.notices import Refusal
+
+T = TypeVar("T")
+EXPRESSIONS = (Number, Name, Call, Chain)
+
+
+class Damaged(Refusal):
+    def __init__(self, where: str) -> None:
+        super().__init__(f"it is damaged ({where})")
+
+
+def to_plain(value: Any) -> Any:
+    if isinstance(value, EXPRESSIONS):
+        return source(value)
+    if dataclasses.is_dataclass(value):
+        return {f.name: to_plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: to_plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [to_plain(item) for item in value]
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
+def from_plain(kind: type[T], plain: Any, where: str = "") -> T:
+    """A field that the file lacks takes its default, so new settings need no migration."""
+    return typing.cast(T, _read(kind, plain, where or kind.__name__.lower()))
+
+
+def dumps(format: str, version: int, content: Mapping[str, Any]) -> str:
+    whole = {"format": format, "version": version, **to_plain(content)}
+    return json.dumps(whole, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+
+
+def loads(data: bytes, format: str, newest: int) -> dict[str, Any]:
+    what = format.replace("leastwise-", "Leastwise ")
+    try:
+        content = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise Refusal(f"it is not a {what}, or is damaged") from error
+    if not isinstance(content, dict) or content.get("format") != format:
+        raise Refusal(f"it is not a {what}")
+    version = _read(int, content.get("version"), "version")
+    if version > newest:
+        raise Refusal(f"it has format version {version}, from a newer Leastwise; this one reads up to {newest}")
+    return content
+
+
+def _read(kind: Any, plain: Any, where: str) -> Any:
+    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+    if kind is Any:
+        return plain
+    if kind in (Floats, Ids):
+        return _array(plain, np.float64 if kind == Floats else np.int64, where)
+    if origin in (types.UnionType, typing.Union):
+        return _one_of(arguments, plain, where)
+    if origin is Literal and any(plain == choice for choice in arguments):
+        return plain
+    if origin is tuple and isinstance(plain, list):
+        kinds = [arguments[0]] * len(plain) if arguments[-1] is ... else arguments
+        if len(kinds) == len(plain):
+            return tuple(_read(k, item, where) for k, item in zip(kinds, plain, strict=True))
+    if origin in (Mapping, dict) and isinstance(plain, dict):
+        return {key: _read(arguments[1], item, where) for key, item in plain.items()}
+    if (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")) and isinstance(plain, dict):
+        hints = typing.get_type_hints(kind)
+        fields = {name: _read(hints[name], plain[name], name) for name in hints if name in plain}
+        try:
+            return kind(**fields)
+        except (TypeError, ValueError) as error:
+            raise Damaged(where) from error
+    if kind is float and type(plain) in (int, float) and abs(plain) < 1e308 and math.isfinite(plain):
+        return float(plain)
+    if kind in (int, str, bool, types.NoneType) and type(plain) is kind:
+        return plain
+    raise Damaged(where)
+
+
+def _one_of(kinds: tuple[Any, ...], plain: Any, where: str) -> Any:
+    if set(typing.get_args(Expression)) <= set(kinds) and isinstance(plain, str):
+        try:
+            return parse_expression(plain)
+        except Refusal as mistake:
+            raise Damaged(f"{where}: {str(mistake).rstrip('.')}") from mistake
+    for kind in kinds:
+        if kind not in EXPRESSIONS:
+            try:
+                return _read(kind, plain, where)
+            except Damaged:
+                continue
+    raise Damaged(where)
+
+
+def _array(plain: Any, dtype: type, where: str) -> Any:
+    try:
+        array: Any = np.array(plain, dtype)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise Damaged(where) from error
+    if not array.ndim or not np.isfinite(array).all():
+        raise Damaged(where)
+    return array

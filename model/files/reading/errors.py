@@ -1,0 +1,19 @@
+"""How a failure to read is put into words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from model.notices import Refusal
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Give a refusal that is raised inside, and any failure to read, the file's name."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{path.name} can't be read: {str(refusal).rstrip('.')}.") from refusal
+    except OSError as error:
+        cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
+        raise Refusal(f"{path.name or path} can't be read: {cause}.") from error

@@ -1,0 +1,169 @@
+"""Numbers as people write them: with either decimal mark, thousands marks, signs and units."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from model.arrays import Array, Floats, Mask
+
+MISSING = frozenset(
+    [
+        *"NA na N/A n/a N.A. n.a. N.A n.a NaN nan NAN -nan NULL null Null <NA> NaT".split(),
+        *"missing Missing MISSING . .. ... … - -- --- – — ? ?? * ** *** **** : \\N".split(),
+        *"#N/A #NA #N/D #NV #DIV/0! #VALUE! #NUM! #REF! #NULL! #NAME?".split(),
+        "",
+    ]
+)
+# These mean "missing" among numbers, but may be a category among words.
+MISSING_NUMBER = MISSING | frozenset("None none nil ND nd N.D. n.d. N/D n/d k.A. s/d".split())
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿₦₱]|(?:USD|EUR|GBP|CHF|JPY|BRL|INR|kr\.?|Rs\.?)(?=[\s\d]))"
+WRITTEN = re.compile(
+    rf"""(?P<open>\()?(?P<sign>[-+])?\s*(?P<prefix>{CURRENCY})?\s*(?P<inner_sign>[-+(])?
+    (?P<body>[.,]?\d(?:[\d.,]|['’\s]\d{{3}})*)
+    (?:(?:[eEdD]|\s?[x×*]\s?10\^)(?P<exponent>[-+]?\d{{1,3}}))?(?P<late_sign>-)?
+    \s*(?P<suffix>[%‰°]\w?|{CURRENCY}|[^\W\d_]{{1,6}}(?:/[^\W\d_]{{1,4}})?)?(?P<close>\))?""",
+    re.VERBOSE,
+)
+LOOK_ALIKES = str.maketrans("−–－＋．，％٫٬", "---+.,%.,")
+INFINITIES = {"inf": np.inf, "infinity": np.inf, "∞": np.inf}
+# A suffix that scales its number, and so can't stand beside bare numbers.
+MAGNITUDES = frozenset("k K M B m bn mn mil mi 万 億 千".split())
+
+
+def _body_pattern(decimal: str) -> str:
+    mark, group = re.escape(decimal), "[,'’ ]" if decimal == "." else "[.'’ ]"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}"
+    return rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)"
+
+
+BODIES = {decimal: re.compile(_body_pattern(decimal)) for decimal in ".,"}
+
+
+@dataclass(frozen=True)
+class Written:
+    """A number's value under each decimal mark that it can be read with."""
+
+    readings: dict[str, float]
+    unit: str = ""
+
+    def value(self, decimal: str) -> float:
+        return self.readings.get(decimal, next(iter(self.readings.values())))
+
+    @property
+    def reads_two_ways(self) -> bool:
+        return len(set(self.readings.values())) > 1
+
+
+@lru_cache(maxsize=2**15)
+def parse(text: str) -> Written | None:
+    text = text.strip().removeprefix("'").translate(LOOK_ALIKES)
+    if infinite := INFINITIES.get(text.lower().lstrip("+-")):
+        return Written(dict.fromkeys(".,", -infinite if text[0] == "-" else infinite))
+    found = WRITTEN.fullmatch(text)
+    if not found or bool(found["close"]) != bool(found["open"] or found["inner_sign"] == "("):
+        return None
+    signs = [found["open"], found["sign"], found["inner_sign"], found["late_sign"]]
+    sign = "-" if set(signs) & {"-", "("} else ""
+    body = re.sub(r"\s", " ", found["body"])
+    readings = {}
+    for decimal, pattern in BODIES.items():
+        if pattern.fullmatch(body) and not (decimal == "," and body.count(",") > 1):
+            digits = re.sub(rf"[^\d{decimal}]", "", body).replace(",", ".")
+            readings[decimal] = float(f"{sign}{digits}e{found['exponent'] or 0}")
+    if found["exponent"] and len(set(readings.values())) > 1:
+        mark = "," if "," in body else "."  # nobody groups thousands before an exponent
+        readings = {mark: readings[mark]}
+    return Written(readings, found["prefix"] or found["suffix"] or "") if readings else None
+
+
+def is_currency(unit: str) -> bool:
+    return bool(re.match(CURRENCY, unit + " "))
+
+
+def votes(cells: Iterable[str]) -> Counter[str]:
+    """How many cells can be read only with a decimal point, and only with a decimal comma."""
+    written = (parse(cell) for cell in cells)
+    return Counter(next(iter(w.readings)) for w in written if w and len(w.readings) == 1)
+
+
+@dataclass(frozen=True)
+class NumberFormat:
+    decimal: str = "."
+    unit: str = ""
+
+    def value(self, text: str) -> float | None:
+        """NaN for a missing value, and None for text that is not a number of this format."""
+        if text.strip() in MISSING_NUMBER:
+            return np.nan
+        written = parse(text)
+        if not written:
+            return None
+        bare = not written.unit and self.unit not in MAGNITUDES
+        return written.value(self.decimal) if bare or written.unit == self.unit else None
+
+    def convert(self, cells: pa.Array) -> tuple[Floats, Mask]:
+        """The cells' values, and a mask of those that are neither numbers nor missing."""
+        plain = self._plain(cells)
+        if plain is not None:
+            return plain, np.zeros(len(cells), bool)
+        # Arrow takes the usual spellings in bulk; each distinct other one is parsed singly.
+        usual = pc.fill_null(pc.match_substring_regex(cells, self._usual_pattern()), False)
+        digits = pc.utf8_trim(cells.filter(usual), " " + self.unit)
+        digits = pc.replace_substring(digits, "," if self.decimal == "." else ".", "")
+        values = np.full(len(cells), np.nan)
+        is_usual = usual.to_numpy(zero_copy_only=False)
+        values[is_usual] = self._cast(digits)
+        others = pc.fill_null(cells.filter(pc.invert(usual)), "").dictionary_encode()
+        read = [self.value(text) for text in others.dictionary.to_pylist()]
+        places = others.indices.to_numpy()
+        values[~is_usual] = np.array(read, float)[places]
+        stray = np.zeros(len(cells), bool)
+        stray[~is_usual] = np.array([value is None for value in read], bool)[places]
+        return values, stray
+
+    def _plain(self, cells: pa.Array) -> Floats | None:
+        if self.unit or (self.decimal == "," and _holds(cells, ".")):
+            return None
+        try:
+            self._cast(cells[:50])  # failing is slow, so fail early
+            return self._cast(cells)
+        except pa.ArrowInvalid:
+            return None
+
+    def _cast(self, cells: pa.Array) -> Floats:
+        if self.decimal == ",":
+            cells = _with_points(cells)
+        values: Floats = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return values
+
+    def _usual_pattern(self) -> str:
+        mark, group = re.escape(self.decimal), "," if self.decimal == "." else r"\."
+        grouped = rf"[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?"
+        number = rf"-?({grouped}|(\d+({mark}\d+)?|{mark}\d+)([eE][-+]?\d{{1,2}})?)"
+        unit = "".join(f"\\x{{{ord(letter):x}}}" for letter in self.unit if letter not in ".eE")
+        if self.unit in MAGNITUDES:
+            return rf"^ *{number} ?{unit} *$"
+        return rf"^ *({unit} ?)?{number}( ?{unit})? *$"
+
+
+def _bytes_of(cells: pa.Array) -> Array:
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)
+
+
+def _holds(cells: pa.Array, character: str) -> bool:
+    return bool((_bytes_of(cells) == ord(character)).any())
+
+
+def _with_points(cells: pa.Array) -> pa.Array:
+    """Commas turned into points over the whole buffer: many times faster than cell by cell."""
+    text = _bytes_of(cells)
+    swapped = text + (text == ord(",")) * np.uint8(ord(".") - ord(","))
+    buffers = [*cells.buffers()[:2], pa.py_buffer(swapped)]
+    return pa.Array.from_buffers(cells.type, len(cells), buffers, offset=cells.offset)

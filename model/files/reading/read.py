@@ -1,0 +1,214 @@
+"""The one path from a file or pasted text to a table: grid, layout, formats, body, sifting."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from model import limits
+from model.arrays import Mask, thinned
+from model.cells import Cells
+from model.files.reading import parquet, workbook
+from model.files.reading.body import Body, Converted, convert
+from model.files.reading.errors import reading
+from model.files.reading.formats import Formats, Sample, TextFormat, holds_values, kind_of
+from model.files.reading.grid import Grid, TextGrid, find_encoding
+from model.files.reading.layout import Layout, find_layout
+from model.files.reading.numbers import NumberFormat
+from model.files.reading.receipt import LeftOut, Options, Receipt
+from model.files.reading.sifting import Sifted, sift
+from model.notices import Notice, Refusal, Remedy
+from model.table import Column, Table, is_missing, match_name, no_such_column
+from model.text.phrases import count, listing, shortened
+
+SAMPLE_ROWS = 300
+NO_OPTIONS = Options()
+
+
+def read_table(path: Path, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
+    receipt = Receipt(path.name, options, Options())
+    with reading(path):
+        limits.check_bytes(path.stat().st_size, "it")
+        with path.open("rb") as file:
+            signature = file.read(4)
+        if signature in workbook.SIGNATURES:
+            grid, sheet, sheets = workbook.read_sheet(path, options.sheet)
+            return _read_grid(grid, replace(receipt, used=Options(sheet=sheet), sheets=sheets))
+        if signature == parquet.SIGNATURE:
+            return parquet.read_parquet(path), receipt
+        encoding = options.encoding or find_encoding(path)
+        try:
+            codecs.lookup(encoding)
+            text = TextGrid.of_file(path, encoding, options)
+            return _read_text(text, replace(receipt, used=Options(encoding=encoding)))
+        except (UnicodeError, LookupError) as error:
+            if isinstance(error, KeyError | IndexError):
+                raise
+            raise Refusal(f"it is not text in the encoding {encoding}; choose another") from error
+
+
+def read_pasted(text: str, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
+    with reading(Path("The pasted text")):
+        return _read_text(TextGrid.of_text(text, options), Receipt("pasted cells", options, Options()))
+
+
+def _read_text(grid: TextGrid, receipt: Receipt) -> tuple[Table, Receipt]:
+    used = replace(receipt.used, separator=grid.dialect.separator, quoting=grid.dialect.quoting)
+    return _read_grid(grid, replace(receipt, used=used))
+
+
+def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
+    layout = find_layout(grid.head, receipt.asked.header_row)
+    options = _with_exact_names(receipt.asked, layout.column_names())
+    sample = _sample(grid.head[layout.start :], layout)
+    formats = Formats(sample, options, receipt.used.separator)
+    body = convert(grid, layout.start, formats.columns)
+    sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
+
+    # The first rows may mislead. Every row has now been seen, so decide again with what they hold.
+    second = _second_opinion(body, sifted.keep, sample, options, receipt.used.separator)
+    if second.columns != formats.columns:
+        del body
+        body = convert(grid, layout.start, second.columns)
+        sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
+
+    left_out = tuple(_left_out(grid, layout, body, sifted))
+    table = _table(body, sifted.keep, layout)
+    if not table.size:
+        raise Refusal("it has no rows of data")
+    notices = [
+        *sifted.notices,
+        *second.doubts({column.name: column.cells.base for column in table.columns}),
+        *_header_notices(layout, table),
+        *(_stray_notice(column, options) for column in table.columns if column.strays.patches),
+    ]
+    if isinstance(grid, TextGrid):
+        notices += _swallowed_lines(table, grid)
+    header_row = 0 if layout.header is None else layout.header + 1
+    kinds = {column.name: column.kind for column in table.columns}
+    used = replace(
+        receipt.used, decimal=second.decimal, header_row=header_row, date_order=second.date_order, kinds=kinds
+    )
+    return table, replace(receipt, used=used, notices=tuple(notices), left_out=left_out)
+
+
+def _with_exact_names(options: Options, names: list[str]) -> Options:
+    kinds = {}
+    for wanted, kind in options.kinds.items():
+        name = match_name(wanted, names)
+        if name is None:
+            raise Refusal(no_such_column(wanted, names).replace("There", "there", 1))
+        kinds[name] = kind
+    return replace(options, kinds=kinds)
+
+
+def _sample(rows: list[list[str]], layout: Layout) -> Sample:
+    """The cells of rows that look like data: as wide as the table, and not its header again."""
+    wide = [row for row in rows if 2 * sum(map(bool, row)) > min(layout.width, 2)] or rows
+    wide = [row for row in wide if tuple(map(str.strip, row)) != layout.names]
+    wide = wide[:: len(wide) // SAMPLE_ROWS + 1]
+    return {
+        name: [row[place] for row in wide if place < len(row)]
+        for place, name in enumerate(layout.column_names())
+    }
+
+
+def _second_opinion(
+    body: Body, keep: Mask, sample: Sample, options: Options, separator: str | None
+) -> Formats:
+    wider, kinds = {}, {}
+    for name, column in body.columns.items():
+        strays = column.stray_texts[keep[column.stray_rows]]
+        wider[name] = sample[name] + thinned(strays, SAMPLE_ROWS).tolist()
+        if len(strays):
+            values = np.count_nonzero(~is_missing(column.values) & keep)
+            if holds_values(values, len(strays), len(set(wider[name][len(sample[name]) :]))):
+                kinds[name] = kind_of(column.format)
+            else:
+                wider[name] = sample[name][: SAMPLE_ROWS * values // len(strays)] + wider[name][len(sample[name]) :]
+        else:
+            kinds[name] = kind_of(column.format)
+        if isinstance(column.format, TextFormat) and not keep.all():
+            # Notes and totals may have outvoted a short column's values.
+            kinds.pop(name)
+            wider[name] = [cell for cell in thinned(column.values[keep], SAMPLE_ROWS) if cell] or sample[name]
+    return Formats(wider, replace(options, kinds={**kinds, **options.kinds}), separator)
+
+
+def _left_out(grid: Grid, layout: Layout, body: Body, sifted: Sifted) -> Iterator[LeftOut]:
+    for line, cells in enumerate(grid.head[: layout.start]):
+        if line not in (layout.header, layout.units_row) and any(map(str.strip, cells)):
+            yield LeftOut(line + 1, "stands above the data", _quoted(cells))
+    for row, reason in sorted(sifted.reasons.items()):
+        yield LeftOut(layout.start + row + 1, reason, _quoted(body.cells(row)))
+
+
+def _quoted(cells: list[str]) -> str:
+    return shortened(" | ".join(filter(None, map(str.strip, cells))), 200)
+
+
+def _table(body: Body, keep: Mask, layout: Layout) -> Table:
+    columns = []
+    size = int(keep.sum())
+    for name, given, unit in zip(list(body.columns), layout.names, layout.units, strict=True):
+        column = _column(name, unit, body.columns.pop(name), keep)
+        if given or column.strays.patches or not is_missing(column.cells.base).all():
+            columns.append(column)
+    return Table(tuple(columns), size)
+
+
+def _column(name: str, unit: str, converted: Converted, keep: Mask) -> Column:
+    values, strays = converted.values, Cells.empty(object)
+    kept = keep[converted.stray_rows]
+    if kept.any():
+        ids = np.cumsum(keep)[converted.stray_rows[kept]] - 1
+        strays = strays.put(ids, converted.stray_texts[kept])
+    if isinstance(converted.format, NumberFormat):
+        unit = unit or converted.format.unit
+    cells = Cells(values if keep.all() else values[keep])
+    return Column(name, kind_of(converted.format), cells, unit, strays)
+
+
+def _stray_notice(column: Column, options: Options) -> Notice:
+    ids, texts = column.strays.patches[0]
+    examples = listing([f"“{shortened(text, 24)}”" for text in dict.fromkeys(texts[:100])], 3)
+    verb = f"is not a {column.kind} and is" if len(ids) == 1 else f"are not {column.kind}s and are"
+    return Notice(
+        "warning",
+        "stray",
+        f"{count(len(ids), 'cell')} in {column.name} ({examples}) {verb} left out.",
+        ids,
+        Remedy("Read as text", "reading", {"kinds": {**options.kinds, column.name: "text"}}),
+        (column.name,),
+    )
+
+
+def _header_notices(layout: Layout, table: Table) -> list[Notice]:
+    if layout.header is None:
+        remedy = Remedy("Use the first row", "reading", {"header_row": layout.start + 1})
+        return [Notice("info", "no-header", "No header was found, so the columns are numbered.", remedy=remedy)]
+    named = len(layout.names) - next((i for i, name in enumerate(layout.names[::-1]) if name), 0)
+    unnamed = [c for c in table.columns if c.name in layout.column_names()[named:] and c.kind == "number"]
+    if unnamed and layout.short_header:
+        text = (
+            f"The header has {count(named, 'name')}, but the rows have {layout.width} cells."
+            " If commas mark decimals or thousands too, the cells must be quoted."
+        )
+        return [Notice("warning", "short-header", text)]
+    return []
+
+
+def _swallowed_lines(table: Table, grid: TextGrid) -> list[Notice]:
+    """A quotation mark that is never closed takes the lines after it into one cell."""
+    if not grid.quoted_line_breaks or len(table.columns) < 2:
+        return []
+    for column in table.columns:
+        texts = column.cells.base if column.kind == "text" else column.strays.dense(table.size)
+        for row, text in enumerate(texts):
+            if text and "\n" in text and grid.dialect.swallowed([text], len(table.columns)):
+                message = f"A quotation mark in {column.name} makes one cell of several lines: “{shortened(text, 40)}”."
+                remedy = Remedy("Read quotes as text", "reading", {"quoting": False})
+                return [Notice("warning", "open-quote", message, np.array([row]), remedy)]
+    return []

@@ -1,0 +1,26 @@
+"""What a cell looks like, which is all that finding a table goes by."""
+
+from functools import lru_cache
+
+from model.files.reading import dates, numbers
+
+BLANK, MISSING, NUMBER, DATE, TEXT = "blank", "missing", "number", "date", "text"
+
+
+@lru_cache(maxsize=2**15)
+def shape_of(cell: str) -> str:
+    cell = cell.strip()
+    if not cell:
+        return BLANK
+    if cell in numbers.MISSING:
+        return MISSING
+    # "100m" and "2nd" are more often headers than values.
+    written = numbers.parse(cell)
+    if written and not (written.unit and cell[-1].isalpha() and " " not in cell):
+        return NUMBER
+    return DATE if dates.split(cell) else TEXT
+
+
+def is_name(cell: str) -> bool:
+    """Whether text could head a column, unlike a reading such as "<0.01"."""
+    return shape_of(cell) == TEXT and cell.strip()[0] not in "<>~≤≥"

@@ -1,0 +1,223 @@
+"""Tells data from what else stands below the header: gaps, notes, totals and further tables."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from model.arrays import Floats, Ids, Mask
+from model.files.reading import shapes
+from model.files.reading.body import Body
+from model.files.reading.formats import TextFormat
+from model.files.reading.layout import RULE
+from model.files.reading.numbers import NumberFormat
+from model.notices import Notice, Remedy
+from model.table import is_missing
+from model.text.phrases import shortened
+
+TOTAL = re.compile(
+    r"\W*((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma|gesamt\w*"
+    r"|insgesamt|razem|toplam|итого|всего|合計|合计|総計|总计|小計|計|합계|الإجمالي|الاجمالي|المجموع)\b.{0,20}",
+    re.IGNORECASE,
+)
+SUMMARY = re.compile(
+    r"\W*(mean|average|avg|m[eé]dia|promedio|moyenne|mittel(wert)?|durchschnitt|median|平均|среднее"
+    r"|min(imum)?|max(imum)?|s\.?d|st(d|andard)?\.? ?dev\w*|std|count|n)\W*",
+    re.IGNORECASE,
+)
+LAST_ROWS = 8  # a block of summaries is no longer than this
+SEARCHED_FOR_SUBTOTALS = 50_000
+
+
+@dataclass
+class Sifted:
+    keep: Mask
+    reasons: dict[int, str] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+
+
+def sift(body: Body, header: tuple[str, ...], first_line: int, keep_totals: bool) -> Sifted:
+    """`first_line` is the file's number for the body's first row."""
+    return _Sieve(body, header, first_line).run(keep_totals)
+
+
+class _Sieve:
+    def __init__(self, body: Body, header: tuple[str, ...], first_line: int) -> None:
+        self.body, self.header, self.first_line = body, header, first_line
+        self.columns, self.typed = list(body.columns.values()), body.typed
+        self.values = np.zeros(body.size, np.int32)
+        self.strays = np.zeros(body.size, np.int32)
+        for column in self.typed:
+            self.values += column.values == column.values
+            self.strays[column.stray_rows] += 1
+        valueless = np.flatnonzero(self.values == 0)
+        self.words = np.zeros(body.size, np.int32)  # counted only in rows that have no values
+        for column in self.columns:
+            if isinstance(column.format, TextFormat):
+                self.words[valueless] += ~is_missing(column.values[valueless])
+            else:
+                self.words[column.stray_rows] += 1
+        self.blank = (self.values == 0) & (self.words == 0)
+        self.result = Sifted(~self.blank)
+
+    def run(self, keep_totals: bool) -> Sifted:
+        self._overflowing_rows()
+        if self.typed:
+            self._rows_without_values()
+            self._notes_below()
+            if not keep_totals:
+                self._totals()
+        return self.result
+
+    def _drop(self, rows: int | list[int], reason: str) -> None:
+        for row in np.atleast_1d(rows).tolist():
+            if self.result.keep[row]:
+                self.result.keep[row] = False
+                self.result.reasons[row] = reason
+
+    def _warn(self, code: str, text: str, remedy: Remedy | None = None) -> None:
+        self.result.notices.append(Notice("warning", code, text, remedy=remedy))
+
+    def _quote(self, row: int) -> str:
+        return f"Row {self.first_line + row:,} of the file (“{shortened(' '.join(self.body.cells(row)), 40)}”)"
+
+    def _overflowing_rows(self) -> None:
+        """A remark beside a row is harmless, but a value too many leaves its cells in doubt."""
+        doubtful = [
+            row
+            for row, extra in self.body.overflow.items()
+            if self.values[row] and (self.strays[row] or not all(not c.strip() or shapes.is_name(c) for c in extra))
+        ]
+        if doubtful:
+            others = f", like {len(doubtful) - 1:,} more," if len(doubtful) > 1 else ""
+            text = f"{self._quote(doubtful[0])}{others} has more cells than the table has columns, and is left out."
+            self._warn("too-many-cells", text)
+            self._drop(doubtful, "has more cells than the table has columns")
+
+    def _rows_without_values(self) -> None:
+        spaced_out = 3 * self.blank.sum() > self.body.size
+        first = self.columns[0]
+        few = (self.values == 0) & ((self.strays > 0) | (self.words == 1))
+        for row in np.flatnonzero(few & self.result.keep).tolist():
+            opening = first.words_at(row) or ""
+            if self.words[row] == 1 and not self.strays[row]:
+                if opening.startswith("#"):
+                    self._drop(row, "is a comment")
+                continue
+            cells = self.body.cells(row)
+            names = sum(shapes.is_name(column.stray_at(row) or "") for column in self.typed)
+            after_gap = row > 0 and not self.result.keep[row - 1] and not spaced_out
+            if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell) :
+                self._drop(row, "repeats the header")
+            elif opening.startswith(("#", "//")) or RULE.fullmatch("".join(cells)):
+                self._drop(row, "is a comment")
+            elif self.words[row] == 1 and len(self.typed) > 1 and names:
+                self._drop(row, "is a note")
+            elif after_gap and 2 * names >= len(self.typed) and self._further_table(row):
+                return
+
+    def _further_table(self, row: int) -> bool:
+        if not self.values[:row].any() or np.count_nonzero(self.values[row:]) < 2:
+            return False
+        remedy = Remedy("Read that table", "reading", {"header_row": self.first_line + row})
+        self._warn("further-table", f"{self._quote(row)} starts another table, which is left out.", remedy)
+        self._drop(list(range(row, self.body.size)), "belongs to another table")
+        return True
+
+    def _notes_below(self) -> None:
+        """Below the last full row, notes start at a gap, or at a row that holds only words."""
+        full = np.flatnonzero((2 * self.values > len(self.typed)) & self.result.keep & ~self._opens_with_stray())
+        if not len(full):
+            return
+        spaced_out = 3 * self.blank.sum() > self.body.size
+        below = False
+        for row in range(full[-1] + 1, min(self.body.size, full[-1] + 1000)):
+            below |= bool(self.blank[row]) and not spaced_out
+            opening = self.columns[0].words_at(row) or ""
+            is_prose = self.words[row] == 1 and (len(opening.split()) > 2 or ":" in opening)
+            opens_oddly = shapes.is_name(self.columns[0].stray_at(row) or "")
+            only_words = not self.values[row] and (is_prose or opens_oddly and len(self.columns) > 1)
+            if only_words or (below and (opens_oddly or self.strays[row] or not self.values[row])):
+                self._drop(row, "is a note below the data")
+
+    def _opens_with_stray(self) -> Mask:
+        opens = np.zeros(self.body.size, bool)
+        opens[self.columns[0].stray_rows] = True
+        return opens
+
+    def _label(self, row: int) -> str:
+        return next(filter(None, (column.words_at(row) for column in self.columns)), "")
+
+    def _totals(self) -> None:
+        numeric = [c.values for c in self.typed if isinstance(c.format, NumberFormat)]
+        rows = np.flatnonzero(self.result.keep)
+        labelled = dict.fromkeys(self._labelled_totals())
+        plain = self.result.keep.copy()
+        plain[list(labelled)] = False
+        edges = [-1, *labelled, self.body.size]
+        for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
+            spans = [slice(before + 1, row), slice(row + 1, after), slice(None)]
+            if any(_matches(v[row], v[span][plain[span]], np.sum) for span in spans for v in numeric):
+                self._drop(row, "is a total")
+            elif row in rows[-LAST_ROWS:] and (row == rows[-1] or not self.result.keep[row - 1]):
+                self._doubtful_total(row)
+
+        last = rows[-LAST_ROWS:].tolist()
+        for row in last:
+            above = np.flatnonzero(self.result.keep[:row])
+            if self.result.keep[row] and len(above) > 1 and self._is_summary(row, above, numeric, row == last[-1]):
+                later = [r for r in last if r > row and SUMMARY.fullmatch(self._label(r))]
+                self._drop([row, *later], "is a summary of the rows above")
+
+    def _labelled_totals(self) -> Iterator[int]:
+        rows = np.flatnonzero(self.result.keep)
+        if len(rows) > SEARCHED_FOR_SUBTOTALS:
+            rows = np.union1d(rows[[0, *range(-LAST_ROWS, 0)]], rows[self.strays[rows] > 0][:1000])
+        found = np.zeros(len(rows), bool)
+        for column in self.columns[:3]:
+            if isinstance(column.format, TextFormat):
+                words = column.values[rows]
+                for word in set(words.tolist()):
+                    if word and TOTAL.fullmatch(word):
+                        found |= words == word
+            else:
+                strays = zip(column.stray_rows[:1000], column.stray_texts, strict=False)
+                found |= np.isin(rows, [row for row, text in strays if TOTAL.fullmatch(text)])
+        # Where a third of the rows say "Total", it is a category like any other.
+        return iter(rows[found].tolist() if found.sum() <= max(1, len(rows) / 3) else [])
+
+    def _is_summary(self, row: int, above: Ids, numeric: list[Floats], is_last: bool) -> bool:
+        label = self._label(row)
+        if SUMMARY.fullmatch(label):
+            if self.strays[row] or not self.result.keep[row - 1]:
+                return True
+            summaries = (np.mean, np.median, np.min, np.max, lambda v: np.std(v, ddof=1))
+            agree = sum(any(_matches(v[row], v[above], f) for f in summaries) for v in numeric)
+            return bool(agree == sum(v[row] == v[row] for v in numeric))
+        if not is_last:
+            return False
+        sums = sum(_matches(v[row], v[above], np.sum, exactly=True) for v in numeric)
+        has_words = len(self.typed) < len(self.columns) and any(isinstance(c.format, TextFormat) for c in self.columns)
+        set_apart = self.strays[row] or (not self.result.keep[row - 1] and self.result.keep[row - 2]) or (has_words and not label)
+        # A few small numbers can add up by chance.
+        if sums and (set_apart or (label and len(above) >= (3 if sums > 1 else 10))):
+            self._doubtful_total(row)
+        elif sums > 1 and len(above) >= 5:
+            self._warn("total", f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it is a total.")
+        return False
+
+    def _doubtful_total(self, row: int) -> None:
+        if not self.strays[row]:
+            remedy = Remedy("Keep it", "reading", {"keep_totals": True})
+            self._warn("total", f"{self._quote(row)} looks like a total, and is left out.", remedy)
+        self._drop(row, "is a total")
+
+
+def _matches(value: float, others: Floats, summary: Callable[[Floats], Any], exactly: bool = False) -> bool:
+    """Whether `value` sums up the others, but for rounding."""
+    others = others[np.isfinite(others)]
+    if np.count_nonzero(others) < 2 or not np.isfinite(value) or not value:
+        return False
+    return bool(abs(summary(others) - value) <= (1e-9 if exactly else 0.01) * abs(value))

@@ -1,0 +1,106 @@
+"""Results as the command line gives them: as JSON, and as text to read."""
+
+import dataclasses
+import json
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from model.analysis import BRIEF_KEYS, Analysis
+from model.descent.run import Run
+from model.notices import Notice
+from model.prediction import Predictions
+from model.results import Heading, Sheet, metrics_sheet, number_or_none, terms_sheet
+from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
+from model.stats.terms import TERM_COLUMNS
+from model.text.phrases import count
+
+
+def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
+    receipt = analysis.document.receipt
+    notices = [*analysis.notices, *([run.notice] if run else [])]
+    if receipt:
+        # What concerns only other columns is worth knowing, but casts no doubt on this answer.
+        notices += [dataclasses.replace(n, level="info") for n in receipt.notices if n not in notices]
+        notices.append(Notice("info", "read", receipt.summary))
+    return notices
+
+
+def fit_json(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.errors
+    result: dict[str, Any] = {
+        "n": analysis.errors.n,
+        "notices": _notices(all_notices(analysis, run)),
+        "equation": analysis.equation,
+        "sentence": analysis.sentence,
+        "terms": [
+            {"name": term.name, **{key: number_or_none(getattr(term, key)) for key in TERM_COLUMNS}}
+            for term in analysis.terms
+        ],
+        "metrics": _metrics(analysis.errors, STATISTICS),
+    }
+    if run:
+        last = run.frame(run.last_step)
+        estimates = [e if e is None else number_or_none(e) for _, e in last.model.estimates]
+        result["descent"] = {"status": run.status, "steps": last.step, "rate": run.rate, "estimates": estimates}
+    return _dumps(result)
+
+
+def fit_text(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.errors
+    keys = [*BRIEF_KEYS, *(key for key in STATISTICS if key not in BRIEF_KEYS)]
+    sheets = [terms_sheet(analysis.terms), metrics_sheet(analysis.errors, keys, f"Fit to {count(analysis.errors.n, 'row')}")]
+    if run:
+        estimates = run.frame(run.last_step).model.estimates
+        rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
+        sheets.append(Sheet(f"Descent at step {run.last_step:,}", (Heading("Estimate"),), rows, 6))
+    blocks = [analysis.equation, textwrap.fill(analysis.sentence, 88), *map(sheet_text, sheets)]
+    return "\n\n".join([*blocks, notices_text(all_notices(analysis, run))])
+
+
+def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:
+    columns = {key: values.tolist() for key, values in predictions.columns.items()}
+    result: dict[str, Any] = {
+        "n": sum(value == value for value in columns["value"]),
+        "notices": _notices(notices),
+        "predictions": [
+            dict(zip(columns, map(number_or_none, row), strict=True))
+            for row in zip(*columns.values(), strict=True)
+        ],
+    }
+    if predictions.errors:
+        result["metrics"] = _metrics(predictions.errors, ERROR_KEYS)
+    return _dumps(result)
+
+
+def notices_text(notices: Iterable[Notice]) -> str:
+    return "\n".join(f"{'Warning' if n.level == 'warning' else 'Note'}: {n.text}" for n in notices)
+
+
+def sheet_text(sheet: Sheet) -> str:
+    grid = [["  " + heading.label, *map(sheet.text, entries)] for heading, entries in sheet.rows]
+    if sheet.columns:
+        grid.insert(0, [sheet.title, *(column.label for column in sheet.columns)])
+    widths = [max(map(_width, cells)) for cells in zip(*grid, strict=True)]
+    lines = [] if sheet.columns else [sheet.title]
+    for name, *cells in grid:
+        padded = (" " * (w - _width(cell)) + cell for cell, w in zip(cells, widths[1:], strict=True))
+        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]))
+    return "\n".join(lines)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+
+
+def _metrics(errors: Errors, keys: Iterable[str]) -> dict[str, float | None]:
+    return {key: number_or_none(errors[key]) for key in keys}
+
+
+def _notices(notices: Iterable[Notice]) -> list[dict[str, str]]:
+    return [{"level": n.level, "code": n.code, "text": n.text} for n in notices]
+
+
+def _dumps(result: dict[str, Any]) -> str:
+    return json.dumps(result, ensure_ascii=False, allow_nan=False)

@@ -1,0 +1,19 @@
+"""Sizes past which input is refused, before the memory is taken."""
+
+from model.notices import Refusal
+
+FILE_BYTES = 2 * 2**30
+CELLS = 200_000_000
+TERMS = 2_000
+FORMULA_CHARACTERS = 2_000
+FORMULA_DEPTH = 40
+
+
+def check_bytes(size: int, what: str) -> None:
+    if size > FILE_BYTES:
+        raise Refusal(f"{what} takes {size / 2**30:.1f} GiB, and the limit is 2 GiB.")
+
+
+def check_cells(cells: int, what: str) -> None:
+    if cells > CELLS:
+        raise Refusal(f"{what} has more than {CELLS // 10**6} million cells, which is the limit.")

@@ -1,0 +1,56 @@
+"""A table of results. The panel, the terminal and the clipboard each draw the same ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from model.notices import Undefined, Value
+from model.stats.metrics import STATISTICS, Errors, label_of
+from model.stats.terms import TERM_COLUMNS, TermRow
+from model.text.numbers import rounded
+
+
+@dataclass(frozen=True)
+class Heading:
+    label: str
+    tooltip: str = ""
+
+
+@dataclass(frozen=True)
+class Estimated:
+    """A number that was taken from a sample of the rows."""
+
+    value: float
+
+
+Entry = Value | Estimated | str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    columns: tuple[Heading, ...]
+    rows: tuple[tuple[Heading, tuple[Entry, ...]], ...]
+    digits: int = 4
+
+    def text(self, entry: Entry) -> str:
+        if isinstance(entry, Estimated):
+            return "≈ " + rounded(entry.value, 3)
+        return entry if isinstance(entry, str) else rounded(entry, self.digits)
+
+
+def terms_sheet(terms: Sequence[TermRow], keys: Iterable[str] = tuple(TERM_COLUMNS)) -> Sheet:
+    columns = tuple(Heading(*TERM_COLUMNS[key]) for key in keys)
+    rows = tuple((Heading(t.name), tuple(getattr(t, key) for key in keys)) for t in terms)
+    return Sheet("Coefficients", columns, rows, digits=6)
+
+
+def statistic_heading(key: str, errors: Errors) -> Heading:
+    return Heading(label_of(key, errors), STATISTICS[key].tooltip)
+
+
+def metrics_sheet(errors: Errors, keys: Iterable[str], title: str = "Fit") -> Sheet:
+    return Sheet(title, (), tuple((statistic_heading(key, errors), (errors[key],)) for key in keys))
+
+
+def number_or_none(value: Value) -> float | None:
+    return None if isinstance(value, Undefined) or value - value != 0 else value + 0.0

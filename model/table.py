@@ -1,0 +1,151 @@
+"""An immutable table whose rows keep their ids through every edit."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from model.arrays import NO_IDS, Array, Ids, Mask
+from model.cells import Cells
+from model.design.expression import Expression, evaluate, names_in
+from model.notices import Refusal
+
+# Dates are days since 1970-01-01 and times are fractions of a day, so both fit like numbers.
+Kind = Literal["number", "date", "time", "text"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    cells: Cells
+    unit: str = ""
+    # What stood in the cells that could not be read as this kind; shown while they are missing.
+    strays: Cells = field(default_factory=lambda: Cells.empty(object))
+    # A computed column has no cells of its own: it follows those that it is computed from.
+    expression: Expression | None = None
+
+    @classmethod
+    def blank(cls, name: str, kind: Kind = "number") -> "Column":
+        return cls(name, kind, Cells.empty(object if kind == "text" else float))
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit not in self.name else self.name
+
+    def put(self, ids: Any, values: Any) -> "Column":
+        return replace(self, cells=self.cells.put(ids, values))
+
+    def as_read(self) -> "Column":
+        return replace(self, cells=Cells(self.cells.base))
+
+
+@dataclass(frozen=True)
+class Table:
+    """Row ids run from 0 to `size`. A deleted row keeps its id, and is shown to no one."""
+
+    columns: tuple[Column, ...]
+    size: int = 0
+    deleted: Cells = field(default_factory=lambda: Cells.empty(bool))
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any]) -> "Table":
+        """A table of numbers and text, from equally long sequences."""
+        made = []
+        for name, values in columns.items():
+            array = np.asarray(values)
+            is_text = array.dtype.kind in "OUS"
+            cells = Cells(array.astype(object if is_text else float, copy=False).view())
+            made.append(Column(name, "text" if is_text else "number", cells))
+        return cls(tuple(made), len(made[0].cells.base))
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def __getitem__(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        raise Refusal(no_such_column(name, self.names))
+
+    def find(self, wanted: str) -> Column:
+        """The column that a person means by a header, loosely spelt, or by `@N`."""
+        name = match_name(wanted, self.names)
+        return self[wanted if name is None else name]
+
+    def values(self, name: str, ids: Ids | None = None) -> Array:
+        """A column's values for some rows, or for every id."""
+        column = self[name]
+        if column.expression is not None:
+            inputs = {used: self.values(used, ids) for used in names_in(column.expression)}
+            result = evaluate(column.expression, inputs, self.size if ids is None else len(ids))
+            return np.where(np.isfinite(result), result, np.nan)
+        return column.cells.dense(self.size) if ids is None else column.cells.take(ids)
+
+    def present(self) -> Mask:
+        return ~self.deleted.dense(self.size)
+
+    def edited(self) -> Ids:
+        """The rows with a cell that was changed or filled in since its column was read."""
+        changes = [column.cells.changed() for column in self.columns if len(column.cells.base)]
+        ids = np.unique(np.concatenate([NO_IDS, *changes]))
+        return ids[~self.deleted.take(ids)]
+
+    def with_column(self, name: str, column: Column) -> "Table":
+        """This table with `column` in the place of the one named, or added at the end."""
+        if name not in self.names:
+            return replace(self, columns=(*self.columns, column))
+        return replace(self, columns=tuple(column if c.name == name else c for c in self.columns))
+
+    def put(self, ids: Any, values: Mapping[str, Any]) -> "Table":
+        """Set cells. Ids past the end add rows, whose other cells are missing."""
+        columns = tuple(
+            column.put(ids, values[column.name]) if column.name in values else column
+            for column in self.columns
+        )
+        return replace(self, columns=columns, size=max(self.size, int(np.max(ids)) + 1))
+
+    def without_rows(self, ids: Ids) -> "Table":
+        return replace(self, deleted=self.deleted.put(ids, True))
+
+
+def is_missing(values: Array) -> Mask:
+    missing: Mask = np.equal(values, np.array(None)) if values.dtype == object else np.isnan(values)
+    return missing
+
+
+def match_name(wanted: str, names: list[str]) -> str | None:
+    if wanted in names:
+        return wanted
+    for name in names:
+        if _loosely(name) == _loosely(wanted):
+            return name
+    number = wanted.strip().removeprefix("@")
+    if wanted.strip().startswith("@") and number.isdecimal() and 0 < int(number) <= len(names):
+        return names[int(number) - 1]
+    return None
+
+
+def no_such_column(wanted: str, names: list[str]) -> str:
+    nearest = difflib.get_close_matches(wanted, names, n=1, cutoff=0.5)
+    if nearest:
+        return f"There is no column “{wanted}”; the nearest is “{nearest[0]}”."
+    listed = ", ".join(f"“{name}”" for name in names[:8]) + (", …" if len(names) > 8 else "")
+    return f"There is no column “{wanted}”; the columns are {listed}."
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    used = set(taken)
+    candidate, copy = name, 1
+    while candidate in used:
+        copy += 1
+        candidate = f"{name} ({copy})"
+    return candidate
+
+
+def _loosely(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,0 +1,25 @@
+"""Small pieces of English."""
+
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def rows_have(number: int) -> str:
+    return count(number, "row") + (" has" if number == 1 else " have")
+
+
+def listing(items: Sequence[str], most: int = 4, total: int | None = None) -> str:
+    """ "a, b and c", or "a, b and 7 more"."""
+    total = len(items) if total is None else total
+    shown = list(items[:most])
+    if total > len(shown):
+        shown.append(f"{total - len(shown):,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def shortened(text: str, most: int = 60) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else text[: most - 1] + "…"
