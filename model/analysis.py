@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats, thinned
+from model.arrays import Floats
 from model.design.expression import Name, label
 from model.design.rows import Rows, gather
 from model.document import Document
@@ -41,6 +41,23 @@ class Analysis:
             self.fit = METHODS[self.spec.method].fit(self.spec, self.training)
         except Refusal as refusal:
             self.problem = str(refusal)
+
+    def prepared(self) -> "Analysis":
+        """With everything computed that the window shows at once, as a worker should leave it."""
+        _ = self.view.points.extent, self.view.points.fitted, self.view.points.moments
+        _ = self.equation, self.sentence, self.brief, self.notices, self.errors and self.errors.mean
+        _ = self.errors and self._frame_rows
+        return self
+
+    @property
+    def can_descend(self) -> bool:
+        return bool(self.fit and len(self.fit.model.coefficients) == 2)
+
+    def positions(self, rows: Rows) -> Floats:
+        """Where rows lie along the canvas."""
+        x = rows.columns[self.spec.predictors[0]]
+        assert isinstance(x, np.ndarray)
+        return x
 
     def _why_no_rows(self) -> str:
         if self.rows is not None and len(self.rows):
@@ -86,7 +103,11 @@ class Analysis:
         assert self.errors and self.training
         exact, rows = self.errors, self._frame_rows
         errors = Errors(rows.y, rows.y - model.predict(rows.columns, len(rows)), rows.weights)
-        known = {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5} if rows.weights is None else {}
+        known = (
+            {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5}
+            if rows.weights is None
+            else {}
+        )
         if exact.total_squares:
             known["r2"] = 1 - squares / exact.total_squares
         entries = []
@@ -94,15 +115,19 @@ class Analysis:
             value = known.get(key, errors[key] if key in ERROR_KEYS else None)
             sampled = key not in known and rows is not self.training and isinstance(value, float)
             entry = Undefined("This belongs to the exact fit alone.") if value is None else value
-            entries.append((statistic_heading(key, exact), (Estimated(value) if sampled else entry,)))  # type: ignore[arg-type]
+            entries.append(
+                (statistic_heading(key, exact), (Estimated(value) if sampled else entry,))
+            )  # type: ignore[arg-type]
         return Sheet("Fit", (), tuple(entries))
 
     @cached_property
     def _frame_rows(self) -> Rows:
         assert self.training
-        keep = np.zeros(len(self.training), bool)
-        thinned(keep, MOST_ROWS_PER_FRAME if len(keep) <= MOST_ROWS_PER_FRAME else 20_000)[:] = True
-        return self.training.where(keep)
+        return (
+            self.training
+            if len(self.training) <= MOST_ROWS_PER_FRAME
+            else self.training.sample(20_000)
+        )
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -131,8 +156,8 @@ class Analysis:
         if rows is None or response is None or not self.spec.predictors:
             return View(Axis(""), Axis(label(response) if response else ""), NO_POINTS)
         x_column = table[self.spec.predictors[0]]
-        x = rows.columns[x_column.name]
-        assert isinstance(x, np.ndarray) and isinstance(response, Name)
+        x = self.positions(rows)
+        assert isinstance(response, Name)
         y_column = table[response.name]
         roles = self._excluded * np.uint8(EXCLUDED)
         points = Points(rows.ids, x, rows.y, roles, rows.weights)

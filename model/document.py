@@ -45,6 +45,17 @@ class Document:
     def excluding(self, ids: Ids, excluded: bool = True) -> "Document":
         return replace(self, excluded=self.excluded.put(ids, excluded))
 
+    def shown_rows(self) -> Ids:
+        return np.flatnonzero(self.table.present())
+
+    def shows_rows_of(self, other: "Document") -> bool:
+        return (self.table.size, self.table.deleted) == (other.table.size, other.table.deleted)
+
+    def has_cells_of(self, other: "Document") -> bool:
+        """Whether the model reads the very same cells, though perhaps under other names."""
+        own, others = ([(d.table[n].cells) for n in d.spec.columns] for d in (self, other))
+        return own == others and self.spec.columns != other.spec.columns
+
     def altered(self) -> Ids:
         """The rows of measured data that were added or changed by hand."""
         return self.table.edited() if self.receipt else NO_IDS

@@ -49,10 +49,19 @@ class LinearModel:
             and set(self.spec.columns) <= set(self.kinds)
             and self.coefficients.shape == self.plain_coefficients.shape == (width,)
             and (root is None or root.shape == (width, width))
-            and all(v.scale > 0 and set(names_in(v.expression)) <= set(self.spec.predictors) for v in variables)
+            and all(
+                v.scale > 0 and set(names_in(v.expression)) <= set(self.spec.predictors)
+                for v in variables
+            )
             and all(0 <= index < len(variables) and 0 <= n <= limits.TERMS for index, n in factors)
-            and all(n < len(levels) for i, n in factors if (levels := variables[i].levels) is not None)
-            and all(v.levels is not None or self.kinds[n] != "text" for v in variables for n in names_in(v.expression))
+            and all(
+                n < len(levels) for i, n in factors if (levels := variables[i].levels) is not None
+            )
+            and all(
+                v.levels is not None or self.kinds[n] != "text"
+                for v in variables
+                for n in names_in(v.expression)
+            )
             and self.encoder.keeping(list(self.encoder.products)) == self.encoder
         )
 

@@ -26,7 +26,12 @@ def predict(model: LinearModel, table: Table) -> Predictions:
     columns = _matching(model, table, model.spec.predictors)
     value = model.predict(columns, table.size)
     mean, new = model.margins(columns, table.size)
-    bounds = {"ci_low": value - mean, "ci_high": value + mean, "pi_low": value - new, "pi_high": value + new}
+    bounds = {
+        "ci_low": value - mean,
+        "ci_high": value + mean,
+        "pi_low": value - new,
+        "pi_high": value + new,
+    }
     notices = []
     if len(unknown := np.flatnonzero(~np.isfinite(value))):
         text = f"{rows_have(len(unknown))} no prediction, for lack of a usable value."
@@ -39,7 +44,9 @@ def _matching(model: LinearModel, table: Table, names: list[str]) -> dict[str, F
     for name in names:
         column = table.find(name)
         if column.kind != model.kinds[name]:
-            raise Refusal(f"The model needs {model.kinds[name]}s in “{name}”, which holds {column.kind}.")
+            raise Refusal(
+                f"The model needs {model.kinds[name]}s in “{name}”, which holds {column.kind}."
+            )
         columns[name] = read_columns(table, [column.name])[column.name]
     return columns
 

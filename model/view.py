@@ -25,6 +25,7 @@ class Axis:
     kind: Kind = "number"
     # The column whose cells the positions are, if they are: then points can be added and moved.
     column: str | None = None
+    whole: bool = False  # marked only at whole numbers
 
     def cell_value(self, position: float, pixel: float) -> float:
         """The roundest value within a pixel of this position."""
@@ -58,6 +59,8 @@ class Points:
     y: Floats
     roles: Array
     weights: Floats | None = None
+    groups: Array | None = None  # each point's colour, and which of the curves is its own
+    group_count: int = 1
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -68,10 +71,18 @@ class Points:
         return mask
 
     @cached_property
+    def root_weights(self) -> Floats | None:
+        """The sides of the squares, against those that they would have unweighted."""
+        return None if self.weights is None else np.sqrt(self.weights / self.weights.mean())
+
+    @cached_property
     def extent(self) -> tuple[Range, Range] | None:
         if not len(self):
             return None
-        return (float(self.x.min()), float(self.x.max())), (float(self.y.min()), float(self.y.max()))
+        return (float(self.x.min()), float(self.x.max())), (
+            float(self.y.min()),
+            float(self.y.max()),
+        )
 
     def places(self, ids: Ids) -> Ids:
         """Where these rows are among the points. Rows that have no point are passed over."""
@@ -113,6 +124,9 @@ class View:
     y_axis: Axis
     points: Points
     curve: Curve | None = None
+
+    def has_axes_of(self, other: "View") -> bool:
+        return (self.x_axis, self.y_axis) == (other.x_axis, other.y_axis)
 
     @property
     def editable(self) -> bool:

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import NoReturn
 
 COMMANDS = ("fit", "predict")
-SEPARATOR_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", " ": "spaces"}
+SEPARATOR_NAMES = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "\\t": "\t",
+    "bar": "|",
+    " ": "spaces",
+}
 KINDS = ("number", "date", "time", "text")
 
 
@@ -34,7 +41,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 def _fit(parser: argparse.ArgumentParser) -> None:
     _table(parser)
     model = parser.add_argument_group("the model", "A COLUMN is its header, or @N counted from 1.")
-    model.add_argument("-y", metavar="COLUMN", help="the response (default: the last numeric column)")
+    model.add_argument(
+        "-y", metavar="COLUMN", help="the response (default: the last numeric column)"
+    )
     model.add_argument("-x", metavar="COLUMN", action="append", default=[], help="a predictor")
     descent = parser.add_argument_group("gradient descent")
     descent.add_argument("--descent", choices=["batch"], help="also run gradient descent")
@@ -47,24 +56,46 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", type=Path, metavar="MODEL", help="a model saved by --save or the window")
+    parser.add_argument(
+        "model", type=Path, metavar="MODEL", help="a model saved by --save or the window"
+    )
     _table(parser)
 
 
 def _table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table or a project")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--seed", type=_whole, default=0, metavar="N", help="for anything random (default: 0)")
+    parser.add_argument(
+        "--seed", type=_whole, default=0, metavar="N", help="for anything random (default: 0)"
+    )
     reading = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
-    reading.add_argument("--separator", type=_separator, metavar="S", help="a character, tab, spaces, wide-spaces or none")
-    reading.add_argument("--quotes", action=argparse.BooleanOptionalAction, help="whether quotes enclose cells")
+    reading.add_argument(
+        "--separator",
+        type=_separator,
+        metavar="S",
+        help="a character, tab, spaces, wide-spaces or none",
+    )
+    reading.add_argument(
+        "--quotes", action=argparse.BooleanOptionalAction, help="whether quotes enclose cells"
+    )
     reading.add_argument("--decimal", choices=[".", ","], metavar=".|,", help="the decimal mark")
-    reading.add_argument("--header-row", type=_whole, metavar="N", help="counted from 1; 0 for no header")
+    reading.add_argument(
+        "--header-row", type=_whole, metavar="N", help="counted from 1; 0 for no header"
+    )
     reading.add_argument("--date-order", choices=["dmy", "mdy", "ymd"])
-    reading.add_argument("--type", type=_column_kind, action="append", default=[], metavar="COLUMN=KIND", help=", ".join(KINDS))
-    reading.add_argument("--keep-totals", action="store_true", help="keep rows that look like totals")
+    reading.add_argument(
+        "--type",
+        type=_column_kind,
+        action="append",
+        default=[],
+        metavar="COLUMN=KIND",
+        help=", ".join(KINDS),
+    )
+    reading.add_argument(
+        "--keep-totals", action="store_true", help="keep rows that look like totals"
+    )
 
 
 def _positive(text: str) -> float:

@@ -41,7 +41,12 @@ def fit(arguments: Namespace, draw: Draw) -> None:
     if arguments.plot:
         draw(analysis, arguments.plot)
     if arguments.save:
-        save_model(arguments.save, analysis.fit.model, analysis.equation, [n.text for n in analysis.notices])
+        save_model(
+            arguments.save,
+            analysis.fit.model,
+            analysis.equation,
+            [n.text for n in analysis.notices],
+        )
     print(summary.fit_json(analysis, run) if arguments.json else summary.fit_text(analysis, run))
 
 
@@ -94,6 +99,8 @@ def _spec(document: Document, arguments: Namespace) -> Spec:
     if not predictors:
         predictor = default_predictor(table, response)
         if predictor is None:
-            raise Refusal(f"{arguments.file.name} has no numeric or date column besides “{response}”; name one with -x.")
+            raise Refusal(
+                f"{arguments.file.name} has no numeric or date column besides “{response}”; name one with -x."
+            )
         predictors = [predictor]
     return Spec.of(response, *predictors)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats, thinned
+from model.arrays import Floats
 from model.design.rows import Rows
 from model.linear import Fit, LinearModel
 
@@ -26,7 +26,9 @@ class Bowl:
         # From the model's centred coefficients to the coordinates that the descent steps in.
         forward = _standardising(factor, self.model) if scaled else self.model.encoder.to_plain
         self._backward = np.linalg.inv(forward)
-        self.minimum: Floats = forward @ self.model.coefficients if scaled else self.model.plain_coefficients
+        self.minimum: Floats = (
+            forward @ self.model.coefficients if scaled else self.model.plain_coefficients
+        )
         self.root = factor @ self._backward
         squares = np.average(np.square(fit.residuals), weights=rows.weights)
         self.least_loss = float(squares) / 2
@@ -44,14 +46,19 @@ class Bowl:
         """The bowl's steepness along each of its axes, steepest first."""
         return np.square(np.linalg.svd(self.root, compute_uv=False))
 
+    def contours(self, excess: float) -> list[Floats]:
+        """Rings of equal loss at even distances, outermost first. The second has this excess."""
+        angles = np.linspace(0, 2 * np.pi, 73)
+        ring = np.linalg.solve(self.root, np.array([np.cos(angles), np.sin(angles)]))
+        reach = (2 * (excess or self.least_loss or 1.0)) ** 0.5
+        return [self.minimum[:, None] + ring * reach * share / 5 for share in (6, 5, 4, 3, 2, 1)]
+
     def model_at(self, offset: Floats) -> LinearModel:
         return self.model.moved(self._backward @ offset)
 
     def offset_of(self, predict: Callable[[Rows], Floats]) -> Floats:
         """The point whose predictions come closest to these."""
-        keep = np.zeros(len(self._rows), bool)
-        thinned(keep, SAMPLED_ROWS)[:] = True
-        rows = self._rows.where(keep)
+        rows = self._rows.sample(SAMPLED_ROWS)
         matrix = self.model.encoder.design(rows.columns, len(rows)).block(slice(0, len(rows))).T
         lengths = np.linalg.norm(matrix, axis=0).clip(min=np.finfo(float).tiny)
         gap = np.nan_to_num(predict(rows) - matrix @ self.model.coefficients)
@@ -71,7 +78,11 @@ class Bowl:
         names = [name for name, estimate in self.model.estimates if estimate is not None]
         if len(names) == 2 and self.model.encoder.has_intercept:
             x = names[1]
-            return [f"height at mean {x}", f"slope per SD of {x}"] if self.scaled else ["intercept", "slope"]
+            return (
+                [f"height at mean {x}", f"slope per SD of {x}"]
+                if self.scaled
+                else ["intercept", "slope"]
+            )
         return [f"{name} (scaled)" for name in names] if self.scaled else names
 
 

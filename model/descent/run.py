@@ -103,7 +103,11 @@ class Run:
 
     @property
     def notice(self) -> Notice:
-        steps, rate, safe = count(self.last_step, "step"), rounded(self.rate), watchable_rate(self.bowl)
+        steps, rate, safe = (
+            count(self.last_step, "step"),
+            rounded(self.rate),
+            watchable_rate(self.bowl),
+        )
         better = Remedy(f"Use rate {rounded(safe)}", "descent", {"rate": None})
         if self.status == "converged":
             return Notice("info", "converged", f"The descent reached the exact fit in {steps}.")
@@ -117,11 +121,23 @@ class Run:
         text = f"The descent has not converged after {steps}"
         if not self.bowl.scaled and _elongation(self.bowl) > 30:
             text += ": without scaling the loss is a long, narrow valley, and no rate suits both directions."
-            return Notice("warning", "out-of-steps", text, remedy=Remedy("Scale", "descent", {"scaled": True, "rate": None}))
+            return Notice(
+                "warning",
+                "out-of-steps",
+                text,
+                remedy=Remedy("Scale", "descent", {"scaled": True, "rate": None}),
+            )
         if self.rate < safe or self.rate * self.bowl.curvatures[0] > 1.9:
-            text += f": the rate {rate} is too {'small' if self.rate < safe else 'large'} to get there."
+            text += (
+                f": the rate {rate} is too {'small' if self.rate < safe else 'large'} to get there."
+            )
             return Notice("warning", "out-of-steps", text, remedy=better)
-        return Notice("warning", "out-of-steps", f"{text}.", remedy=Remedy("Allow more steps", "descent", {"steps": None}))
+        return Notice(
+            "warning",
+            "out-of-steps",
+            f"{text}.",
+            remedy=Remedy("Allow more steps", "descent", {"steps": None}),
+        )
 
 
 def watchable_rate(bowl: Bowl) -> float:

@@ -73,7 +73,9 @@ class Encoder:
             for index, power in product
             if _with_power(product, index, power - 1) not in known
         }
-        variables = (replace(v, centre=0.0) if i in fixed else v for i, v in enumerate(self.variables))
+        variables = (
+            replace(v, centre=0.0) if i in fixed else v for i, v in enumerate(self.variables)
+        )
         return Encoder(tuple(variables), tuple(products))
 
     @property
@@ -218,7 +220,9 @@ def as_float(fraction: Fraction) -> float:
 
 def _learn_variable(factor: Factor, rows: Rows) -> Variable:
     expression = factor.expression
-    if factor.as_category or (isinstance(expression, Name) and rows.kinds[expression.name] == "text"):
+    if factor.as_category or (
+        isinstance(expression, Name) and rows.kinds[expression.name] == "text"
+    ):
         found = _categories(expression, rows.columns, len(rows))
         levels = tuple(found.levels[code] for code in np.flatnonzero(np.bincount(found.codes)))
         if len(levels) > 10 and len(levels) > 0.9 * len(rows):

@@ -53,8 +53,15 @@ class Rows:
         return len(self.ids)
 
     def where(self, keep: Mask) -> "Rows":
-        if keep.all():
+        return self if keep.all() else self.take(keep)
+
+    def sample(self, most: int) -> "Rows":
+        """The same rows each time, from all over the table."""
+        if len(self) <= most:
             return self
+        return self.take(np.sort(np.random.default_rng(0).choice(len(self), most, replace=False)))
+
+    def take(self, keep: Mask | Ids) -> "Rows":
         columns = {name: values[keep] for name, values in self.columns.items()}
         weights = None if self.weights is None else self.weights[keep]
         return Rows(self.ids[keep], columns, self.kinds, self.y[keep], weights)
@@ -62,7 +69,9 @@ class Rows:
 
 def read_columns(table: Table, names: list[str]) -> dict[str, Floats | Categories]:
     return {
-        name: Categories.of(table.values(name)) if table[name].kind == "text" else table.values(name)
+        name: Categories.of(table.values(name))
+        if table[name].kind == "text"
+        else table.values(name)
         for name in names
     }
 

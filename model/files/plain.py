@@ -61,7 +61,9 @@ def loads(data: bytes, format: str, newest: int) -> dict[str, Any]:
         raise Refusal(f"it is not a {what}")
     version = _read(int, content.get("version"), "version")
     if version > newest:
-        raise Refusal(f"it has format version {version}, from a newer Leastwise; this one reads up to {newest}")
+        raise Refusal(
+            f"it has format version {version}, from a newer Leastwise; this one reads up to {newest}"
+        )
     return content
 
 
@@ -88,7 +90,12 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
             return kind(**fields)
         except (TypeError, ValueError) as error:
             raise Damaged(where) from error
-    if kind is float and type(plain) in (int, float) and abs(plain) < 1e308 and math.isfinite(plain):
+    if (
+        kind is float
+        and type(plain) in (int, float)
+        and abs(plain) < 1e308
+        and math.isfinite(plain)
+    ):
         return float(plain)
     if kind in (int, str, bool, types.NoneType) and type(plain) is kind:
         return plain

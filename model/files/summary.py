@@ -22,7 +22,9 @@ def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
     notices = [*analysis.notices, *([run.notice] if run else [])]
     if receipt:
         # What concerns only other columns is worth knowing, but casts no doubt on this answer.
-        notices += [dataclasses.replace(n, level="info") for n in receipt.notices if n not in notices]
+        notices += [
+            dataclasses.replace(n, level="info") for n in receipt.notices if n not in notices
+        ]
         notices.append(Notice("info", "read", receipt.summary))
     return notices
 
@@ -43,14 +45,22 @@ def fit_json(analysis: Analysis, run: Run | None) -> str:
     if run:
         last = run.frame(run.last_step)
         estimates = [e if e is None else number_or_none(e) for _, e in last.model.estimates]
-        result["descent"] = {"status": run.status, "steps": last.step, "rate": run.rate, "estimates": estimates}
+        result["descent"] = {
+            "status": run.status,
+            "steps": last.step,
+            "rate": run.rate,
+            "estimates": estimates,
+        }
     return _dumps(result)
 
 
 def fit_text(analysis: Analysis, run: Run | None) -> str:
     assert analysis.errors
     keys = [*BRIEF_KEYS, *(key for key in STATISTICS if key not in BRIEF_KEYS)]
-    sheets = [terms_sheet(analysis.terms), metrics_sheet(analysis.errors, keys, f"Fit to {count(analysis.errors.n, 'row')}")]
+    sheets = [
+        terms_sheet(analysis.terms),
+        metrics_sheet(analysis.errors, keys, f"Fit to {count(analysis.errors.n, 'row')}"),
+    ]
     if run:
         estimates = run.frame(run.last_step).model.estimates
         rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
@@ -85,13 +95,17 @@ def sheet_text(sheet: Sheet) -> str:
     widths = [max(map(_width, cells)) for cells in zip(*grid, strict=True)]
     lines = [] if sheet.columns else [sheet.title]
     for name, *cells in grid:
-        padded = (" " * (w - _width(cell)) + cell for cell, w in zip(cells, widths[1:], strict=True))
+        padded = (
+            " " * (w - _width(cell)) + cell for cell, w in zip(cells, widths[1:], strict=True)
+        )
         lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]))
     return "\n".join(lines)
 
 
 def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text
+    )
 
 
 def _metrics(errors: Errors, keys: Iterable[str]) -> dict[str, float | None]:

@@ -29,7 +29,10 @@ def texts(table: Table, column: Column, ids: Ids, decimal_mark: str = ".") -> li
         return [inert(value or "") for value in values]
     cells = [cell_text(value, column.kind, decimal_mark) for value in values]
     if column.strays.patches:
-        cells = [cell or inert(stray or "") for cell, stray in zip(cells, column.strays.take(ids), strict=True)]
+        cells = [
+            cell or inert(stray or "")
+            for cell, stray in zip(cells, column.strays.take(ids), strict=True)
+        ]
     return cells
 
 
@@ -57,6 +60,8 @@ def save_table(path: Path, table: Table, ids: Ids | None = None) -> None:
     with replacing(path) as temporary, temporary.open("wb") as file:
         # Excel reads UTF-8 only after a byte-order mark.
         words = (c.cells.dense(table.size) for c in table.columns if c.kind == "text")
-        if not "".join(table.names).isascii() or any(not all(w.isascii() for w in c if w) for c in words):
+        if not "".join(table.names).isascii() or any(
+            not all(w.isascii() for w in c if w) for c in words
+        ):
             file.write("\ufeff".encode())
         write_csv(file, table, ids)

@@ -27,7 +27,9 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(f"{path.name} was not saved: {(error.strerror or str(error)).lower()}.") from error
+        raise Refusal(
+            f"{path.name} was not saved: {(error.strerror or str(error)).lower()}."
+        ) from error
 
 
 def write_text(path: Path, text: str) -> None:

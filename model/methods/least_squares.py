@@ -20,7 +20,9 @@ def fit(spec: Spec, rows: Rows) -> Fit:
     design, solution = _solve_without_redundant(full, rows, centre)
     encoder = design.encoder
 
-    centred = [Fraction(high) + Fraction(low) for high, low in zip(*solution.coefficients, strict=True)]
+    centred = [
+        Fraction(high) + Fraction(low) for high, low in zip(*solution.coefficients, strict=True)
+    ]
     lengths = np.linalg.norm(solution.factor, axis=0)
     parts = np.abs(solution.coefficients[0]) * lengths
     for place in np.flatnonzero(parts < EPSILON / 4 * parts.max() + EPSILON**1.5 * np.ptp(rows.y)):
@@ -40,7 +42,9 @@ def fit(spec: Spec, rows: Rows) -> Fit:
         s = (squares / spare) ** 0.5
         uncertainty = Uncertainty(s * solution.inverse, s, spare)
     else:
-        uncertainty = Undefined("There are only as many rows as terms, so none is left to show error.")
+        uncertainty = Undefined(
+            "There are only as many rows as terms, so none is left to show error."
+        )
     estimates = dict(zip(encoder.products, plain, strict=True))
     model = LinearModel(
         spec,
@@ -56,7 +60,9 @@ def fit(spec: Spec, rows: Rows) -> Fit:
     return Fit(model, residuals, solution.factor, notices)
 
 
-def _solve_without_redundant(encoder: Encoder, rows: Rows, centre: float) -> tuple[Design, Solution]:
+def _solve_without_redundant(
+    encoder: Encoder, rows: Rows, centre: float
+) -> tuple[Design, Solution]:
     while encoder.products:
         design = encoder.design(rows.columns, len(rows))
         try:

@@ -77,7 +77,9 @@ class Errors:
         if self.centred:
             deviations = self.y - self.y[0]
             deviations -= np.average(deviations, weights=self.weights)
-        return float(deviations @ (deviations if self.weights is None else deviations * self.weights))
+        return float(
+            deviations @ (deviations if self.weights is None else deviations * self.weights)
+        )
 
     @cached_property
     def median_size(self) -> float:

@@ -30,12 +30,18 @@ TERM_COLUMNS = {
         "Std. error",
         "How far the estimate would typically move with a fresh sample.\nS × √diag (XᵀX)⁻¹",
     ),
-    "statistic": ("t", "How many standard errors the estimate is from zero.\nestimate / std. error"),
+    "statistic": (
+        "t",
+        "How many standard errors the estimate is from zero.\nestimate / std. error",
+    ),
     "p_value": (
         "p",
         "The chance of a t this far from zero if the true coefficient were zero.\nP(|T| ≥ |t|)",
     ),
-    "ci_low": ("95% low", "The low end of the 95% confidence interval.\nestimate − t* × std. error"),
+    "ci_low": (
+        "95% low",
+        "The low end of the 95% confidence interval.\nestimate − t* × std. error",
+    ),
     "ci_high": (
         "95% high",
         "The high end of the 95% confidence interval.\nestimate + t* × std. error",
@@ -46,7 +52,9 @@ TERM_COLUMNS = {
 def term_rows(model: LinearModel) -> list[TermRow]:
     inference = iter(_inference(model))
     return [
-        TermRow(name, *[DROPPED] * 6) if estimate is None else TermRow(name, estimate, *next(inference))
+        TermRow(name, *[DROPPED] * 6)
+        if estimate is None
+        else TermRow(name, estimate, *next(inference))
         for name, estimate in model.estimates
     ]
 

@@ -16,7 +16,7 @@ RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 Part = tuple[float, str, float]
 
 
-def equation(model: LinearModel, spread: float) -> str:
+def equation(model: LinearModel, spread: float, least_digits: int = LEAST_DIGITS) -> str:
     """`spread` is the size of the response's variation."""
     assert model.spec.response
     parts = _parts(model, centred=False)
@@ -24,7 +24,7 @@ def equation(model: LinearModel, spread: float) -> str:
     dated = any(kind == "date" for kind in model.kinds.values())
     if dated or _digits(parts, spread) > MOST_DIGITS:
         parts = _parts(model, centred=True)
-    return f"{label(model.spec.response)} = {sum_text(parts, spread)}"
+    return f"{label(model.spec.response)} = {sum_text(parts, spread, least_digits)}"
 
 
 def line_equation(line: Line, x_name: str, y_name: str, spread: float) -> str:
@@ -57,7 +57,9 @@ def _parts(model: LinearModel, centred: bool) -> list[Part]:
     ]
 
 
-def _part(model: LinearModel, encoder: Encoder, coefficient: float, product: Product, centred: bool) -> Part:
+def _part(
+    model: LinearModel, encoder: Encoder, coefficient: float, product: Product, centred: bool
+) -> Part:
     names, reach = [], 1.0
     for index, power in product:
         variable = encoder.variables[index]

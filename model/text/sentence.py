@@ -15,7 +15,9 @@ def sentence(model: LinearModel, terms: list[TermRow]) -> str:
     step = f"extra unit of {slope.name}" if model.kinds[slope.name] == "number" else "extra day"
     if slope.estimate == 0:
         return f"The best line is flat: {response} neither rises nor falls with {slope.name}."
-    change = f"{rounded(abs(slope.estimate), 3)} {'more' if slope.estimate > 0 else 'less'} {response}"
+    change = (
+        f"{rounded(abs(slope.estimate), 3)} {'more' if slope.estimate > 0 else 'less'} {response}"
+    )
     claim = f"Each {step} goes with {change}"
     if isinstance(slope.std_error, Undefined):
         return f"{claim}, but two points can't show whether that differs from zero."

@@ -88,7 +88,9 @@ def find_dialect(head: str, options: Options) -> Dialect:
     lines = [line for line in lines_of(head) if line.strip()]
     sample = "".join(lines[-SCORED_ROWS:] if '"' not in head else lines[: 5 * SCORED_ROWS])
     separators = [options.separator] if options.separator else _candidates(lines)
-    quotings = [options.quoting] if options.quoting is not None else [True, False][: 1 + ('"' in head)]
+    quotings = (
+        [options.quoting] if options.quoting is not None else [True, False][: 1 + ('"' in head)]
+    )
     dialects = [Dialect(separator, quoting) for separator in separators for quoting in quotings]
     scores = [_score(dialect, sample) for dialect in dialects]
     best = dialects[int(np.argmax(scores))] if dialects else Dialect(NO_SEPARATOR)
@@ -127,7 +129,9 @@ def _row_score(row: list[str], usual: int, dialect: Dialect) -> float:
     if len(row) < 2:
         return 0.0
     cells = row[:: max(1, len(row) // 12)]
-    return sum(_cell_score(c, dialect) for c in cells) / len(cells) * (1 if len(row) == usual else 0.5)
+    return (
+        sum(_cell_score(c, dialect) for c in cells) / len(cells) * (1 if len(row) == usual else 0.5)
+    )
 
 
 def _cell_score(cell: str, dialect: Dialect) -> float:
@@ -150,7 +154,10 @@ def _one_column(dialect: Dialect, lines: list[str]) -> bool:
         return False
     if dialect.aligned:
         written = [numbers.parse(value) for value in values]
-        single = (w and w.unit or shapes.shape_of(v) == shapes.DATE for w, v in zip(written, values, strict=True))
+        single = (
+            w and w.unit or shapes.shape_of(v) == shapes.DATE
+            for w, v in zip(written, values, strict=True)
+        )
         return all(single)
     return all(shapes.shape_of(value) != shapes.TEXT for value in values)
 

@@ -84,7 +84,9 @@ class Formats:
 
     @property
     def date_order(self) -> DateOrder | None:
-        ordered = (name for name, orders in self._orders.items() if self._two_way_date(name, *dates.ORDERS))
+        ordered = (
+            name for name, orders in self._orders.items() if self._two_way_date(name, *dates.ORDERS)
+        )
         return next((self._order(name) for name in ordered), None)
 
     def _format(self, name: str, kind: Kind, cells: list[str]) -> Format:
@@ -137,7 +139,9 @@ class Formats:
         """A warning for what reads two ways, even with every row in view."""
         notices = [self._number_doubt(values)] if not self._options.decimal else []
         if not self._options.date_order:
-            notices += [self._date_doubt(name, values[name]) for name in self._orders if name in values]
+            notices += [
+                self._date_doubt(name, values[name]) for name in self._orders if name in values
+            ]
         return [notice for notice in notices if notice]
 
     def _number_doubt(self, values: dict[str, Array]) -> Notice | None:
@@ -150,7 +154,11 @@ class Formats:
                 continue
             # A point is a decimal point, and between commas a quoted comma marks thousands.
             usual = self._separator == "," or ("." in example and self._separator != ";")
-            if self._votes[name] or self._file_votes or not (usual or _settles(values[name], format, example)):
+            if (
+                self._votes[name]
+                or self._file_votes
+                or not (usual or _settles(values[name], format, example))
+            ):
                 examples[name] = example, format
         if not examples:
             return None
@@ -221,4 +229,6 @@ def _settles(values: Array, format: NumberFormat, example: str) -> bool:
     if format.decimal not in example:
         return bool((finite >= 1e6).any() or (finite % 1).any())
     fractional = finite[finite % 1 > 0]
-    return bool(((fractional < 1) | (fractional >= 1000) | (fractional != fractional.round(3))).any())
+    return bool(
+        ((fractional < 1) | (fractional >= 1000) | (fractional != fractional.round(3))).any()
+    )

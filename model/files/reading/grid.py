@@ -43,7 +43,11 @@ class Grid(Protocol):
 class ListGrid:
     def __init__(self, rows: list[list[str]]) -> None:
         self._rows = rows
-        self.head = rows[: min(HEAD_ROWS, 50 + HEAD_CHARACTERS // 8 // len(rows[0] or [""]))] if rows else []
+        self.head = (
+            rows[: min(HEAD_ROWS, 50 + HEAD_CHARACTERS // 8 // len(rows[0] or [""]))]
+            if rows
+            else []
+        )
 
     def pieces(self, start: int, width: int) -> Iterator[Callable[[], Piece]]:
         step = PIECE_CELLS // width + 1
@@ -113,12 +117,16 @@ def find_encoding(path: Path) -> str:
             if not piece.isascii():
                 letters += piece.translate(None, NOT_LETTERS)
     era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(letters, encoding_era=era, max_bytes=len(letters) + 1, prefer_superset=True)
+    found = chardet.detect(
+        letters, encoding_era=era, max_bytes=len(letters) + 1, prefer_superset=True
+    )
     if found["encoding"] is None:
         kind = found["mime_type"] or ""
         what = "a picture" if kind.startswith("image/") else f"binary data ({kind})"
         raise Refusal(f"it holds {what}, not a table")
-    return "utf-8" if letters.isascii() and found["encoding"] == "Windows-1252" else found["encoding"]
+    return (
+        "utf-8" if letters.isascii() and found["encoding"] == "Windows-1252" else found["encoding"]
+    )
 
 
 def _rest_of_quoted_cell(text: TextIO) -> str:
@@ -167,10 +175,14 @@ def _piece_of_text(text: str, width: int, dialect: Dialect) -> Piece:
     if not ragged:
         return Piece(columns)
     # Rows with too few or too many cells are parsed apart, and put back in their places.
-    apart = _piece_of_rows([next(dialect.rows(lines_of(row)), []) for row in ragged.values()], width)
+    apart = _piece_of_rows(
+        [next(dialect.rows(lines_of(row)), []) for row in ragged.values()], width
+    )
     places = list(ragged)
     is_ragged = np.zeros(len(table) + len(ragged), bool)
     is_ragged[places] = True
     order = np.argsort(np.argsort(is_ragged, kind="stable"))
-    columns = [pa.concat_arrays(both).take(order) for both in zip(columns, apart.columns, strict=True)]
+    columns = [
+        pa.concat_arrays(both).take(order) for both in zip(columns, apart.columns, strict=True)
+    ]
     return Piece(columns, {places[row]: cells for row, cells in apart.overflow.items()})

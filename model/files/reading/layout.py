@@ -47,7 +47,9 @@ def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
     if not page.filled:
         raise Refusal("it is empty")
     if header_row and header_row > len(rows):
-        raise Refusal(f"row {header_row} can't be its header, as only {len(rows)} rows are searched")
+        raise Refusal(
+            f"row {header_row} can't be its header, as only {len(rows)} rows are searched"
+        )
     if header_row is None:
         header, start = page.header_and_start()
     elif header_row:
@@ -70,7 +72,14 @@ def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
         names.pop()
     width = max(usual, len(names), 0 if names else max(lengths, default=1))
     units = [] if units_row is None else [cell.strip(" []()-") for cell in rows[units_row]]
-    return Layout(header, start, _padded(names, width), _padded(units, width), units_row, 0 < len(names) < usual)
+    return Layout(
+        header,
+        start,
+        _padded(names, width),
+        _padded(units, width),
+        units_row,
+        0 < len(names) < usual,
+    )
 
 
 def _padded(cells: list[str], width: int) -> tuple[str, ...]:
@@ -111,7 +120,8 @@ class _Page:
         typed = frozenset(value for value, rows in held.items() if 2 * rows >= len(alike))
         # A few numbers among many more rows of words do not make a column of numbers.
         words = sum(
-            all(self._shape(i, j) == TEXT for j, _ in typed) and len(self.rows[i]) == len(self.rows[alike[0]])
+            all(self._shape(i, j) == TEXT for j, _ in typed)
+            and len(self.rows[i]) == len(self.rows[alike[0]])
             for i in self.filled
             if i > alike[0]
         )
@@ -124,15 +134,23 @@ class _Page:
         return 2 * len(self.values[row] & self.typed) > len(self.typed) or not self.typed
 
     def is_rule(self, row: int) -> bool:
-        return bool(RULE.fullmatch("".join(self.rows[row]))) and "---" in "".join(self.rows[row]).replace("=", "-")
+        return bool(RULE.fullmatch("".join(self.rows[row]))) and "---" in "".join(
+            self.rows[row]
+        ).replace("=", "-")
 
     def is_header(self, row: int) -> bool:
         used = self.used[row]
         names = [j for j in used if is_name(self.rows[row][j])]
-        if not names or self.is_data(row) or 2 * len(used) < min(self.span, 2 * len(self.typed) + 2):
+        if (
+            not names
+            or self.is_data(row)
+            or 2 * len(used) < min(self.span, 2 * len(self.typed) + 2)
+        ):
             return False
         over_values = {j for j, _ in self.typed}.intersection(names)
-        if len(over_values) < max(1, len(self.values[row] & self.typed) + (len(self.typed) > 1) * bool(self.values[row])):
+        if len(over_values) < max(
+            1, len(self.values[row] & self.typed) + (len(self.typed) > 1) * bool(self.values[row])
+        ):
             return False
         first_column = min(min(self.used[i]) for i in self.filled[-5:])
         return len(used) > 1 or self.span == 1 or min(used) > first_column  # else a title
@@ -148,7 +166,9 @@ class _Page:
     def first_of_longest_run(self) -> int:
         """Runs of data are parted by a new header that follows a gap or a title."""
         if not self.typed:
-            return next(i for i in self.filled if len(self.used[i]) >= min(self.span, max(2, self.span / 2)))
+            return next(
+                i for i in self.filled if len(self.used[i]) >= min(self.span, max(2, self.span / 2))
+            )
         runs: list[list[int]] = [[]]
         seen: list[list[str]] = []
         for i in self.filled:
@@ -173,8 +193,15 @@ class _Page:
                 first -= 1
             return None, first
         for nearer, further in pairwise(above):
-            as_wide = len(self.rows[further]) == len(self.rows[first]) and not self._is_comment(further)
-            if not (self.is_units(nearer) and further >= nearer - 2 or self._is_comment(nearer) and as_wide):
+            as_wide = len(self.rows[further]) == len(self.rows[first]) and not self._is_comment(
+                further
+            )
+            if not (
+                self.is_units(nearer)
+                and further >= nearer - 2
+                or self._is_comment(nearer)
+                and as_wide
+            ):
                 return nearer, nearer + 1
         return above[-1], above[-1] + 1
 
@@ -192,7 +219,9 @@ class _Page:
 
     def _is_sparse_data(self, row: int) -> bool:
         as_wide = len(self.rows[row]) == len(self.rows[row + 1])
-        return as_wide and not any(self._shape(row, j) == TEXT and is_name(self.rows[row][j]) for j, _ in self.typed)
+        return as_wide and not any(
+            self._shape(row, j) == TEXT and is_name(self.rows[row][j]) for j, _ in self.typed
+        )
 
     def _heads_with_numbers(self, row: int, has_other: bool) -> bool:
         """Headers may be years or doses, which look like data."""
@@ -205,7 +234,11 @@ class _Page:
 
         def years(i: int) -> list[int]:
             texts = [self.rows[i][j].strip() for j, shape in sorted(self.values[i])]
-            return [int(t) for t in texts] if all(t.isdecimal() and int(t) in YEARS for t in texts) else []
+            return (
+                [int(t) for t in texts]
+                if all(t.isdecimal() and int(t) in YEARS for t in texts)
+                else []
+            )
 
         found = years(row)
         labelled = TEXT in self.shapes[row]

@@ -23,7 +23,9 @@ MISSING = frozenset(
 # These mean "missing" among numbers, but may be a category among words.
 MISSING_NUMBER = MISSING | frozenset("None none nil ND nd N.D. n.d. N/D n/d k.A. s/d".split())
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿₦₱]|(?:USD|EUR|GBP|CHF|JPY|BRL|INR|kr\.?|Rs\.?)(?=[\s\d]))"
+CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿₦₱]|(?:USD|EUR|GBP|CHF|JPY|BRL|INR|kr\.?|Rs\.?)(?=[\s\d]))"
+)
 WRITTEN = re.compile(
     rf"""(?P<open>\()?(?P<sign>[-+])?\s*(?P<prefix>{CURRENCY})?\s*(?P<inner_sign>[-+(])?
     (?P<body>[.,]?\d(?:[\d.,]|['’\s]\d{{3}})*)

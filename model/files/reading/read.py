@@ -51,7 +51,9 @@ def read_table(path: Path, options: Options = NO_OPTIONS) -> tuple[Table, Receip
 
 def read_pasted(text: str, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
     with reading(Path("The pasted text")):
-        return _read_text(TextGrid.of_text(text, options), Receipt("pasted cells", options, Options()))
+        return _read_text(
+            TextGrid.of_text(text, options), Receipt("pasted cells", options, Options())
+        )
 
 
 def _read_text(grid: TextGrid, receipt: Receipt) -> tuple[Table, Receipt]:
@@ -89,7 +91,11 @@ def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
     header_row = 0 if layout.header is None else layout.header + 1
     kinds = {column.name: column.kind for column in table.columns}
     used = replace(
-        receipt.used, decimal=second.decimal, header_row=header_row, date_order=second.date_order, kinds=kinds
+        receipt.used,
+        decimal=second.decimal,
+        header_row=header_row,
+        date_order=second.date_order,
+        kinds=kinds,
     )
     return table, replace(receipt, used=used, notices=tuple(notices), left_out=left_out)
 
@@ -127,13 +133,18 @@ def _second_opinion(
             if holds_values(values, len(strays), len(set(wider[name][len(sample[name]) :]))):
                 kinds[name] = kind_of(column.format)
             else:
-                wider[name] = sample[name][: SAMPLE_ROWS * values // len(strays)] + wider[name][len(sample[name]) :]
+                wider[name] = (
+                    sample[name][: SAMPLE_ROWS * values // len(strays)]
+                    + wider[name][len(sample[name]) :]
+                )
         else:
             kinds[name] = kind_of(column.format)
         if isinstance(column.format, TextFormat) and not keep.all():
             # Notes and totals may have outvoted a short column's values.
             kinds.pop(name)
-            wider[name] = [cell for cell in thinned(column.values[keep], SAMPLE_ROWS) if cell] or sample[name]
+            wider[name] = [
+                cell for cell in thinned(column.values[keep], SAMPLE_ROWS) if cell
+            ] or sample[name]
     return Formats(wider, replace(options, kinds={**kinds, **options.kinds}), separator)
 
 
@@ -188,9 +199,18 @@ def _stray_notice(column: Column, options: Options) -> Notice:
 def _header_notices(layout: Layout, table: Table) -> list[Notice]:
     if layout.header is None:
         remedy = Remedy("Use the first row", "reading", {"header_row": layout.start + 1})
-        return [Notice("info", "no-header", "No header was found, so the columns are numbered.", remedy=remedy)]
+        return [
+            Notice(
+                "info",
+                "no-header",
+                "No header was found, so the columns are numbered.",
+                remedy=remedy,
+            )
+        ]
     named = len(layout.names) - next((i for i, name in enumerate(layout.names[::-1]) if name), 0)
-    unnamed = [c for c in table.columns if c.name in layout.column_names()[named:] and c.kind == "number"]
+    unnamed = [
+        c for c in table.columns if c.name in layout.column_names()[named:] and c.kind == "number"
+    ]
     if unnamed and layout.short_header:
         text = (
             f"The header has {count(named, 'name')}, but the rows have {layout.width} cells."

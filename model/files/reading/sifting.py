@@ -88,7 +88,8 @@ class _Sieve:
         doubtful = [
             row
             for row, extra in self.body.overflow.items()
-            if self.values[row] and (self.strays[row] or not all(not c.strip() or shapes.is_name(c) for c in extra))
+            if self.values[row]
+            and (self.strays[row] or not all(not c.strip() or shapes.is_name(c) for c in extra))
         ]
         if doubtful:
             others = f", like {len(doubtful) - 1:,} more," if len(doubtful) > 1 else ""
@@ -109,7 +110,7 @@ class _Sieve:
             cells = self.body.cells(row)
             names = sum(shapes.is_name(column.stray_at(row) or "") for column in self.typed)
             after_gap = row > 0 and not self.result.keep[row - 1] and not spaced_out
-            if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell) :
+            if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell):
                 self._drop(row, "repeats the header")
             elif opening.startswith(("#", "//")) or RULE.fullmatch("".join(cells)):
                 self._drop(row, "is a comment")
@@ -122,13 +123,17 @@ class _Sieve:
         if not self.values[:row].any() or np.count_nonzero(self.values[row:]) < 2:
             return False
         remedy = Remedy("Read that table", "reading", {"header_row": self.first_line + row})
-        self._warn("further-table", f"{self._quote(row)} starts another table, which is left out.", remedy)
+        self._warn(
+            "further-table", f"{self._quote(row)} starts another table, which is left out.", remedy
+        )
         self._drop(list(range(row, self.body.size)), "belongs to another table")
         return True
 
     def _notes_below(self) -> None:
         """Below the last full row, notes start at a gap, or at a row that holds only words."""
-        full = np.flatnonzero((2 * self.values > len(self.typed)) & self.result.keep & ~self._opens_with_stray())
+        full = np.flatnonzero(
+            (2 * self.values > len(self.typed)) & self.result.keep & ~self._opens_with_stray()
+        )
         if not len(full):
             return
         spaced_out = 3 * self.blank.sum() > self.body.size
@@ -138,7 +143,9 @@ class _Sieve:
             opening = self.columns[0].words_at(row) or ""
             is_prose = self.words[row] == 1 and (len(opening.split()) > 2 or ":" in opening)
             opens_oddly = shapes.is_name(self.columns[0].stray_at(row) or "")
-            only_words = not self.values[row] and (is_prose or opens_oddly and len(self.columns) > 1)
+            only_words = not self.values[row] and (
+                is_prose or opens_oddly and len(self.columns) > 1
+            )
             if only_words or (below and (opens_oddly or self.strays[row] or not self.values[row])):
                 self._drop(row, "is a note below the data")
 
@@ -159,7 +166,9 @@ class _Sieve:
         edges = [-1, *labelled, self.body.size]
         for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
             spans = [slice(before + 1, row), slice(row + 1, after), slice(None)]
-            if any(_matches(v[row], v[span][plain[span]], np.sum) for span in spans for v in numeric):
+            if any(
+                _matches(v[row], v[span][plain[span]], np.sum) for span in spans for v in numeric
+            ):
                 self._drop(row, "is a total")
             elif row in rows[-LAST_ROWS:] and (row == rows[-1] or not self.result.keep[row - 1]):
                 self._doubtful_total(row)
@@ -167,7 +176,11 @@ class _Sieve:
         last = rows[-LAST_ROWS:].tolist()
         for row in last:
             above = np.flatnonzero(self.result.keep[:row])
-            if self.result.keep[row] and len(above) > 1 and self._is_summary(row, above, numeric, row == last[-1]):
+            if (
+                self.result.keep[row]
+                and len(above) > 1
+                and self._is_summary(row, above, numeric, row == last[-1])
+            ):
                 later = [r for r in last if r > row and SUMMARY.fullmatch(self._label(r))]
                 self._drop([row, *later], "is a summary of the rows above")
 
@@ -199,13 +212,22 @@ class _Sieve:
         if not is_last:
             return False
         sums = sum(_matches(v[row], v[above], np.sum, exactly=True) for v in numeric)
-        has_words = len(self.typed) < len(self.columns) and any(isinstance(c.format, TextFormat) for c in self.columns)
-        set_apart = self.strays[row] or (not self.result.keep[row - 1] and self.result.keep[row - 2]) or (has_words and not label)
+        has_words = len(self.typed) < len(self.columns) and any(
+            isinstance(c.format, TextFormat) for c in self.columns
+        )
+        set_apart = (
+            self.strays[row]
+            or (not self.result.keep[row - 1] and self.result.keep[row - 2])
+            or (has_words and not label)
+        )
         # A few small numbers can add up by chance.
         if sums and (set_apart or (label and len(above) >= (3 if sums > 1 else 10))):
             self._doubtful_total(row)
         elif sums > 1 and len(above) >= 5:
-            self._warn("total", f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it is a total.")
+            self._warn(
+                "total",
+                f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it is a total.",
+            )
         return False
 
     def _doubtful_total(self, row: int) -> None:
@@ -215,7 +237,9 @@ class _Sieve:
         self._drop(row, "is a total")
 
 
-def _matches(value: float, others: Floats, summary: Callable[[Floats], Any], exactly: bool = False) -> bool:
+def _matches(
+    value: float, others: Floats, summary: Callable[[Floats], Any], exactly: bool = False
+) -> bool:
     """Whether `value` sums up the others, but for rounding."""
     others = others[np.isfinite(others)]
     if np.count_nonzero(others) < 2 or not np.isfinite(value) or not value:

@@ -25,7 +25,9 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[ListGrid, str, tuple[str
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                limits.check_bytes(sum(member.file_size for member in archive.infolist()), "unpacked, it")
+                limits.check_bytes(
+                    sum(member.file_size for member in archive.infolist()), "unpacked, it"
+                )
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             grid, name = _choose(book, names, wanted)

@@ -1,0 +1,239 @@
+"""What the menus and the toolbar offer."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from gui import controls, row_commands
+from gui.actions import Actions, Key
+from gui.exports import Exports
+from gui.files import Files
+from gui.plots.canvas import Canvas
+from gui.workspace import Workspace
+from model import edits
+from model.view import Line
+
+# "-" is a separator.
+EXPORTS = "export_plot copy_plot export_model"
+MENUS = {
+    "&File": f"new open - save - {EXPORTS} - quit",
+    "&Edit": "undo redo - edit_points select_all exclude delete clear",
+    "&View": "show_all x_axis y_axis - squares sticks - best mean my_line - table_panel side_panel tabs_panel - system light dark",
+    "&Descent": "play step step_back reset",
+}
+TOOLBAR = "open undo redo - edit_points show_all - squares sticks - best mean my_line"
+TRANSPORT = "reset step_back play step"
+
+
+def add_file_commands(
+    actions: Actions, workspace: Workspace, files: Files, exports: Exports, canvas: Canvas
+) -> None:
+    add = actions.add
+
+    def has_points() -> bool:
+        return len(workspace.analysis.view.points) > 0
+
+    add("new", "&New", files.new, Key.New)
+    add("open", "&Open…", files.choose, Key.Open, "folder-open", tip="Open a table")
+    add("save", "&Save points as CSV…", files.save, Key.Save)
+    add("export_plot", "Export &plot…", partial(exports.plot, canvas), "Ctrl+E", enabled=has_points)
+    add(
+        "copy_plot",
+        "&Copy plot",
+        partial(exports.copy_plot, canvas),
+        "Ctrl+Shift+C",
+        enabled=has_points,
+    )
+    add("export_model", "Export &model…", exports.model, enabled=lambda: workspace.analysis.model)
+
+
+def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
+    add, history = actions.add, workspace.history
+
+    def selected() -> int:
+        return len(workspace.selection)
+
+    def travel(move: Callable[[], None]) -> None:
+        if not canvas.cancel_gesture():
+            move()
+
+    undo = add(
+        "undo",
+        "&Undo",
+        partial(travel, history.undo),
+        Key.Undo,
+        "arrow-counter-clockwise",
+        enabled=history.canUndo,
+    )
+    redo = add(
+        "redo",
+        "&Redo",
+        partial(travel, history.redo),
+        [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"],
+        "arrow-clockwise",
+        enabled=history.canRedo,
+    )
+    undo.setIconText("Undo")
+    redo.setIconText("Redo")
+    history.undoTextChanged.connect(
+        lambda text: undo.setText(f"&Undo {controls.mnemonic_free(text)}".strip())
+    )
+    history.redoTextChanged.connect(
+        lambda text: redo.setText(f"&Redo {controls.mnemonic_free(text)}".strip())
+    )
+    add(
+        "edit_points",
+        "Edit &points",
+        lambda: workspace.show(edit_points=not workspace.display.edit_points),
+        icon="pencil-simple",
+        tip="Let clicks add points, and drags move them",
+        checked=lambda: workspace.display.edit_points,
+        enabled=lambda: workspace.analysis.view.editable,
+    )
+    add(
+        "select_all",
+        "Select &all points",
+        lambda: workspace.select(workspace.analysis.view.points.ids),
+    )
+    add(
+        "exclude",
+        "E&xclude or include rows",
+        partial(row_commands.toggle_excluded, workspace),
+        "Ctrl+K",
+        enabled=selected,
+    )
+    add("delete", "&Delete rows", partial(row_commands.delete, workspace), enabled=selected)
+    add(
+        "clear",
+        "C&lear all points",
+        lambda: workspace.edit("clear", edits.clear(workspace.document)),
+        enabled=lambda: workspace.document.table.size,
+    )
+
+
+def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
+    add, show = actions.add, workspace.show
+
+    def residuals(style: str) -> None:
+        show(residuals="none" if workspace.display.residuals == style else style)
+
+    def my_line() -> None:
+        (x0, x1), (y0, y1) = canvas.frame.ranges
+        level = y0 + 0.4 * (y1 - y0)
+        first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
+        show(my_line=None if workspace.display.my_line else first, owner="mine")
+
+    add(
+        "show_all",
+        "Show &all",
+        canvas.show_all,
+        icon="corners-out",
+        tip="Bring every point into view (Home)",
+    )
+    add("x_axis", "&X axis…", partial(canvas.axis_asked.emit, 0))
+    add("y_axis", "&Y axis…", partial(canvas.axis_asked.emit, 1))
+    for style, icon, tip in (
+        (
+            "squares",
+            "square",
+            "Draw each residual as a square. Least squares makes their total area as small as it can be",
+        ),
+        ("sticks", "line-segment", "Draw each residual as a stick from its point to the line"),
+    ):
+        add(
+            style,
+            style.capitalize(),
+            partial(residuals, style),
+            icon=icon,
+            tip=tip,
+            checked=partial(lambda s: workspace.display.residuals == s, style),
+        )
+    add(
+        "best",
+        "&Best line",
+        lambda: show(best=not workspace.display.best),
+        icon="trend-up",
+        ink="fit",
+        tip="Hide the best line and its numbers, to guess first",
+        checked=lambda: workspace.display.best,
+    )
+    add(
+        "mean",
+        "&Mean",
+        lambda: show(mean=not workspace.display.mean, owner="mean"),
+        icon="minus",
+        ink="mean",
+        tip="Show the line of the mean with its squares, which R² compares the best line's with",
+        checked=lambda: workspace.display.mean,
+    )
+    add(
+        "my_line",
+        "My &line",
+        my_line,
+        icon="hand-pointing",
+        ink="mine",
+        tip="Drag a line of your own by its handles, or move it with Up and Down; with Shift they tilt it",
+        checked=lambda: workspace.display.my_line,
+    )
+
+
+def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
+    playback = workspace.playback
+    add = partial(actions.add, local=True, enabled=lambda: playback.run)
+    play = add(
+        "play",
+        "Play",
+        playback.toggle,
+        "Space",
+        "play-fill",
+        "descent",
+        tip="Play or pause the descent",
+    )
+    add("step", "Step", playback.step, "Right", "caret-right")
+    add(
+        "step_back",
+        "Step back",
+        playback.step_back,
+        "Left",
+        "caret-left",
+        enabled=lambda: playback.frame,
+    )
+    add("reset", "Reset", workspace.descent.reset, icon="skip-back", enabled=lambda: playback.frame)
+
+    def follow() -> None:
+        if play.text() != (text := "Pause" if playback.playing else "Play"):
+            play.setText(text)
+            actions.set_icon("play", f"{text.lower()}-fill", "descent")
+
+    playback.changed.connect(follow)
+
+
+def fill(target: QMenu | QToolBar, actions: Actions, names: str) -> None:
+    for name in names.split():
+        if name == "-":
+            target.addSeparator()
+        else:
+            target.addAction(actions[name])
+
+
+def build_bars(window: QMainWindow, actions: Actions) -> None:
+    for title, names in MENUS.items():
+        menu = controls.menu(window, title)
+        fill(menu, actions, names)
+        window.menuBar().addMenu(menu)
+    toolbar = QToolBar("Tools", window, movable=False, objectName="tools", iconSize=QSize(17, 17))
+    toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    toolbar.toggleViewAction().setVisible(False)
+    fill(toolbar, actions, TOOLBAR)
+    spacer = QWidget()
+    spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+    toolbar.addWidget(spacer)
+    export = controls.IconButton("export", "Export")
+    export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    export.setMenu(controls.menu(window))
+    fill(export.menu(), actions, EXPORTS)
+    toolbar.addWidget(export)
+    window.addToolBar(toolbar)

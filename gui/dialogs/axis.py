@@ -1,0 +1,62 @@
+"""Sets an axis's name and range."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
+
+from gui import controls, theme
+from gui.plots.canvas import Canvas
+from gui.plots.frame import drawable
+from gui.workspace import Workspace
+from model import edits
+from model.table import Column
+from model.text.numbers import cell_text
+from model.view import Axis, Range
+
+
+class AxisDialog(QDialog):
+    def __init__(self, parent: QWidget, axis: Axis, span: Range) -> None:
+        super().__init__(parent, windowTitle="Axis")
+        self._axis, self.span = axis, span
+        self.name = QLineEdit(axis.column or axis.title, enabled=axis.column is not None)
+        pixel, mark = (span[1] - span[0]) / 500, controls.decimal_mark()
+        self.low, self.high = (
+            QLineEdit(cell_text(axis.cell_value(end, pixel), axis.kind, mark)) for end in span
+        )
+        self._problem = controls.label(wrap=True)
+        self._problem.setProperty("warning", True)
+        fields = controls.form({"Name": self.name, "From": self.low, "To": self.high})
+        self.setLayout(
+            controls.column(
+                fields, self._problem, controls.dialog_buttons(self, "Set"), margin=theme.MARGIN
+            )
+        )
+        self.setMinimumWidth(300)
+
+    def accept(self) -> None:
+        from model.files.reading.typed import read_typed
+
+        texts = [self.low.text(), self.high.text()]
+        low, high = read_typed(
+            texts, Column.blank("", self._axis.kind), controls.decimal_mark(), None
+        )
+        if low is None or high is None or not -1e290 < low < high < 1e290:
+            self._problem.setText(f"Type two {self._axis.kind}s, the lower one first.")
+            return
+        self.span = low, high
+        super().accept()
+
+
+def edit_axis(parent: QWidget, workspace: Workspace, canvas: Canvas, which: int) -> None:
+    """`which` is 0 for x and 1 for y. The name is the column's own."""
+    axis, ranges = (canvas.view.x_axis, canvas.view.y_axis)[which], list(canvas.frame.ranges)
+    dialog = AxisDialog(parent, axis, ranges[which])
+    if dialog.exec():
+        if axis.column and dialog.name.text().strip() != axis.column:
+            workspace.attempt(
+                "rename column",
+                partial(edits.rename_column, name=axis.column, new=dialog.name.text()),
+            )
+        ranges[which] = drawable(dialog.span)
+        canvas.move_to((ranges[0], ranges[1]))
+    dialog.deleteLater()

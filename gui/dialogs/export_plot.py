@@ -1,0 +1,85 @@
+"""Chooses a plot's size and format, beside a true preview."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QDialog, QLabel, QWidget
+
+from gui import controls, theme
+from gui.plots.export import FORMATS, Page, image_of
+from gui.plots.figure import Figure
+
+PREVIEW = 560, 380
+INCHES = {"cm": 1 / 2.54, "inches": 1.0}
+
+
+class ExportPlotDialog(QDialog):
+    def __init__(self, parent: QWidget, figures: dict[str, Figure], first: str, page: Page) -> None:
+        super().__init__(parent, windowTitle="Export plot")
+        self._figures = figures
+        self.page = page
+        self.plot = controls.Choice({name: name for name in figures})
+        self.plot.set_value(first)
+        self.format = controls.Choice({format: format.upper() for format in FORMATS})
+        self.unit = controls.Choice({unit: unit for unit in INCHES})
+        self.width_field, self.height_field = (
+            controls.NumberField(
+                "a size from 1 to 50 inches",
+                lambda n: 1 <= n * INCHES[self.unit.value] <= 50,
+                optional=False,
+            )
+            for _ in range(2)
+        )
+        self.dpi = controls.NumberField(
+            "a number from 30 to 2400", lambda dpi: 30 <= dpi <= 2400, optional=False
+        )
+        self._pixels = controls.label(muted=True)
+        self._preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview")
+        self._preview.setFixedSize(*PREVIEW)
+        self._form = controls.form(
+            {
+                "Plot": self.plot,
+                "Format": self.format,
+                "Unit": self.unit,
+                "Width": self.width_field,
+                "Height": self.height_field,
+                "DPI": self.dpi,
+                "": self._pixels,
+            }
+        )
+        side = controls.column(self._form, controls.STRETCH, controls.dialog_buttons(self, "Save…"))
+        self.setLayout(controls.row(self._preview, side, margin=theme.MARGIN, gap=theme.MARGIN))
+        for choice in (self.plot, self.format, self.unit):
+            choice.chosen.connect(self._refresh)
+        self.width_field.entered.connect(lambda n: self._change(width=n * INCHES[self.unit.value]))
+        self.height_field.entered.connect(
+            lambda n: self._change(height=n * INCHES[self.unit.value])
+        )
+        self.dpi.entered.connect(lambda dpi: self._change(dpi=round(dpi)))
+        self._refresh()
+
+    @property
+    def figure(self) -> Figure:
+        return self._figures[self.plot.value]
+
+    def _change(self, **changes: float) -> None:
+        self.page = replace(self.page, **changes)  # type: ignore[arg-type]
+        self._refresh()
+
+    def _refresh(self) -> None:
+        page, inches, ratio = self.page, INCHES[self.unit.value], self.devicePixelRatioF()
+        self.width_field.set_value(round(page.width / inches, 2))
+        self.height_field.set_value(round(page.height / inches, 2))
+        self.dpi.set_value(page.dpi)
+        self._pixels.setText(f"{page.pixels.width()} × {page.pixels.height()} pixels")
+        for field in (self.dpi, self._pixels):
+            self._form.setRowVisible(field, self.format.value == "png")
+        dpi = int(min(PREVIEW[0] / page.width, PREVIEW[1] / page.height) * ratio)
+        picture = QPixmap.fromImage(image_of(self.figure, replace(page, dpi=dpi)))
+        picture.setDevicePixelRatio(ratio)
+        self._preview.setPixmap(picture)
+
+    def accept(self) -> None:
+        if all(field.take() for field in (self.width_field, self.height_field, self.dpi)):
+            super().accept()

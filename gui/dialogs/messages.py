@@ -1,0 +1,32 @@
+"""The few questions and failures that need a dialog."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+Button = QMessageBox.StandardButton
+
+
+def _ask(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) -> Button:
+    box = QMessageBox(icon, "Leastwise", text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def tell_failure(parent: QWidget, text: str) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Leastwise", text, Button.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def ask_to_save(parent: QWidget, name: str) -> Button:
+    text = f"Save the changes to {name}? They will be lost otherwise."
+    return _ask(
+        parent, QMessageBox.Icon.Question, text, Button.Save | Button.Discard | Button.Cancel
+    )
+
+
+def confirm(parent: QWidget, text: str) -> bool:
+    return _ask(parent, QMessageBox.Icon.Question, text, Button.Yes | Button.Cancel) == Button.Yes

@@ -1,0 +1,48 @@
+"""Asks where to read or write, starting from the folder that was last used."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from gui.dialogs.messages import confirm
+
+KINDS = {
+    "csv": "CSV table",
+    "json": "Leastwise model",
+    "png": "PNG image",
+    "svg": "SVG drawing",
+    "pdf": "PDF document",
+}
+TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet"
+
+
+def _folder() -> Path:
+    return Path(str(QSettings().value("folder", Path.cwd())))
+
+
+def remember(path: Path) -> Path:
+    QSettings().setValue("folder", str(path.resolve().parent))
+    return path
+
+
+def ask_to_open(parent: QWidget, title: str, patterns: str = TABLES) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(
+        parent, title, str(_folder()), f"Data ({patterns});;All files (*)"
+    )
+    return remember(Path(name)) if name else None
+
+
+def ask_to_write(parent: QWidget, title: str, stem: str, *suffixes: str) -> Path | None:
+    filters = {f"{KINDS[suffix]} (*.{suffix})": suffix for suffix in suffixes}
+    start = _folder() / f"{stem}.{suffixes[0]}"
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(start), ";;".join(filters))
+    if not name:
+        return None
+    path = Path(name)
+    if path.suffix.lower().lstrip(".") not in suffixes:
+        # The dialog asked about the name as typed, not about this one.
+        path = path.with_name(f"{path.name}.{filters.get(chosen, suffixes[0])}")
+        if path.exists() and not confirm(parent, f"{path.name} already exists. Replace it?"):
+            return None
+    return remember(path)

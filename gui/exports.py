@@ -1,0 +1,77 @@
+"""Taking results out of the window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gui.dialogs import messages, paths
+from gui.dialogs.export_plot import ExportPlotDialog
+from gui.files import Files
+from gui.jobs import Lane
+from gui.plots.export import Page, image_of, save_figure
+from gui.plots.plot import NOTHING, Plot
+from gui.workspace import Workspace
+from model.analysis import Analysis
+from model.files.saved_model import save_model
+from model.notices import Refusal
+
+
+class Exports(QObject):
+    done = Signal(str)
+
+    def __init__(self, window: QWidget, workspace: Workspace, files: Files) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._files = window, workspace, files
+        self._page = Page()
+        self.lane = Lane(self, "Exporting")
+        self.lane.refused.connect(partial(messages.tell_failure, window))
+
+    def _write(self, what: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
+        stem = f"{self._files.stem}-{what.lower().replace(' ', '-')}"
+        if path := paths.ask_to_write(self._window, f"Export {what.lower()}", stem, *suffixes):
+            self.lane.submit(
+                partial(write, path), lambda _: self.done.emit(f"Saved {path.name}."), queue=True
+            )
+
+    def model(self) -> None:
+        workspace = self._workspace
+        shown, document = workspace.analysis, workspace.document
+
+        def write(path: Path) -> None:
+            analysis = shown if shown.document is document else Analysis(document)
+            if not analysis.model:
+                raise Refusal(analysis.problem)
+            save_model(
+                path,
+                analysis.model,
+                analysis.equation,
+                [notice.text for notice in analysis.notices],
+            )
+
+        self._write("model", ("json",), write)
+
+    def plot(self, first: Plot) -> None:
+        plots = [
+            plot
+            for plot in self._window.findChildren(Plot)
+            if plot.isVisible() and plot.figure is not NOTHING
+        ]
+        figures = {plot.accessibleName(): plot.figure for plot in [first, *plots]}
+        dialog = ExportPlotDialog(self._window, figures, first.accessibleName(), self._page)
+        if dialog.exec():
+            self._page = dialog.page
+            what = "plot" if dialog.plot.value == "Canvas" else dialog.plot.value
+            self._write(
+                what, (dialog.format.value,), partial(save_figure, dialog.figure, page=dialog.page)
+            )
+        dialog.deleteLater()
+
+    def copy_plot(self, plot: Plot) -> None:
+        def copied(image: object) -> None:
+            QApplication.clipboard().setImage(image)  # type: ignore[arg-type]
+            self.done.emit("Copied the plot.")
+
+        self.lane.submit(partial(image_of, plot.figure, self._page), copied, queue=True)

@@ -1,0 +1,50 @@
+"""The equation above the canvas."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gui import controls, theme
+from gui.plots.canvas import showing_of
+from gui.workspace import Workspace
+from model.text.equation import equation
+
+
+class Headline(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._equation = controls.Line(1.45, bold=True)
+        self._equation.setObjectName("equation")
+        self._equation.setAccessibleName("Equation")
+        self._remark = controls.Line(1.2, ink="muted")
+        self._remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        # Fixed sizes keep a change of text from laying the whole window out again.
+        self._remark.setFixedWidth(self.fontMetrics().horizontalAdvance("step 1,000,000") + 20)
+        layout = controls.row(self._equation, self._remark)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(theme.MARGIN + 4, 6, theme.MARGIN + 4, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(2 * self.fontMetrics().height() + 8)
+        for signal in (
+            workspace.analysis_changed,
+            workspace.display_changed,
+            workspace.playback.moved,
+        ):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        showing = showing_of(self._workspace)
+        self._equation.setText(showing.equation)
+        self._remark.ink = (
+            "descent" if showing.step else "muted" if showing.display.best else "mine"
+        )
+        self._remark.setText(showing.remark)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        analysis = self._workspace.analysis
+        if analysis.model:
+            in_full = equation(analysis.model, analysis.spread, least_digits=17)
+            menu = controls.menu(self)
+            menu.addAction("Copy equation", lambda: QApplication.clipboard().setText(in_full))
+            controls.pop_up(menu, event.globalPos())

@@ -1,0 +1,75 @@
+"""The line under the canvas, where problems appear with their rows and their remedy."""
+
+from PySide6.QtWidgets import QFrame, QLabel
+
+from gui import controls, theme
+from gui.workspace import Workspace
+from model.notices import Notice
+
+
+class NoticeLine(QFrame):
+    """Its height is fixed, so that the canvas never moves under the pointer."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(objectName="notice")
+        self._workspace = workspace
+        self._notices: list[Notice] = []
+        self._place = 0
+        self._icon = QLabel()
+        self.text = controls.Line(lines=2)
+        self.rows = controls.button("Show rows", self._select_rows)
+        self.remedy = controls.button("", self._apply)
+        self._next = controls.button("", self._turn, "Show the next notice")
+        layout = controls.row(self._icon, self.text, self.rows, self.remedy, self._next)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
+        self.setLayout(layout)
+        self.setFixedHeight(self.text.sizeHint().height() + 4)
+        for signal in (
+            workspace.analysis_changed,
+            workspace.message_changed,
+            workspace.playback.changed,
+        ):
+            signal.connect(self._gather)
+        self._show()
+
+    def _gather(self) -> None:
+        workspace, playback = self._workspace, self._workspace.playback
+        notices = [workspace.message] if workspace.message else []
+        if playback.run and playback.ended:
+            notices.append(playback.run.notice)
+        notices += workspace.analysis.notices
+        changed = notices != self._notices
+        self._notices = notices
+        if changed:
+            self._place = 0
+            self._show()
+
+    def _show(self) -> None:
+        notice = self._notices[self._place] if self._notices else None
+        warning = bool(notice and notice.level == "warning")
+        controls.restyle(self, "level", "warning" if warning else "info")
+        self.text.ink = "text" if warning else "muted"
+        self.text.setText(notice.text if notice else "")
+        self._icon.setVisible(bool(notice))
+        if notice:
+            icon = theme.icon("warning", "warning") if warning else theme.icon("info", "muted")
+            self._icon.setPixmap(icon.pixmap(18, 18))
+        self.rows.setVisible(bool(notice and len(notice.rows)))
+        self.remedy.setVisible(bool(notice and notice.remedy))
+        self.remedy.setText(
+            controls.mnemonic_free(notice.remedy.label) if notice and notice.remedy else ""
+        )
+        self._next.setVisible(len(self._notices) > 1)
+        self._next.setText(f"{self._place + 1} of {len(self._notices)} ›")
+
+    def _turn(self) -> None:
+        self._place = (self._place + 1) % len(self._notices)
+        self._show()
+
+    def _select_rows(self) -> None:
+        self._workspace.select(self._notices[self._place].rows)
+
+    def _apply(self) -> None:
+        if remedy := self._notices[self._place].remedy:
+            self._workspace.apply(remedy)

@@ -1,0 +1,68 @@
+"""The status bar: how the table was read, work in progress, and where the pointer is."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
+
+from gui import controls
+from gui.jobs import Lane
+from gui.workspace import Workspace
+
+PROGRESS_AFTER = 400  # milliseconds
+POLL = 100
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, workspace: Workspace, lanes: list[Lane]) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._workspace, self._lanes = workspace, lanes
+        self.source = controls.label(muted=True)
+        self.source.setMinimumWidth(1)
+        self._doing = controls.label(muted=True)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setFixedWidth(120)
+        self.cancel = QToolButton(text="Cancel")
+        self.cancel.clicked.connect(self._cancel)
+        self.work = controls.holding(controls.row(self._doing, self._progress, self.cancel))
+        self.work.hide()
+        self._pointer = controls.Line(ink="muted")
+        self._pointer.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._pointer.setFixedWidth(300)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.addWidget(self.source)
+        self.addPermanentWidget(self.work)
+        self.addPermanentWidget(self._pointer)
+        self.setFixedHeight(self.fontMetrics().height() + 9)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._show_progress)
+        for lane in lanes:
+            lane.busy_changed.connect(self._follow_work)
+        workspace.pointer_moved.connect(self._pointer.setText)
+        workspace.document_changed.connect(self._follow_document)
+
+    def announce(self, text: str) -> None:
+        self.showMessage(text, 5000)
+
+    def _follow_document(self) -> None:
+        receipt = self._workspace.document.receipt
+        self.source.setText(receipt.summary if receipt else "")
+
+    def _follow_work(self) -> None:
+        if not any(lane.busy for lane in self._lanes):
+            self._timer.stop()
+            self.work.hide()
+        elif not self._timer.isActive():
+            self._timer.start(PROGRESS_AFTER)
+
+    def _show_progress(self) -> None:
+        lane = next((lane for lane in self._lanes if lane.busy), None)
+        if lane and lane.running:
+            fraction = lane.running.fraction
+            self._doing.setText(lane.label + "…")
+            self._progress.setMaximum(0 if fraction is None else 100)
+            self._progress.setValue(round(100 * (fraction or 0)))
+            self.work.show()
+            self._timer.start(POLL)
+
+    def _cancel(self) -> None:
+        for lane in self._lanes:
+            lane.cancel()

@@ -1,0 +1,171 @@
+"""Shows the table, and keeps its selection in step with the plots'."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from gui import controls, row_commands, theme
+from gui.panels.table.model import BLOCK, Index, TableModel
+from gui.sheets import LEFT, RIGHT
+from gui.workspace import Workspace
+from model.arrays import NO_IDS, Ids
+
+WIDEST = 220
+
+
+class TableView(QTableView):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(
+            objectName="table", accessibleName="Table", wordWrap=False, cornerButtonEnabled=False
+        )
+        self.workspace = workspace
+        self.cells = TableModel(workspace)
+        self._selecting = False
+        self._names: list[str] = []
+        self.setModel(self.cells)
+        self.setItemDelegate(_CellPainter(self))
+        self.setMouseTracking(True)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 6)
+        rows.setDefaultAlignment(RIGHT)
+        rows.setHighlightSections(False)
+        columns.setHighlightSections(False)
+        columns.setStretchLastSection(True)
+        columns.setTextElideMode(Qt.TextElideMode.ElideRight)
+        columns.setDefaultAlignment(LEFT)
+        workspace.opened.connect(self._forget)
+        workspace.document_changed.connect(self._follow_document)
+        workspace.selection_changed.connect(self._follow_selection)
+        workspace.hover_changed.connect(self.viewport().update)
+        self._follow_document()
+
+    def _forget(self) -> None:
+        self._names = []
+        self.reset()
+        self.scrollToTop()
+
+    def _follow_document(self) -> None:
+        measure, cells = self.fontMetrics().horizontalAdvance, self.cells
+        self.verticalHeader().setFixedWidth(
+            measure("0" * max(len(str(cells.document.table.size)), 2)) + 14
+        )
+        self.verticalHeader().viewport().update()
+        names = [column.title + column.kind for column in cells.columns]
+        if names != self._names:
+            self._names = names
+            self.horizontalHeader().viewport().update()
+            for place, column in enumerate(cells.columns[:200]):
+                texts = (cells.shown(row, place)[0] for row in range(min(BLOCK, len(cells.ids))))
+                longest = max(texts, key=len, default="0" * 8)
+                self.setColumnWidth(
+                    place, min(max(measure(longest) + 22, measure(column.title) + 38), WIDEST)
+                )
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        self.viewport().update()
+        if not self._selecting:
+            self._selecting = True
+            self.workspace.select(np.sort(self.cells.ids[self.selected_rows()]))
+            self._selecting = False
+
+    def selected_rows(self) -> Ids:
+        chosen = np.zeros(len(self.cells.ids) + 1, bool)
+        for block in self.selectionModel().selection():
+            chosen[block.top() : block.bottom() + 1] = True
+        return np.flatnonzero(chosen[:-1])
+
+    def _follow_selection(self) -> None:
+        """Rows chosen elsewhere are only painted: Qt's own selection can't hold a million ranges."""
+        self.viewport().update()
+        if self._selecting:
+            return
+        self._selecting = True
+        self.clearSelection()
+        chosen = np.zeros(self.cells.document.table.size, bool)
+        chosen[self.workspace.selection] = True
+        if len(self.workspace.selection) and (shown := chosen[self.cells.ids]).any():
+            index = self.cells.index(int(shown.argmax()), max(self.columnAt(0), 0))
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter)
+        self._selecting = False
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
+            # Enter goes down; or on to a new row, after the last cell of one that was just typed.
+            row, place = self.currentIndex().row(), self.currentIndex().column()
+            finished = (
+                row == len(self.cells.ids) - 1
+                and place == len(self.cells.columns) - 1
+                and len(self.cells.columns) > 1
+            )
+            self.setCurrentIndex(
+                self.cells.index(min(row + 1, len(self.cells.ids)), 0 if finished else place)
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        row = self.rowAt(int(event.position().y()))
+        self.workspace.hover(self.cells.id_at(row) if 0 <= row < len(self.cells.ids) else None)
+        super().mouseMoveEvent(event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.workspace.hover(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            row_commands.delete(self.workspace)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.workspace.select(NO_IDS)
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if len(self.workspace.selection):
+            menu = controls.menu(self)
+            row_commands.fill_menu(menu, self.workspace)
+            controls.pop_up(menu, event.globalPos())
+
+
+class _CellPainter(QStyledItemDelegate):
+    """One call a cell, where the default delegate would ask the model seven times."""
+
+    def __init__(self, view: TableView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cells, workspace, colours = self._view.cells, self._view.workspace, theme.current()
+        row, place, rect, state = index.row(), index.column(), option.rect, option.state
+        text, ignored = cells.shown(row, place)
+        row_id, selection = cells.id_at(row), workspace.selection
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, colours.colour("selection", 0.35))
+        elif (
+            len(selection)
+            and selection[min(selection.searchsorted(row_id), len(selection) - 1)] == row_id
+        ):
+            painter.fillRect(rect, colours.colour("selection", 0.18))
+        elif row_id == workspace.hovered:
+            painter.fillRect(rect, colours.colour("accent", 0.14))
+        if state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(colours.colour("accent"))
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        if text:
+            room, is_text = rect.adjusted(6, 0, -6, 0), cells.columns[place].kind == "text"
+            if len(text) * 5 > room.width() - 30:
+                text = option.fontMetrics.elidedText(
+                    text, Qt.TextElideMode.ElideRight, room.width()
+                )
+            painter.setPen(colours.colour("muted", 0.7) if ignored else colours.colour("text"))
+            painter.drawText(room, LEFT if is_text else RIGHT, text)

@@ -1,0 +1,251 @@
+"""The main plot: points are clicked into it and dragged, and "My line" is moved by its handles."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from gui.plots.figure import Figure
+from gui.plots.fit_figure import Showing, all_of
+from gui.plots.frame import Layer, Ranges
+from gui.plots.layers import HANDLE_RADIUS, Cloud, Invitation, Marks
+from gui.plots.plot import Gesture
+from gui.plots.point_plot import PointPlot
+from gui.plots.residuals import LitResidual
+from gui.workspace import Workspace
+from model import edits
+from model.notices import Notice, Remedy
+from model.text.numbers import rounded, value_text
+from model.view import Line
+
+LOCKED = Notice(
+    "info",
+    "locked",
+    "These are measured data, so clicks and drags leave them as they are.",
+    remedy=Remedy("Edit points", "display", {"edit_points": True}),
+)
+EMPTY = Invitation("Click anywhere to add points", "or drop a table here, or choose File ▸ Open")
+
+
+def showing_of(workspace: Workspace) -> Showing:
+    playback = workspace.playback
+    step = playback.frame
+    number = workspace.descent.steps_before + step.step if step else 0
+    return Showing(
+        workspace.analysis, workspace.display, workspace.owner, step, number, not playback.moving
+    )
+
+
+class Canvas(PointPlot):
+    axis_asked = Signal(int)  # 0 for x, 1 for y
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._held: tuple[float, float] | None = (
+            None  # where the dragged point is, ahead of the fit
+        )
+        super().__init__(workspace, "Canvas")
+        self.setObjectName("canvas")
+        workspace.analysis_changed.connect(self._follow_analysis)
+        workspace.display_changed.connect(self._follow_display)
+        workspace.playback.moved.connect(self.refresh)
+        self._follow_analysis()
+
+    @property
+    def _editing(self) -> bool:
+        return self.workspace.display.edit_points and self.view.editable
+
+    def _follow_analysis(self) -> None:
+        workspace, view = self.workspace, self.workspace.analysis.view
+        ranges = workspace.display.ranges
+        if ranges is None or self._has_left_view(ranges):
+            workspace.display = replace(workspace.display, ranges=all_of(view))
+        self.show_view(view)
+
+    def _has_left_view(self, ranges: Ranges) -> bool:
+        """Whether an edit, such as typing, put a point out of sight while all were in it."""
+        before, after = self.view.points, self.workspace.analysis.view.points
+
+        def fits(extent: Ranges | None) -> bool:
+            return not extent or all(
+                r[0] <= e[0] and e[1] <= r[1] for e, r in zip(extent, ranges, strict=True)
+            )
+
+        same = self.view.has_axes_of(self.workspace.analysis.view)
+        return same and self._held is None and fits(before.extent) and not fits(after.extent)
+
+    def _follow_display(self) -> None:
+        if self.view is not self.workspace.analysis.view:
+            return  # the analysis is announced next
+        if self.workspace.display.ranges is None:
+            self.show_all()
+        self.refresh()
+        self.refresh_overlay()
+        if self.workspace.display.ranges != self.figure.ranges:
+            self.move_to(self.figure.ranges)
+
+    def compose(self, cloud: Cloud) -> Figure:
+        workspace = self.workspace
+        figure = showing_of(workspace).figure(cloud, workspace.display.ranges or all_of(self.view))
+        if not len(self.view.points) and not workspace.display.my_line:
+            hint = (
+                EMPTY
+                if self._editing
+                else Invitation("Nothing to draw", workspace.analysis.problem or "")
+            )
+            figure = replace(figure, layers=(hint,))
+        return figure
+
+    def move_to(self, ranges: Ranges) -> None:
+        self.workspace.display = replace(self.workspace.display, ranges=ranges)
+        super().move_to(ranges)
+        self._moved_to = None  # the workspace remembers it
+
+    def show_all(self) -> None:
+        self.move_to(all_of(self.view))
+
+    def highlight(self, place: int) -> list[Layer]:
+        workspace, points = self.workspace, self.view.points
+        if self._held and workspace.out_of_date:
+            return [Marks(np.array(self._held[:1]), np.array(self._held[1:]), "selection")]
+        owner, style = workspace.owner, workspace.display.residuals
+        curve = showing_of(workspace).curves.get(owner) if owner else None
+        layers = super().highlight(place)
+        if (
+            owner
+            and curve
+            and points.fitted[place]
+            and style != "none"
+            and not workspace.playback.playing
+        ):
+            layers.insert(0, LitResidual(points, place, curve, owner, style == "squares"))
+        return layers
+
+    def facts(self, place: int) -> list[tuple[str, str]]:
+        facts, points, owner = super().facts(place), self.view.points, self.workspace.owner
+        if owner and (curve := showing_of(self.workspace).curves.get(owner)):
+            predicted = float(curve(points.x[place : place + 1], 0)[0])
+            residual = (
+                round((points.y[place] - predicted) / self.workspace.analysis.spread, 12)
+                * self.workspace.analysis.spread
+            )
+            facts += [
+                ("predicted", value_text(predicted, self.view.y_axis.kind)),
+                ("residual", rounded(residual)),
+            ]
+        return facts
+
+    def hover(self, position: QPointF | None) -> None:
+        super().hover(position)
+        view, text = self.view, ""
+        if position is not None:
+            x, y = self._values_at(position)
+            text = f"x {value_text(x, view.x_axis.kind, 15)}    y {value_text(y, view.y_axis.kind, 15)}"
+            on_point = self.workspace.hovered is not None
+            if self._handle_at(position) is not None or (on_point and self._editing):
+                self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+            elif self._editing:
+                self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.workspace.pointer_moved.emit(text)
+
+    def _values_at(self, position: QPointF) -> tuple[float, float]:
+        (x, y), (across, up) = self.frame.data(position), self.frame.pixel
+        return self.view.x_axis.cell_value(x, across), self.view.y_axis.cell_value(y, up)
+
+    def _within(self, position: QPointF) -> QPointF:
+        frame = self.frame
+        return QPointF(
+            min(max(position.x(), 1), frame.width - 1), min(max(position.y(), 1), frame.height - 1)
+        )
+
+    def gesture_at(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture:
+        gesture = super().gesture_at(position, modifiers)
+        if modifiers & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier):
+            return gesture
+        if (handle := self._handle_at(position)) is not None:
+            return self._moving_handle(handle)
+        row = self.row_at(position)
+        if row is not None and self._editing:
+            return replace(self._moving_point(row, position), click=gesture.click)
+        if row is None and not len(self.workspace.selection):
+            gesture.click = self._add_point
+        return gesture
+
+    def _add_point(self, position: QPointF) -> None:
+        workspace = self.workspace
+        if self._editing:
+            x, y = self._values_at(self._within(position))
+            workspace.edit(
+                "add point", edits.place_point(workspace.document, self.view, None, x, y)
+            )
+        elif self.view.editable:
+            workspace.say(LOCKED)
+
+    def _moving_point(self, row: int, pressed: QPointF) -> Gesture:
+        workspace, view, start = self.workspace, self.view, self.workspace.document
+        place = view.points.places(np.array([row]))[0]
+        was = float(view.points.x[place]), float(view.points.y[place])
+        grip = self.frame.point(*was) - pressed
+
+        def drag(to: QPointF) -> None:
+            x, y = self._values_at(self._within(to + grip))
+            # A drag straight up keeps x as it was, to the last digit; and likewise across.
+            self._held = (
+                was[0] if to.x() == pressed.x() else x,
+                was[1] if to.y() == pressed.y() else y,
+            )
+            workspace.hover(row)
+            workspace.preview(edits.place_point(start, view, row, *self._held))
+            self.refresh_overlay()
+
+        def drop(to: QPointF) -> None:
+            if workspace.dragging:
+                workspace.edit("move point", workspace.document)
+            self._held = None
+
+        def cancel() -> None:
+            workspace.cancel_preview()
+            self._held = None
+
+        return Gesture(drag=drag, drop=drop, cancel=cancel)
+
+    def _handle_at(self, position: QPointF) -> int | None:
+        if line := self.workspace.display.my_line:
+            for handle, end in enumerate(((line.x1, line.y1), (line.x2, line.y2))):
+                if (self.frame.point(*end) - position).manhattanLength() <= 2 * HANDLE_RADIUS:
+                    return handle
+        return None
+
+    def _moving_handle(self, handle: int) -> Gesture:
+        line = self.workspace.display.my_line
+        assert line
+
+        def drag(to: QPointF) -> None:
+            x, y = self.frame.data(self._within(to))
+            apart = 12 * self.frame.pixel[0]  # so that the line never stands upright
+            moved = (
+                Line(min(x, line.x2 - apart), y, line.x2, line.y2)
+                if handle == 0
+                else Line(line.x1, line.y1, max(x, line.x1 + apart), y)
+            )
+            self.workspace.show(my_line=moved, owner="mine")
+
+        return Gesture(drag=drag, cancel=lambda: self.workspace.show(my_line=line))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        at = self.inner(event.position())
+        if at.x() < 0 or at.y() > self.frame.height:
+            self.axis_asked.emit(int(at.x() < 0))
+        elif self.row_at(at) is None and not self.workspace.out_of_date:
+            super().mouseDoubleClickEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        line = self.workspace.display.my_line
+        direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
+        if not line or not direction:
+            super().keyPressEvent(event)
+            return
+        rise = 3 * direction * self.frame.pixel[1]
+        tilting = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        moved = replace(line, y1=line.y1 + (-rise if tilting else rise), y2=line.y2 + rise)
+        self.workspace.show(my_line=moved, owner="mine")

@@ -1,0 +1,170 @@
+"""A whole plot as a value, and the one routine that draws it on a screen, an image or a page."""
+
+import math
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter
+
+from gui.plots.frame import Frame, Layer, Ranges
+from gui.plots.ticks import Ticks, ticks
+from gui.theme import Ink
+from model.view import Axis
+
+CENTRE = Qt.AlignmentFlag.AlignCenter
+UNCLIPPED = Qt.TextFlag.TextDontClip
+PAD = 6
+
+Legend = tuple[tuple[str, Ink], ...]
+
+
+@dataclass(frozen=True)
+class Figure:
+    x_axis: Axis
+    y_axis: Axis
+    ranges: Ranges
+    layers: tuple[Layer, ...] = ()
+    legend: Legend = ()
+    backdrop: tuple[Layer, ...] = ()  # under the layers, and not repainted while it stays the same
+    # On screen the panels say these; an export must carry them itself.
+    title: str = ""
+    caption: str = ""
+    same_scale: bool = False  # for both axes, so that a circle looks round
+
+
+@dataclass(frozen=True)
+class Axes:
+    """A figure's frame, fitted into a picture of some size, and its marks."""
+
+    frame: Frame
+    x_axis: Axis
+    y_axis: Axis
+    x_ticks: Ticks
+    y_ticks: Ticks
+    font: QFont
+
+    @classmethod
+    def fitted(cls, figure: Figure, whole: Frame, font: QFont) -> "Axes":
+        metrics = QFontMetricsF(font)
+        line, measure = metrics.height(), metrics.horizontalAdvance
+        height = max(whole.height - 2 * line - 2.5 * PAD - line / 2, 10)
+        y_ticks = ticks(figure.y_axis, figure.ranges[1], int(height / line / 2))
+        # Rounded up, so that the frame holds still while the labels change.
+        labels = 16 * math.ceil(max([measure("00"), *(measure(text) for _, text in y_ticks)]) / 16)
+        left = round(line + 3 * PAD + min(labels, whole.width / 3))
+        width = max(whole.width - left - 2.5 * PAD, 10)
+        frame = replace(
+            whole,
+            left=whole.left + left,
+            top=whole.top + round(line / 2),
+            width=round(width),
+            height=round(height),
+        )
+        if figure.same_scale:
+            frame = replace(frame, ranges=_same_scale(frame))
+            y_ticks = ticks(figure.y_axis, frame.ranges[1], int(height / line / 2))
+        for most in range(max(int(width / line / 3.2), 1), 0, -1):
+            x_ticks = ticks(figure.x_axis, frame.ranges[0], most)
+            if (
+                len(x_ticks) * (max((measure(text) for _, text in x_ticks), default=0) + line)
+                <= width
+            ):
+                break
+        return cls(frame, figure.x_axis, figure.y_axis, x_ticks, y_ticks, font)
+
+    def paint(self, painter: QPainter) -> None:
+        frame, theme, area = self.frame, self.frame.theme, self.frame.rect
+        metrics = QFontMetricsF(self.font)
+        line = metrics.height()
+        across = [(area.left() + round(frame.across(x)) + 0.5, text) for x, text in self.x_ticks]
+        down = [(area.top() + round(frame.down(y)) - 0.5, text) for y, text in self.y_ticks]
+        painter.setPen(theme.pen("grid"))
+        painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x, _ in across])
+        painter.drawLines([QLineF(area.left(), y, area.right(), y) for y, _ in down])
+        painter.setPen(theme.pen("muted", opacity=0.7))
+        corner = area.bottomLeft() + QPointF(-0.5, 0.5)
+        painter.drawPolyline(
+            [QPointF(corner.x(), area.top()), corner, QPointF(area.right(), corner.y())]
+        )
+
+        painter.setFont(self.font)
+        painter.setPen(theme.colour("muted"))
+        for x, text in across:
+            half = metrics.horizontalAdvance(text) / 2
+            if x + half <= area.right() + 2.5 * PAD:
+                painter.drawText(
+                    QRectF(x, area.bottom() + PAD / 2, 0, line), CENTRE | UNCLIPPED, text
+                )
+        for y, text in down:
+            flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | UNCLIPPED
+            painter.drawText(QRectF(area.left() - PAD, y, 0, 0), flags, text)
+
+        painter.setPen(theme.colour("text"))
+        title = metrics.elidedText(self.x_axis.title, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.drawText(
+            QRectF(area.left(), area.bottom() + line + PAD, area.width(), line),
+            CENTRE | UNCLIPPED,
+            title,
+        )
+        room = area.height() + line
+        title = metrics.elidedText(self.y_axis.title, Qt.TextElideMode.ElideMiddle, room)
+        painter.save()
+        painter.translate(PAD + line / 2, area.center().y())
+        painter.rotate(-90)
+        painter.drawText(QRectF(), CENTRE | UNCLIPPED, title)
+        painter.restore()
+
+    def paint_layers(
+        self, painter: QPainter, layers: tuple[Layer, ...], legend: Legend = ()
+    ) -> None:
+        frame = self.frame
+        painter.save()
+        painter.translate(frame.left, frame.top)
+        painter.setClipRect(QRectF(0, 0, frame.width, frame.height), Qt.ClipOperation.IntersectClip)
+        painter.setFont(self.font)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for layer in layers:
+            painter.save()
+            layer.paint(painter, frame)
+            painter.restore()
+        if legend:
+            _paint_legend(painter, frame, legend)
+        painter.restore()
+
+
+def _same_scale(frame: Frame) -> Ranges:
+    pixel = max(frame.pixel)
+    (x0, x1), (y0, y1) = frame.ranges
+    x, y, across, down = (
+        (x0 + x1) / 2,
+        (y0 + y1) / 2,
+        pixel * frame.width / 2,
+        pixel * frame.height / 2,
+    )
+    return (x - across, x + across), (y - down, y + down)
+
+
+def _paint_legend(painter: QPainter, frame: Frame, entries: Legend) -> None:
+    metrics = QFontMetricsF(painter.font())
+    line = metrics.height()
+    entries = entries[: max(int(frame.height / line) - 1, 1)]
+    names = [
+        metrics.elidedText(name, Qt.TextElideMode.ElideRight, frame.width / 2.5)
+        for name, _ in entries
+    ]
+    size = QSizeF(
+        max(map(metrics.horizontalAdvance, names)) + line + 2 * PAD, line * len(names) + PAD
+    )
+    box = QRectF(QPointF(PAD, 0), size)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(frame.theme.colour("paper", 0.8))
+    painter.drawRoundedRect(box, 4, 4)
+    for place, (name, (_, ink)) in enumerate(zip(names, entries, strict=True)):
+        top = PAD / 2 + place * line
+        painter.fillRect(
+            QRectF(2 * PAD, top + line / 2 - 1.5, line * 0.7, 3), frame.theme.colour(ink)
+        )
+        painter.setPen(frame.theme.colour("text"))
+        painter.drawText(
+            QRectF(2 * PAD + line, top, 0, line), Qt.AlignmentFlag.AlignVCenter | UNCLIPPED, name
+        )

@@ -1,0 +1,243 @@
+"""The things that figures are made of. Each paints itself in a frame's pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from gui import theme
+from gui.plots import shapes
+from gui.plots.crowd import MOST_MARKERS, Crowd, gather
+from gui.plots.frame import Frame
+from gui.plots.shapes import Marker
+from gui.theme import Ink
+from model.arrays import Floats, Ids, thinned
+from model.view import ALTERED, EXCLUDED, TEST, Curve, Line, Points
+
+HANDLE_RADIUS = 7.0
+
+
+class Cloud:
+    """Points, and the crowd that they were last gathered into."""
+
+    def __init__(self, points: Points, crowd: Crowd | None = None) -> None:
+        self.points, self._on_screen = points, crowd
+        self._exported: tuple[Frame, Crowd] | None = None
+
+    def crowd(self, frame: Frame) -> Crowd:
+        if frame.medium == "screen" and self._on_screen:
+            return self._on_screen
+        if not self._exported or self._exported[0] != frame:
+            self._exported = frame, gather(self.points, frame)
+        return self._exported[1]
+
+
+def radius_for(count: int) -> float:
+    return 5.5 if count <= 30 else 4.5 if count <= 120 else 3.5 if count <= 600 else 2.5
+
+
+def ink_of(points: Points, group: int, single: Ink) -> Ink:
+    return single if points.groups is None else group
+
+
+@dataclass(frozen=True)
+class Dots:
+    cloud: Cloud
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        crowd = self.cloud.crowd(frame)
+        points, places = crowd.points, crowd.singles
+        if crowd.ranges and crowd.shading:
+            # While the view moves, the last picture moves with it.
+            (x0, x1), (y0, y1) = crowd.ranges
+            target = QRectF(frame.point(x0, y1), frame.point(x1, y0))
+            for group, opacities in reversed(crowd.shading):
+                ink = "muted" if group < 0 else ink_of(points, group, "data")
+                shapes.draw_shading(painter, frame, target, opacities, frame.theme.colour(ink))
+            Note(f"density of {len(points):,} points").paint(painter, frame)
+        radius = 3.5 if crowd.shading else radius_for(len(places))
+        opacity = 1.0 if len(places) <= 120 or crowd.shading else 0.8
+        roles = points.roles[places]
+        markers: dict[Marker, Ids] = {
+            "dot": places[roles == 0],
+            "triangle": places[roles & (TEST | EXCLUDED) == TEST],
+            "diamond": places[roles == ALTERED],
+            "hollow": places[roles & EXCLUDED > 0],
+        }
+        for marker, members in markers.items():
+            for group in range(points.group_count if len(members) else 0):
+                own = members if points.groups is None else members[points.groups[members] == group]
+                ink = ink_of(
+                    points, group, {"diamond": "text", "triangle": "mine"}.get(marker, "data")
+                )
+                x, y = frame.across(points.x[own]), frame.down(points.y[own])
+                shapes.draw_markers(painter, frame, x, y, marker, ink, radius, opacity)
+
+
+@dataclass(frozen=True)
+class Rings:
+    """Picks out some of the points."""
+
+    points: Points
+    places: Ids
+    ink: Ink
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        places = thinned(self.places, MOST_MARKERS)
+        x, y = frame.across(self.points.x[places]), frame.down(self.points.y[places])
+        radius = radius_for(len(self.points))
+        if len(places) > 200:
+            shapes.draw_markers(painter, frame, x, y, "dot", self.ink, radius)
+        else:
+            shapes.draw_markers(painter, frame, x, y, "ring", self.ink, radius + 3)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """A curve across the whole frame."""
+
+    curve: Curve
+    ink: Ink
+    group: int = 0
+    dashed: bool = False
+    width: float = theme.LINE_WIDTH
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        x = np.linspace(*frame.ranges[0], max(int(frame.width) // 3, 2))
+        with np.errstate(all="ignore"):
+            across, down = frame.across(x), frame.down(self.curve(x, self.group))
+            bends = np.abs(np.diff(down, 2))
+        if (bends < 1e-3).all() and np.abs(down).max() < 1e5:
+            across, down = across[[0, -1]], down[[0, -1]]
+        painter.setPen(frame.theme.pen(self.ink, self.width, dashed=self.dashed))
+        shapes.draw_path(painter, frame, across, down)
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    x: Floats
+    y: Floats
+    ink: Ink
+    width: float = 1.8
+    dashed: bool = False
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        with np.errstate(all="ignore"):
+            x, y = frame.across(self.x), frame.down(self.y)
+        # Neighbours that fall on one pixel add nothing but time.
+        new = np.ones(len(x), bool)
+        new[1:-1] = ((np.diff(np.round(x / 2)) != 0) | (np.diff(np.round(y / 2)) != 0))[:-1]
+        painter.setPen(frame.theme.pen(self.ink, self.width, dashed=self.dashed))
+        shapes.draw_path(painter, frame, x[new], y[new])
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    x: Floats
+    y: Floats
+    ink: Ink
+    radius: float = 4.5
+    marker: Marker = "dot"
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        x, y = frame.across(np.atleast_1d(self.x)), frame.down(np.atleast_1d(self.y))
+        shapes.draw_markers(painter, frame, x, y, self.marker, self.ink, self.radius)
+
+
+@dataclass(frozen=True)
+class Handles:
+    line: Line
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if frame.medium == "screen":
+            painter.setPen(frame.theme.pen("mine", 2.5))
+            painter.setBrush(frame.theme.colour("paper"))
+            for x, y in ((self.line.x1, self.line.y1), (self.line.x2, self.line.y2)):
+                painter.drawEllipse(frame.point(x, y), HANDLE_RADIUS, HANDLE_RADIUS)
+
+
+@dataclass(frozen=True)
+class Box:
+    rect: QRectF
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.setPen(frame.theme.pen("selection"))
+        painter.setBrush(frame.theme.colour("selection", 0.12))
+        painter.drawRect(self.rect)
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark in the corner about how the plot is drawn."""
+
+    text: str
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        painter.setPen(frame.theme.colour("muted"))
+        flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+        painter.drawText(QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text)
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """What to do with an empty plot."""
+
+    headline: str
+    detail: str = ""
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if frame.medium != "screen":
+            return
+        middle, across = (
+            frame.height * 0.45,
+            Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
+        )
+        painter.setPen(frame.theme.colour("muted"))
+        painter.setFont(theme.font())
+        painter.drawText(
+            QRectF(20, middle + 6, frame.width - 40, frame.height), across, self.detail
+        )
+        painter.setPen(frame.theme.colour("text"))
+        painter.setFont(theme.font(1.5))
+        painter.drawText(
+            QRectF(20, 0, frame.width - 40, middle),
+            across | Qt.AlignmentFlag.AlignBottom,
+            self.headline,
+        )
+
+
+@dataclass(frozen=True)
+class Card:
+    """Names and values beside a point."""
+
+    x: float
+    y: float
+    lines: tuple[tuple[str, str], ...]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        metrics = QFontMetricsF(painter.font())
+        names = "\n".join(
+            metrics.elidedText(name, Qt.TextElideMode.ElideRight, 160) for name, _ in self.lines
+        )
+        values = "\n".join(
+            metrics.elidedText(value, Qt.TextElideMode.ElideRight, 200) for _, value in self.lines
+        )
+        left, right = metrics.size(0, names), metrics.size(0, values)
+        box = QRectF(
+            0, 0, left.width() + right.width() + 30, max(left.height(), right.height()) + 10
+        )
+        at = frame.point(self.x, self.y)
+        x = at.x() + 14 if at.x() + 14 + box.width() < frame.width else at.x() - 14 - box.width()
+        y = at.y() - 14 - box.height() if at.y() - 14 > box.height() else at.y() + 14
+        box.moveTopLeft(
+            QPointF(round(max(x, 0)) + 0.5, round(min(y, frame.height - box.height() - 1)) + 0.5)
+        )
+        painter.setPen(frame.theme.pen("border"))
+        painter.setBrush(frame.theme.colour("paper", 0.95))
+        painter.drawRoundedRect(box, 5, 5)
+        box.adjust(8, 5, -8, 0)
+        painter.setPen(frame.theme.colour("muted"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignLeft, names)
+        painter.setPen(frame.theme.colour("text"))
+        painter.drawText(box, Qt.AlignmentFlag.AlignRight, values)

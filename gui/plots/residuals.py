@@ -1,0 +1,135 @@
+"""Residuals, as squares or as sticks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from gui import theme
+from gui.plots import shapes
+from gui.plots.crowd import CELL, Sources
+from gui.plots.frame import FAR, Frame
+from gui.plots.layers import Cloud, ink_of
+from gui.theme import Ink
+from model.arrays import Array, Floats
+from model.view import Curve, Points
+
+MOST_OUTLINED = 250  # past this, edges hide the picture and the fills are summed on a grid
+MOST_STICKS = 3_000
+DENSEST = 125  # the opacity, of 255, where the most squares overlap
+
+Boxes = tuple[Floats, Floats, Floats, Floats]  # left, top, right, bottom
+
+
+@dataclass(frozen=True)
+class Residuals:
+    cloud: Cloud
+    curve: Curve
+    ink: Ink
+    squares: bool
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        crowd = self.cloud.crowd(frame)
+        total = sum(len(source.x) for source in crowd.sources)
+        for group in {source.group for source in crowd.sources}:
+            own = [source for source in crowd.sources if source.group == group]
+            parts = [_boxes(source, self.curve, frame, self.squares) for source in own]
+            left, top, right, bottom = (np.concatenate(side) for side in zip(*parts, strict=True))
+            ink = ink_of(crowd.points, group, self.ink) if self.ink == "fit" else self.ink
+            if not self.squares and total <= MOST_STICKS:
+                painter.setPen(
+                    frame.theme.pen(
+                        ink,
+                        1.4 if total <= MOST_OUTLINED else 1,
+                        0.75 if total <= MOST_OUTLINED else 0.4,
+                    )
+                )
+                shapes.draw_lines(painter, left, top, left, bottom)
+            elif total <= MOST_OUTLINED:
+                _outlined(
+                    painter, frame, (left, top, right, bottom), ink, min(1.0, (25 / total) ** 0.5)
+                )
+            else:
+                counts = np.concatenate([source.counts for source in own])
+                opacities = _summed(frame, (left, top, right, bottom), counts)
+                target = QRectF(0, 0, opacities.shape[1] * CELL, opacities.shape[0] * CELL)
+                shapes.draw_shading(painter, frame, target, opacities, frame.theme.colour(ink))
+
+
+@dataclass(frozen=True)
+class LitResidual:
+    """One point's residual, picked out."""
+
+    points: Points
+    place: int
+    curve: Curve
+    ink: Ink
+    squares: bool
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        points, one = self.points, slice(self.place, self.place + 1)
+        group = 0 if points.groups is None else int(points.groups[self.place])
+        roots = 1.0 if points.root_weights is None else points.root_weights[one]
+        source = Sources(points.x[one], points.y[one], np.ones(1), roots, group)
+        left, top, right, bottom = _boxes(source, self.curve, frame, self.squares)
+        painter.setPen(frame.theme.pen(self.ink, 2))
+        painter.setBrush(frame.theme.colour(self.ink, 0.25))
+        shapes.draw_rects(painter, left, top, right - left, bottom - top)
+
+
+def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
+    """Each square has its residual as a side, and lies on the side of it that the line leaves free."""
+    with np.errstate(all="ignore"):
+        x, y = frame.across(source.x), frame.down(source.y)
+        heights = curve(source.x, source.group)
+        on_curve = frame.down(heights)
+        side = np.nan_to_num(y - on_curve, copy=False).clip(-FAR, FAR)  # positive below the curve
+        if squares:
+            y = (
+                y
+                if np.isscalar(source.root_weights)
+                else on_curve + (side := side * source.root_weights)
+            )
+            falling = curve(source.x + frame.pixel[0], source.group) < heights
+            other = x + np.where(falling, -side, side)
+        else:
+            other = x
+        end = y - side
+    edges = np.minimum(x, other), np.minimum(y, end), np.maximum(x, other), np.maximum(y, end)
+    limits = frame.width, frame.height, frame.width, frame.height
+    left, top, right, bottom = (
+        np.fmin(np.fmax(e, -4), limit + 4) for e, limit in zip(edges, limits, strict=True)
+    )
+    return left, top, right, bottom
+
+
+def _outlined(painter: QPainter, frame: Frame, boxes: Boxes, ink: Ink, strength: float) -> None:
+    left, top, right, bottom = boxes
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.medium != "screen")
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(frame.theme.colour(ink, theme.SQUARE_FILL * strength))
+    shapes.draw_rects(painter, left, top, right - left, bottom - top)
+    painter.setPen(frame.theme.pen(ink, 1, theme.SQUARE_EDGE * strength**0.5))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    shapes.draw_rects(painter, left, top, right - left, bottom - top)
+
+
+def _summed(frame: Frame, boxes: Boxes, counts: Floats) -> Array:
+    """How many boxes cover each cell: mark their signed corners, and sum along both axes."""
+    width, height = -(-int(frame.width) // CELL), -(-int(frame.height) // CELL)
+    left, top, right, bottom = ((edge * (1 / CELL) + 0.5).astype(np.intp) for edge in boxes)
+    right = np.maximum(right, left + 1)  # a stick has no width of its own
+    left, right = left.clip(0, width), right.clip(0, width)
+    top, bottom = top.clip(0, height) * (width + 1), bottom.clip(0, height) * (width + 1)
+    size = (height + 1) * (width + 1)
+    corners = np.bincount(top + left, counts, size) + np.bincount(bottom + right, counts, size)
+    corners -= np.bincount(top + right, counts, size) + np.bincount(bottom + left, counts, size)
+    covered = (
+        corners.reshape(height + 1, width + 1).cumsum(0).cumsum(1)[:-1, :-1].astype(np.float32)
+    )
+    # Against the count of all points, so that shrinking squares fade rather than darken.
+    depth = np.log1p(np.abs(covered, out=covered), out=covered)
+    depth *= (DENSEST - 12) / np.log1p(counts.sum() / 3 + 1)
+    opacities: Array = (np.minimum(depth, 220) + (depth > 0.5) * np.float32(12)).astype(np.uint8)
+    return opacities

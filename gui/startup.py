@@ -1,0 +1,94 @@
+"""Brings Qt up, or says what the machine lacks. Qt itself would abort."""
+
+import ctypes
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from model.notices import Refusal
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from model.analysis import Analysis
+
+# What Qt loads on Linux, and the Debian package that holds each.
+DRAWING_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+WINDOW_LIBRARIES = {
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+}
+NO_DISPLAY = (
+    "Leastwise can't open its window, because there is no display. Start it from a desktop session"
+    " (or with ssh -X), or work without one: leastwise fit FILE"
+)
+
+
+def open_window(path: Path | None) -> int:
+    places = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, places)):
+        raise Refusal(NO_DISPLAY)
+    app = _application([], DRAWING_LIBRARIES | WINDOW_LIBRARIES)
+    from gui.app import run
+
+    return run(app, path)
+
+
+def save_plot(analysis: "Analysis", path: Path) -> None:
+    # Elsewhere the native platform needs no display, and is the one that finds the fonts.
+    _application(["-platform", "offscreen"] if sys.platform == "linux" else [], DRAWING_LIBRARIES)
+    from gui.plots.export import Page, save_figure
+    from gui.plots.fit_figure import plain_figure
+
+    save_figure(plain_figure(analysis), path, Page())
+
+
+def _application(arguments: list[str], libraries: dict[str, str]) -> "QApplication":
+    os.environ["QT_API"] = "pyside6"
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise Refusal(_missing(libraries) or f"Qt can't be loaded: {error}") from error
+
+    def explain(kind: QtMsgType, _: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print(_missing(libraries) or NO_DISPLAY, file=sys.stderr, flush=True)
+            os._exit(2)
+
+    if isinstance(app := QApplication.instance(), QApplication):
+        return app
+    qInstallMessageHandler(explain)
+    app = QApplication(["leastwise", *arguments])
+    qInstallMessageHandler(None)
+    return app
+
+
+def _missing(libraries: dict[str, str]) -> str | None:
+    packages = [package for name, package in libraries.items() if not _loads(name)]
+    if sys.platform != "linux" or not packages:
+        return None
+    return (
+        "Leastwise needs system libraries that are not installed. On Debian or Ubuntu, run:\n"
+        f"  sudo apt install {' '.join(packages)}"
+    )
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,215 @@
+"""The main window: it lays the panels out and wires the commands, and does nothing else."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QTabWidget, QWidget
+
+from gui import commands, controls, theme
+from gui.actions import Actions, Key
+from gui.dialogs.axis import edit_axis
+from gui.exports import Exports
+from gui.files import Files
+from gui.jobs import Lane
+from gui.panels.descent_panel import DescentPanel
+from gui.panels.headline import Headline
+from gui.panels.model_panel import ModelPanel
+from gui.panels.notice_line import NoticeLine
+from gui.panels.results.panel import ResultsPanel
+from gui.panels.status import StatusBar
+from gui.panels.table.panel import TablePanel
+from gui.plots.canvas import Canvas
+from gui.plots.plot import Plot
+from gui.workspace import Workspace
+
+STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True)
+        self._apply_theme()
+        self.workspace = workspace = Workspace(self)
+        self.files = Files(self, workspace)
+        self.exports = Exports(self, workspace, self.files)
+        self.commands = actions = Actions(self, workspace)
+        self.canvas = Canvas(workspace)
+        commands.add_file_commands(actions, workspace, self.files, self.exports, self.canvas)
+        commands.add_edit_commands(actions, workspace, self.canvas)
+        commands.add_view_commands(actions, workspace, self.canvas)
+        commands.add_playback_commands(actions, workspace)
+        transport = [actions[name] for name in commands.TRANSPORT.split()]
+        self.canvas.addActions(transport)
+
+        self.table = TablePanel(workspace)
+        self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
+        self.model, self.results = ModelPanel(workspace), ResultsPanel(workspace)
+        self.descent = DescentPanel(workspace, transport)
+        self.status = StatusBar(
+            workspace, [self.files.lane, workspace.lane, workspace.descent.lane, self.exports.lane]
+        )
+        self.setStatusBar(self.status)
+        self._lay_out()
+        self._add_window_commands()
+        commands.build_bars(self, actions)
+        self._connect()
+        self._restore()
+        actions.refresh()
+        self._retitle()
+        self.canvas.setFocus()
+
+    def _lay_out(self) -> None:
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.descent, "Descent")
+        stage = controls.holding(
+            controls.column(self.headline, self.canvas, self.notices, gap=0), "paper"
+        )
+        self.side = QScrollArea(
+            widgetResizable=True, minimumWidth=250, focusPolicy=Qt.FocusPolicy.NoFocus
+        )
+        self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.side.setWidget(
+            controls.holding(
+                controls.column(self.model, self.results, margin=theme.MARGIN, gap=theme.MARGIN)
+            )
+        )
+        middle = _splitter("middle", Qt.Orientation.Vertical, {stage: 430, self.tabs: 205}, stage)
+        self.setCentralWidget(
+            _splitter(
+                "across",
+                Qt.Orientation.Horizontal,
+                {self.table: 215, middle: 780, self.side: 285},
+                middle,
+            )
+        )
+
+    def _add_window_commands(self) -> None:
+        add = self.commands.add
+        add("quit", "&Quit", self.close, [Key.Quit, "Ctrl+Q"])
+        panels = {
+            "table_panel": ("&Table", self.table),
+            "side_panel": ("&Results", self.side),
+            "tabs_panel": ("Ta&bs", self.tabs),
+        }
+        for number, (name, (text, panel)) in enumerate(panels.items(), 1):
+            add(
+                name,
+                text,
+                partial(_toggle, panel),
+                f"Ctrl+{number}",
+                checked=partial(lambda p: not p.isHidden(), panel),
+            )
+        for choice, text in {
+            "system": "System theme",
+            "light": "Light theme",
+            "dark": "Dark theme",
+        }.items():
+            add(
+                choice,
+                text,
+                partial(self._choose_theme, choice),
+                checked=partial(lambda c: _theme_choice() == c, choice),
+            )
+        self._panels = {name: panel for name, (_, panel) in panels.items()}
+
+    def _connect(self) -> None:
+        workspace = self.workspace
+        workspace.history.cleanChanged.connect(self._retitle)
+        self.files.path_changed.connect(self._retitle)
+        self.exports.done.connect(self.status.announce)
+        self.canvas.axis_asked.connect(partial(edit_axis, self, workspace, self.canvas))
+        for plot in self.findChildren(Plot):
+            plot.export_asked.connect(partial(self.exports.plot, plot))
+            plot.copy_asked.connect(partial(self.exports.copy_plot, plot))
+        self._stale = QTimer(self, singleShot=True, interval=STALE_AFTER)
+        self._stale.timeout.connect(self._mark_stale)
+        workspace.lane.busy_changed.connect(self._watch_staleness)
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    def _watch_staleness(self) -> None:
+        if not self.workspace.out_of_date:
+            self._stale.stop()
+            self._mark_stale()
+        elif not self._stale.isActive():
+            self._stale.start()
+
+    def _mark_stale(self) -> None:
+        stale = self.workspace.out_of_date
+        for widget in (self.headline, self.results):
+            widget.setEnabled(not stale)
+        controls.restyle(self.canvas, "stale", stale and not self.workspace.dragging)
+
+    def _retitle(self) -> None:
+        name = self.files.path.name if self.files.path else "Untitled"
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Leastwise")
+        self.setWindowModified(not self.workspace.history.isClean())
+
+    def _apply_theme(self) -> None:
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        theme.apply(app, _theme_choice())
+
+    def _choose_theme(self, choice: str) -> None:
+        QSettings().setValue("theme", choice)
+        self._follow_system_theme()
+
+    def _follow_system_theme(self) -> None:
+        self._apply_theme()
+        self.commands.recolour()
+
+    def _restore(self) -> None:
+        settings = QSettings()
+        geometry = settings.value("geometry")
+        if not isinstance(geometry, QByteArray) or not self.restoreGeometry(geometry):
+            room = self.screen().availableSize()
+            self.resize(min(1360, max(room.width(), 1000)), min(840, max(room.height(), 640)))
+        for splitter in self.findChildren(QSplitter):
+            if isinstance(state := settings.value(f"layout/{splitter.objectName()}"), QByteArray):
+                splitter.restoreState(state)
+        for name, panel in self._panels.items():
+            panel.setHidden(bool(settings.value(f"hidden/{name}", False, bool)))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.may_discard():
+            event.ignore()
+            return
+        self.workspace.playback.load(None)
+        for lane in self.findChildren(Lane):
+            lane.cancel()
+        settings = QSettings()
+        settings.setValue("geometry", self.saveGeometry())
+        for splitter in self.findChildren(QSplitter):
+            settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
+        for name, panel in self._panels.items():
+            settings.setValue(f"hidden/{name}", panel.isHidden())
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # Later, so that a question about unsaved work does not hold up the program it came from.
+        QTimer.singleShot(0, self, partial(self.files.open, path))
+
+
+def _splitter(
+    name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget
+) -> QSplitter:
+    splitter = QSplitter(orientation, objectName=name, handleWidth=1, childrenCollapsible=False)
+    for place, widget in enumerate(sizes):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(place, int(widget is growing))
+    splitter.setSizes(list(sizes.values()))
+    return splitter
+
+
+def _toggle(panel: QWidget) -> None:
+    panel.setVisible(panel.isHidden())
+
+
+def _theme_choice() -> str:
+    return str(QSettings().value("theme", "system"))

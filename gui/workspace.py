@@ -1,0 +1,178 @@
+"""The open document, its history, and its latest analysis. Every panel talks to this."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from gui.descent import Descent
+from gui.jobs import Lane
+from gui.playback import Playback
+from model.analysis import Analysis
+from model.arrays import NO_IDS, Ids
+from model.display import Display, Owner
+from model.document import Document
+from model.notices import Notice, Refusal, Remedy
+
+
+class Workspace(QObject):
+    opened = Signal()  # a different document altogether
+    document_changed = Signal()
+    analysis_changed = Signal()
+    display_changed = Signal()
+    selection_changed = Signal()
+    hover_changed = Signal()
+    message_changed = Signal()
+    reread_asked = Signal(object)
+    pointer_moved = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document.blank()
+        self.analysis = Analysis(self.document)
+        self.display = Display()
+        self.selection: Ids = NO_IDS
+        self.hovered: int | None = None
+        self.message: Notice | None = None  # about the last gesture, rather than the data
+        self.history = QUndoStack(self)
+        self.playback = Playback(self)
+        self.descent = Descent(self, self.playback)
+        self.lane = Lane(self, "Fitting")
+        self._before_drag: Document | None = None
+
+    def open(self, analysis: Analysis, display: Display) -> None:
+        self.lane.cancel()
+        self.playback.load(None)
+        self.history.clear()
+        self.document, self.analysis, self.display = analysis.document, analysis, display
+        self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
+        self.opened.emit()
+        self.document_changed.emit()
+        self.display_changed.emit()
+        self.selection_changed.emit()
+        self._show(analysis)
+
+    def edit(self, label: str, document: Document) -> None:
+        """The one way in which a document changes: as one step of undo."""
+        before, self._before_drag = self._before_drag or self.document, None
+        self.history.push(_Step(self, label, before, document))
+
+    def attempt(self, label: str, change: Callable[[Document], Document]) -> bool:
+        """Make an edit, or say why it can't be made."""
+        try:
+            document = change(self.document)
+        except Refusal as refusal:
+            self.say(str(refusal))
+            return False
+        self.edit(label, document)
+        return True
+
+    def preview(self, document: Document) -> None:
+        """Show a stage of a drag, which `edit` or `cancel_preview` ends."""
+        self._before_drag = self._before_drag or self.document
+        self.set_document(document, dragging=True)
+
+    def cancel_preview(self) -> None:
+        if before := self._before_drag:
+            self._before_drag = None
+            self.set_document(before)
+
+    @property
+    def dragging(self) -> bool:
+        return self._before_drag is not None
+
+    def change_spec(self, label: str = "change model", **changes: Any) -> None:
+        changed = self.document.with_spec(**changes)
+        if changed.spec != self.document.spec:
+            self.edit(label, changed)
+
+    def set_document(self, document: Document, dragging: bool = False) -> None:
+        if not dragging:
+            self._before_drag = None
+        self.document = document
+        self.say(None)
+        self.document_changed.emit()
+        alive = self.selection[self.selection < document.table.size]
+        self.select(alive[~document.table.deleted.take(alive)])
+        self.refit()
+
+    def refit(self) -> None:
+        document = self.document
+        self.lane.submit(lambda: Analysis(document).prepared(), self._show, queue=self.dragging)
+
+    def _show(self, analysis: Analysis) -> None:
+        before, after = self.analysis.view, analysis.view
+        renamed = analysis.document.has_cells_of(self.analysis.document)
+        self.analysis = analysis
+        if not before.has_axes_of(after) and not renamed:
+            self.display = replace(self.display, ranges=None, my_line=None)
+            self.display_changed.emit()
+        self.descent.follow(analysis, self.display.my_line)
+        self.analysis_changed.emit()
+
+    @property
+    def out_of_date(self) -> bool:
+        return self.analysis.document is not self.document
+
+    @property
+    def owner(self) -> Owner | None:
+        """The one line whose residuals are drawn."""
+        if self.playback.frame:
+            return "descent"
+        lines = self.display.lines
+        return self.display.owner if self.display.owner in lines else next(reversed(lines), None)
+
+    def show(self, **changes: Any) -> None:
+        before, self.display = self.display, replace(self.display, **changes)
+        if "owner" in changes and self.playback.frame:
+            self.playback.load(self.playback.run)
+        if self.display.my_line != before.my_line or "owner" in changes:
+            self.descent.follow(self.analysis, self.display.my_line)
+        if self.display != before:
+            self.display_changed.emit()
+
+    def select(self, ids: Ids) -> None:
+        if not np.array_equal(ids, self.selection):
+            self.selection = ids
+            self.selection_changed.emit()
+
+    def hover(self, row: int | None) -> None:
+        if row != self.hovered:
+            self.hovered = row
+            self.hover_changed.emit()
+
+    def say(self, message: Notice | str | None) -> None:
+        if message or self.message:
+            self.message = (
+                Notice("warning", "gesture", message) if isinstance(message, str) else message
+            )
+            self.message_changed.emit()
+
+    def apply(self, remedy: Remedy) -> None:
+        self.say(None)
+        match remedy.target:
+            case "spec":
+                self.change_spec(remedy.label.lower(), **remedy.changes)
+            case "display":
+                self.show(**remedy.changes)
+            case "descent":
+                self.descent.configure(play=True, **remedy.changes)
+            case "edits":
+                self.edit("revert edits", self.document.reverted())
+            case "reading" if self.document.receipt:
+                self.reread_asked.emit(replace(self.document.receipt.asked, **remedy.changes))
+
+
+class _Step(QUndoCommand):
+    def __init__(self, workspace: Workspace, label: str, before: Document, after: Document) -> None:
+        super().__init__(label)
+        self._workspace, self._before, self._after = workspace, before, after
+
+    def redo(self) -> None:
+        self._workspace.set_document(self._after)
+
+    def undo(self) -> None:
+        self._workspace.set_document(self._before)

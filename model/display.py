@@ -1,0 +1,28 @@
+"""How a document is being looked at. This is saved with a project, but is no part of undo."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from model.view import Line, Range
+
+Owner = Literal["fit", "mean", "mine", "descent"]
+
+
+@dataclass(frozen=True)
+class Display:
+    residuals: Literal["squares", "sticks", "none"] = "squares"
+    best: bool = True
+    mean: bool = False
+    my_line: Line | None = None
+    owner: Owner = "fit"  # the line whose residuals are drawn, if it is showing
+    edit_points: bool = True
+    ranges: tuple[Range, Range] | None = None  # None asks the canvas to show every point
+
+    @property
+    def lines(self) -> list[Owner]:
+        showing: dict[Owner, bool] = {
+            "fit": self.best,
+            "mean": self.mean,
+            "mine": bool(self.my_line),
+        }
+        return [line for line, shown in showing.items() if shown]
