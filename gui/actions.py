@@ -29,7 +29,7 @@ class Actions(QObject):
             workspace.display_changed,
             workspace.selection_changed,
             playback.changed,
-            workspace.history.indexChanged,
+            workspace.document_changed,
         ):
             signal.connect(self.refresh)
 
@@ -51,8 +51,8 @@ class Actions(QObject):
         local: bool = False,
     ) -> QAction:
         """A `local` action's keys work only within the widgets that it is added to."""
-        action = self._actions[name] = QAction(
-            text, self._window, objectName=name, checkable=checked is not None
+        action = self._actions[name] = controls.having(
+            QAction(text, self._window, checkable=checked is not None), objectName=name
         )
         spellings = keys if isinstance(keys, list) else [keys] if keys else []
         sequences = [

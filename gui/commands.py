@@ -16,11 +16,14 @@ from model import edits
 from model.view import Line
 
 # "-" is a separator.
-EXPORTS = "export_plot copy_plot export_model"
+EXPORTS = "export_plot copy_plot export_model export_table"
 MENUS = {
     "&File": f"new open - save - {EXPORTS} - quit",
     "&Edit": "undo redo - edit_points select_all exclude delete clear",
-    "&View": "show_all x_axis y_axis - squares sticks - best mean my_line - table_panel side_panel tabs_panel - system light dark",
+    "&View": (
+        "show_all x_axis y_axis - squares sticks - best mean my_line - table_panel side_panel"
+        " tabs_panel - system light dark"
+    ),
     "&Descent": "play step step_back reset",
 }
 TOOLBAR = "open undo redo - edit_points show_all - squares sticks - best mean my_line"
@@ -46,6 +49,7 @@ def add_file_commands(
         "Ctrl+Shift+C",
         enabled=has_points,
     )
+    add("export_table", "Export &table…", exports.table)
     add("export_model", "Export &model…", exports.model, enabled=lambda: workspace.analysis.model)
 
 
@@ -75,6 +79,8 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         "arrow-clockwise",
         enabled=history.canRedo,
     )
+    history.canUndoChanged.connect(undo.setEnabled)
+    history.canRedoChanged.connect(redo.setEnabled)
     undo.setIconText("Undo")
     redo.setIconText("Redo")
     history.undoTextChanged.connect(
@@ -138,7 +144,8 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         (
             "squares",
             "square",
-            "Draw each residual as a square. Least squares makes their total area as small as it can be",
+            "Draw each residual as a square. Least squares makes their total area as small as"
+            " it can be",
         ),
         ("sticks", "line-segment", "Draw each residual as a stick from its point to the line"),
     ):
@@ -174,7 +181,10 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         my_line,
         icon="hand-pointing",
         ink="mine",
-        tip="Drag a line of your own by its handles, or move it with Up and Down; with Shift they tilt it",
+        tip=(
+            "Drag a line of your own by its handles, or move it with Up and Down; with Shift they"
+            " tilt it"
+        ),
         checked=lambda: workspace.display.my_line,
     )
 
@@ -223,7 +233,9 @@ def build_bars(window: QMainWindow, actions: Actions) -> None:
         menu = controls.menu(window, title)
         fill(menu, actions, names)
         window.menuBar().addMenu(menu)
-    toolbar = QToolBar("Tools", window, movable=False, objectName="tools", iconSize=QSize(17, 17))
+    toolbar = controls.having(
+        QToolBar("Tools", window, movable=False, iconSize=QSize(17, 17)), objectName="tools"
+    )
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.toggleViewAction().setVisible(False)
     fill(toolbar, actions, TOOLBAR)

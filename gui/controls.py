@@ -3,9 +3,9 @@
 import html
 import math
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QLocale, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QLocale, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -27,8 +27,17 @@ from PySide6.QtWidgets import (
 from gui import theme
 from model.text.numbers import exact
 
+Q = TypeVar("Q", bound=QObject)
 STRETCH = None
 Item = QWidget | QLayout | None
+
+
+def having(widget: Q, **properties: object) -> Q:
+    """Set Qt properties. PySide's constructors take them too, but its type stubs know only a few."""
+    for name, value in properties.items():
+        known = widget.setProperty(name, value)
+        assert known, name
+    return widget
 
 
 def decimal_mark() -> str:
@@ -55,7 +64,7 @@ def label(text: str = "", muted: bool = False, wrap: bool = False, bold: bool = 
 
 
 def button(text: str, clicked: Callable[[], Any], tip: str = "") -> QPushButton:
-    made = QPushButton(text, autoDefault=False, toolTip=tooltip(tip))
+    made = having(QPushButton(text, autoDefault=False), toolTip=tooltip(tip))
     made.clicked.connect(lambda: clicked())
     return made
 
@@ -115,7 +124,7 @@ def form(fields: dict[str, QWidget | QLayout]) -> QFormLayout:
 
 
 def holding(layout: QLayout, name: str = "") -> QWidget:
-    widget = QWidget(objectName=name)
+    widget = having(QWidget(), objectName=name)
     widget.setLayout(layout)
     return widget
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.dialogs import messages, paths
@@ -16,6 +17,7 @@ from gui.plots.plot import NOTHING, Plot
 from gui.workspace import Workspace
 from model.analysis import Analysis
 from model.files.saved_model import save_model
+from model.files.tables import save_table
 from model.notices import Refusal
 
 
@@ -53,6 +55,9 @@ class Exports(QObject):
 
         self._write("model", ("json",), write)
 
+    def table(self) -> None:
+        self._write("table", ("csv",), partial(save_table, table=self._workspace.document.table))
+
     def plot(self, first: Plot) -> None:
         plots = [
             plot
@@ -70,8 +75,8 @@ class Exports(QObject):
         dialog.deleteLater()
 
     def copy_plot(self, plot: Plot) -> None:
-        def copied(image: object) -> None:
-            QApplication.clipboard().setImage(image)  # type: ignore[arg-type]
+        def copied(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
             self.done.emit("Copied the plot.")
 
         self.lane.submit(partial(image_of, plot.figure, self._page), copied, queue=True)

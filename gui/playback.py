@@ -43,7 +43,7 @@ class Playback(QObject):
         return 1.0 if self.ended else self._pace.share_of(self.position) if self._pace else 0.0
 
     def load(self, run: Run | None, started: bool = False) -> None:
-        self.run, self._pace, self.position = run, run and Pace(run), 0.0
+        self.run, self._pace, self.position = run, Pace(run) if run else None, 0.0
         self.frame = run.frame(0) if run and started else None
         if not self.frame:
             self._timer.stop()

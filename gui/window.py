@@ -29,7 +29,8 @@ STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        controls.having(self, acceptDrops=True)
         self._apply_theme()
         self.workspace = workspace = Workspace(self)
         self.files = Files(self, workspace)
@@ -66,8 +67,8 @@ class Window(QMainWindow):
         stage = controls.holding(
             controls.column(self.headline, self.canvas, self.notices, gap=0), "paper"
         )
-        self.side = QScrollArea(
-            widgetResizable=True, minimumWidth=250, focusPolicy=Qt.FocusPolicy.NoFocus
+        self.side = controls.having(
+            QScrollArea(widgetResizable=True), minimumWidth=250, focusPolicy=Qt.FocusPolicy.NoFocus
         )
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.side.setWidget(
@@ -199,7 +200,9 @@ class Window(QMainWindow):
 def _splitter(
     name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget
 ) -> QSplitter:
-    splitter = QSplitter(orientation, objectName=name, handleWidth=1, childrenCollapsible=False)
+    splitter = controls.having(
+        QSplitter(orientation, handleWidth=1, childrenCollapsible=False), objectName=name
+    )
     for place, widget in enumerate(sizes):
         splitter.addWidget(widget)
         splitter.setStretchFactor(place, int(widget is growing))

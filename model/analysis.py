@@ -11,7 +11,7 @@ from model.document import Document
 from model.linear import Fit, LinearModel
 from model.methods import METHODS
 from model.notices import Notice, Refusal, Remedy, Undefined
-from model.results import Estimated, Sheet, metrics_sheet, statistic_heading
+from model.results import Entry, Estimated, Sheet, metrics_sheet, statistic_heading
 from model.stats.metrics import ERROR_KEYS, Errors
 from model.stats.terms import TermRow, term_rows
 from model.text.equation import equation
@@ -96,7 +96,7 @@ class Analysis:
 
     @cached_property
     def brief(self) -> Sheet | None:
-        return self.errors and metrics_sheet(self.errors, BRIEF_KEYS)
+        return metrics_sheet(self.errors, BRIEF_KEYS) if self.errors else None
 
     def brief_of(self, model: LinearModel, squares: float) -> Sheet:
         """`brief` for a model on its way to the fit, cheaply enough for every frame."""
@@ -110,15 +110,18 @@ class Analysis:
         )
         if exact.total_squares:
             known["r2"] = 1 - squares / exact.total_squares
-        entries = []
-        for key in BRIEF_KEYS:
-            value = known.get(key, errors[key] if key in ERROR_KEYS else None)
-            sampled = key not in known and rows is not self.training and isinstance(value, float)
-            entry = Undefined("This belongs to the exact fit alone.") if value is None else value
-            entries.append(
-                (statistic_heading(key, exact), (Estimated(value) if sampled else entry,))
-            )  # type: ignore[arg-type]
-        return Sheet("Fit", (), tuple(entries))
+
+        def entry(key: str) -> Entry:
+            if key in known or key not in ERROR_KEYS:
+                return known.get(key, Undefined("This belongs to the exact fit alone."))
+            value = errors[key]
+            return (
+                value if rows is self.training or isinstance(value, Undefined) else Estimated(value)
+            )
+
+        return Sheet(
+            "Fit", (), tuple((statistic_heading(k, exact), (entry(k),)) for k in BRIEF_KEYS)
+        )
 
     @cached_property
     def _frame_rows(self) -> Rows:
@@ -143,7 +146,10 @@ class Analysis:
         notices += self._row_notices
         if self.rows and self._excluded.any():
             ids = self.rows.ids[self._excluded]
-            text = f"{count(len(ids), 'row')} {'is' if len(ids) == 1 else 'are'} excluded from the fit."
+            text = (
+                f"{count(len(ids), 'row')} {'is' if len(ids) == 1 else 'are'} excluded from the"
+                " fit."
+            )
             notices.append(Notice("info", "excluded", text, ids))
         if len(altered := document.altered()):
             text = f"{count(len(altered), 'row')} added or changed by hand."
@@ -163,7 +169,7 @@ class Analysis:
         points = Points(rows.ids, x, rows.y, roles, rows.weights)
         roles[points.places(self.document.altered())] |= ALTERED
         x_axis, y_axis = (Axis(c.title, c.kind, c.name) for c in (x_column, y_column))
-        return View(x_axis, y_axis, points, self.model and self.curve_of(self.model))
+        return View(x_axis, y_axis, points, self.curve_of(self.model) if self.model else None)
 
     def curve_of(self, model: LinearModel) -> Curve:
         name = self.spec.predictors[0]

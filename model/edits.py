@@ -51,13 +51,12 @@ def type_cells(
     values: list[Any] = read_typed(texts, column, decimal_mark, document.receipt)
     unread = [text for text, value in zip(texts, values, strict=True) if value is None]
     if unread and column.kind != "text":
-        if (
-            name in document.spec.columns
-            and kind_of_typed(texts) == "text"
-            or not is_missing(table.values(name)).all()
-        ):
+        if (name in document.spec.columns and kind_of_typed(texts) == "text") or not is_missing(
+            table.values(name)
+        ).all():
             raise Refusal(
-                f"“{shortened(unread[0], 30)}” is not a {column.kind}, as the cells of “{name}” must be."
+                f"“{shortened(unread[0], 30)}” is not a {column.kind}, as the cells of"
+                f" “{name}” must be."
             )
         kind = kind_of_typed(texts)
         if kind == column.kind:

@@ -16,9 +16,12 @@ from model.view import Axis, Range
 
 class AxisDialog(QDialog):
     def __init__(self, parent: QWidget, axis: Axis, span: Range) -> None:
-        super().__init__(parent, windowTitle="Axis")
+        super().__init__(parent)
+        controls.having(self, windowTitle="Axis")
         self._axis, self.span = axis, span
-        self.name = QLineEdit(axis.column or axis.title, enabled=axis.column is not None)
+        self.name = controls.having(
+            QLineEdit(axis.column or axis.title), enabled=axis.column is not None
+        )
         pixel, mark = (span[1] - span[0]) / 500, controls.decimal_mark()
         self.low, self.high = (
             QLineEdit(cell_text(axis.cell_value(end, pixel), axis.kind, mark)) for end in span

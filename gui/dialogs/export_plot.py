@@ -16,7 +16,8 @@ INCHES = {"cm": 1 / 2.54, "inches": 1.0}
 
 class ExportPlotDialog(QDialog):
     def __init__(self, parent: QWidget, figures: dict[str, Figure], first: str, page: Page) -> None:
-        super().__init__(parent, windowTitle="Export plot")
+        super().__init__(parent)
+        controls.having(self, windowTitle="Export plot")
         self._figures = figures
         self.page = page
         self.plot = controls.Choice({name: name for name in figures})
@@ -35,7 +36,9 @@ class ExportPlotDialog(QDialog):
             "a number from 30 to 2400", lambda dpi: 30 <= dpi <= 2400, optional=False
         )
         self._pixels = controls.label(muted=True)
-        self._preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview")
+        self._preview = controls.having(
+            QLabel(alignment=Qt.AlignmentFlag.AlignCenter), accessibleName="Preview"
+        )
         self._preview.setFixedSize(*PREVIEW)
         self._form = controls.form(
             {

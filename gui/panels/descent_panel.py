@@ -22,8 +22,8 @@ class DescentPanel(QWidget):
         self._figures: DescentFigures | None = None
         playback, descent = workspace.playback, workspace.descent
 
-        self.scrubber = QSlider(
-            Qt.Orientation.Horizontal,
+        self.scrubber = controls.having(
+            QSlider(Qt.Orientation.Horizontal),
             maximum=NOTCHES,
             pageStep=NOTCHES // 10,
             accessibleName="Step",
@@ -40,7 +40,8 @@ class DescentPanel(QWidget):
         self.rate = controls.NumberField("a number above zero", lambda rate: rate > 0)
         self.rate.setToolTip(
             controls.tooltip(
-                "Each step is the gradient times this rate. Left empty, a rate is chosen that is good to watch."
+                "Each step is the gradient times this rate. Left empty, a rate is chosen that"
+                " is good to watch."
             )
         )
         self.rate.entered.connect(lambda rate: descent.configure(rate=rate))
@@ -54,7 +55,8 @@ class DescentPanel(QWidget):
         self.scaled = QCheckBox("Scale x")
         self.scaled.setToolTip(
             controls.tooltip(
-                "Step with x centred and divided by its standard deviation, which makes the loss a round bowl."
+                "Step with x centred and divided by its standard deviation, which makes the"
+                " loss a round bowl."
             )
         )
         self.scaled.clicked.connect(lambda scaled: descent.configure(scaled=scaled))
@@ -95,7 +97,7 @@ class DescentPanel(QWidget):
         run, descent = self._workspace.playback.run, self._workspace.descent
         self._pages.setCurrentIndex(int(run is not None))
         if run is not (self._figures and self._figures.run):
-            self._figures = run and DescentFigures(run, descent.steps_before)
+            self._figures = DescentFigures(run, descent.steps_before) if run else None
         self.rate.set_value(descent.settings.rate)
         self.rate.setPlaceholderText(
             f"auto: {exact(run.rate, controls.decimal_mark())}" if run else ""

@@ -11,7 +11,8 @@ class NoticeLine(QFrame):
     """Its height is fixed, so that the canvas never moves under the pointer."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(objectName="notice")
+        super().__init__()
+        controls.having(self, objectName="notice")
         self._workspace = workspace
         self._notices: list[Notice] = []
         self._place = 0

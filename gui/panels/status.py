@@ -20,7 +20,7 @@ class StatusBar(QStatusBar):
         self._doing = controls.label(muted=True)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setFixedWidth(120)
-        self.cancel = QToolButton(text="Cancel")
+        self.cancel = controls.having(QToolButton(), text="Cancel")
         self.cancel.clicked.connect(self._cancel)
         self.work = controls.holding(controls.row(self._doing, self._progress, self.cancel))
         self.work.hide()

@@ -140,7 +140,10 @@ class Canvas(PointPlot):
         view, text = self.view, ""
         if position is not None:
             x, y = self._values_at(position)
-            text = f"x {value_text(x, view.x_axis.kind, 15)}    y {value_text(y, view.y_axis.kind, 15)}"
+            text = (
+                f"x {value_text(x, view.x_axis.kind, 15)}    y"
+                f" {value_text(y, view.y_axis.kind, 15)}"
+            )
             on_point = self.workspace.hovered is not None
             if self._handle_at(position) is not None or (on_point and self._editing):
                 self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)

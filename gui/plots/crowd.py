@@ -65,7 +65,8 @@ def gather(points: Points, frame: Frame) -> Crowd:
         return Crowd(points, everyone, _sources_of(points, everyone, 1.0))
     width, height = CELL * -(-int(frame.width) // CELL), CELL * -(-int(frame.height) // CELL)
     groups, area = points.group_count, width * height
-    # A plane for each group of fitted points, one for all others, and a last cell for those outside.
+    # A plane for each group of fitted points, one for all others, and a last cell for those
+    # outside.
     counts = np.zeros((groups + 1) * area + 1, np.int32)
     weights = None if points.weights is None else np.zeros(len(counts))
     owners = np.full(area + 1, -1, np.int32)

@@ -92,7 +92,13 @@ class Showing:
         disclosed = [n.text for n in self.analysis.notices if n.code in ("altered", "excluded")]
         title = "     ".join(filter(None, [self.equation, self.remark]))
         return Figure(
-            view.x_axis, view.y_axis, ranges, tuple(layers), legend, title=title, caption=" ".join(disclosed)
+            view.x_axis,
+            view.y_axis,
+            ranges,
+            tuple(layers),
+            legend,
+            title=title,
+            caption=" ".join(disclosed),
         )
 
 

@@ -41,7 +41,8 @@ class PointPlot(Plot):
         raise NotImplementedError
 
     def show_view(self, view: View) -> None:
-        # The last picture of a large table stays until the next is ready, if it is of the same axes.
+        # The last picture of a large table stays until the next is ready, if it is of the same
+        # axes.
         if not (self._crowd and self._crowd.ranges and view.has_axes_of(self.view)):
             self._crowd = gather(NO_POINTS, self.frame)
         self.view = view

@@ -79,7 +79,9 @@ class LitResidual:
 
 
 def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
-    """Each square has its residual as a side, and lies on the side of it that the line leaves free."""
+    """Each square has its residual as a side, and lies on the side of it that the line leaves
+    free.
+    """
     with np.errstate(all="ignore"):
         x, y = frame.across(source.x), frame.down(source.y)
         heights = curve(source.x, source.group)

@@ -4,7 +4,15 @@ import math
 
 import numpy as np
 
-from model.text.numbers import FIRST_DAY, LAST_DAY, SECONDS_A_DAY, date_text, rounded, time_text
+from model.text.numbers import (
+    FIRST_DAY,
+    LAST_DAY,
+    SECONDS_A_DAY,
+    date_text,
+    rounded,
+    scientific,
+    time_text,
+)
 from model.view import Axis, Range
 
 Ticks = list[tuple[float, str]]
@@ -22,6 +30,8 @@ def ticks(axis: Axis, span: Range, most: int) -> Ticks:
     digits = (
         math.floor(math.log10(max(abs(low), abs(high), step))) - math.floor(math.log10(step)) + 1
     )
+    if step >= 1e6 and digits <= 3:
+        return [(value, scientific(value, digits + 1)) for value in _multiples(step, span)]
     return [(value, rounded(value, min(max(digits, 2), 17))) for value in _multiples(step, span)]
 
 

@@ -100,7 +100,8 @@ def _spec(document: Document, arguments: Namespace) -> Spec:
         predictor = default_predictor(table, response)
         if predictor is None:
             raise Refusal(
-                f"{arguments.file.name} has no numeric or date column besides “{response}”; name one with -x."
+                f"{arguments.file.name} has no numeric or date column besides “{response}”;"
+                " name one with -x."
             )
         predictors = [predictor]
     return Spec.of(response, *predictors)

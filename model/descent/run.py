@@ -113,14 +113,18 @@ class Run:
             return Notice("info", "converged", f"The descent reached the exact fit in {steps}.")
         if self.status == "diverged":
             text = (
-                f"The descent diverged: at rate {rate} each step overshoots the minimum by more than"
+                f"The descent diverged: at rate {rate} each step overshoots the minimum by"
+                " more than"
                 f" the last. Rates below {rounded(2 / self.bowl.curvatures[0], 3)} are stable here,"
                 f" such as {rounded(safe)}."
             )
             return Notice("warning", "diverged", text, remedy=better)
         text = f"The descent has not converged after {steps}"
         if not self.bowl.scaled and _elongation(self.bowl) > 30:
-            text += ": without scaling the loss is a long, narrow valley, and no rate suits both directions."
+            text += (
+                ": without scaling the loss is a long, narrow valley, and no rate suits both"
+                " directions."
+            )
             return Notice(
                 "warning",
                 "out-of-steps",
@@ -141,7 +145,9 @@ class Run:
 
 
 def watchable_rate(bowl: Bowl) -> float:
-    """In a round bowl the best rate lands in one step and shows nothing, so a tenth of it is used."""
+    """In a round bowl the best rate lands in one step and shows nothing, so a tenth of it is
+    used.
+    """
     best = 1 / float(bowl.curvatures[0])
     rate = best * min(1.5, _elongation(bowl) / 10)
     unit = 10.0 ** math.floor(math.log10(rate) + 1e-9)

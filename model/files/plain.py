@@ -62,7 +62,8 @@ def loads(data: bytes, format: str, newest: int) -> dict[str, Any]:
     version = _read(int, content.get("version"), "version")
     if version > newest:
         raise Refusal(
-            f"it has format version {version}, from a newer Leastwise; this one reads up to {newest}"
+            f"it has format version {version}, from a newer Leastwise; this one reads up to"
+            f" {newest}"
         )
     return content
 

@@ -1,6 +1,7 @@
 """Solves least squares: by a fast route where that is safe, and otherwise by a careful one."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -64,7 +65,7 @@ def _by_gram_matrix(
     inverse = np.linalg.inv(factor)
     # The square root of the largest variance inflation factor measures the digits at risk.
     inflation = np.einsum("ij,ij->i", inverse, inverse) * gram.diagonal()[:-1]
-    if not np.sqrt(inflation.max()) < SAFE_CONDITION or _too_short(design, factor, weights).any():
+    if not np.sqrt(inflation.max()) < SAFE_CONDITION or _too_short(design, factor, weights):
         return None
     coefficients = inverse @ (inverse.T @ gram[:-1, -1])
     residuals = (y - centre) - design.times(coefficients)
@@ -76,12 +77,12 @@ def _by_gram_matrix(
 
 def _by_refined_qr(design: Design, y: Floats, centre: float, weights: Floats | None) -> Solution:
     width = design.width
-    triangle = np.zeros((width + 1, width + 1))
+    triangle: Any = np.zeros((width + 1, width + 1))
     for span in design.spans():
         block = weighted_block(design, span, y, centre, weights)
         triangle = np.linalg.qr(np.hstack([block, triangle.T]).T, mode="r")
     factor = triangle[:-1, :-1]
-    if _too_short(design, factor, weights).any():
+    if _too_short(design, factor, weights):
         raise Redundant(_redundant_columns(factor, _least_lengths(design, factor, weights)))
     inverse = np.linalg.inv(factor)
     coefficients = inverse @ triangle[:-1, -1], np.zeros(width)
@@ -117,9 +118,8 @@ def _residuals_and_gradient(
     return residuals, gradient[0]
 
 
-def _too_short(design: Design, factor: Floats, weights: Floats | None) -> Floats:
-    short: Floats = ~(np.abs(factor.diagonal()) > _least_lengths(design, factor, weights))
-    return short
+def _too_short(design: Design, factor: Floats, weights: Floats | None) -> bool:
+    return not (np.abs(factor.diagonal()) > _least_lengths(design, factor, weights)).all()
 
 
 def _least_lengths(design: Design, factor: Floats, weights: Floats | None) -> Floats:

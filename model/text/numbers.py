@@ -25,10 +25,14 @@ def rounded(value: Value, digits: int = 4) -> str:
         whole = abs(value) >= 10 ** (digits - 1)
         text = f"{abs(value):.0f}" if whole else f"{Decimal(f'{abs(value):.{digits}g}'):f}"
     else:
-        mantissa, exponent = f"{abs(value):.{digits - 1}e}".split("e")
-        mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-        text = f"{mantissa}e{int(exponent)}".replace("-", "−")
+        return scientific(value, digits)
     return "−" + text if value < 0 else text
+
+
+def scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
+    return f"{mantissa}e{int(exponent)}".replace("-", "−") if value else "0"
 
 
 def exact(value: Value, decimal_mark: str = ".") -> str:

@@ -11,7 +11,10 @@ def sentence(model: LinearModel, terms: list[TermRow]) -> str:
     assert model.spec.response
     response, slope = label(model.spec.response), terms[-1]
     if len(terms) < 2 or isinstance(slope.estimate, Undefined):
-        return f"With no slope to go by, the best guess of {response} is its mean, {rounded(terms[0].estimate)}."
+        return (
+            f"With no slope to go by, the best guess of {response} is its mean,"
+            f" {rounded(terms[0].estimate)}."
+        )
     step = f"extra unit of {slope.name}" if model.kinds[slope.name] == "number" else "extra day"
     if slope.estimate == 0:
         return f"The best line is flat: {response} neither rises nor falls with {slope.name}."

@@ -13,8 +13,10 @@ from model.text.numbers import rounded
 
 BAR = 7
 HELP = (
-    "The squares about the mean make the total. The best line leaves the residual part, and R² is the"
-    " share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\nClick a line's bar to see its squares."
+    "The squares about the mean make the total. The best line leaves the residual part, and R²"
+    " is the"
+    " share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\nClick a line's bar to see"
+    " its squares."
 )
 
 

@@ -1,7 +1,7 @@
 """Shows the table, and keeps its selection in step with the plots'."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QItemSelectionRange, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -24,9 +24,8 @@ WIDEST = 220
 
 class TableView(QTableView):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(
-            objectName="table", accessibleName="Table", wordWrap=False, cornerButtonEnabled=False
-        )
+        super().__init__(wordWrap=False, cornerButtonEnabled=False)
+        controls.having(self, objectName="table", accessibleName="Table")
         self.workspace = workspace
         self.cells = TableModel(workspace)
         self._selecting = False
@@ -79,9 +78,13 @@ class TableView(QTableView):
             self.workspace.select(np.sort(self.cells.ids[self.selected_rows()]))
             self._selecting = False
 
+    def blocks(self) -> list[QItemSelectionRange]:
+        selection = self.selectionModel().selection()
+        return [selection.at(place) for place in range(selection.count())]
+
     def selected_rows(self) -> Ids:
         chosen = np.zeros(len(self.cells.ids) + 1, bool)
-        for block in self.selectionModel().selection():
+        for block in self.blocks():
             chosen[block.top() : block.bottom() + 1] = True
         return np.flatnonzero(chosen[:-1])
 
@@ -153,7 +156,7 @@ class _CellPainter(QStyledItemDelegate):
             painter.fillRect(rect, colours.colour("selection", 0.35))
         elif (
             len(selection)
-            and selection[min(selection.searchsorted(row_id), len(selection) - 1)] == row_id
+            and selection[min(int(selection.searchsorted(row_id)), len(selection) - 1)] == row_id
         ):
             painter.fillRect(rect, colours.colour("selection", 0.18))
         elif row_id == workspace.hovered:

@@ -14,7 +14,8 @@ from model.files.reading.numbers import MISSING_NUMBER
 from model.files.reading.receipt import DateOrder
 from model.text.numbers import SECONDS_A_DAY
 
-# English, Portuguese, Spanish, French, German and Italian. Any start of three letters or more counts.
+# English, Portuguese, Spanish, French, German and Italian. Any start of three letters or more
+# counts.
 MONTH_NAMES = (
     "january janeiro enero janvier januar gennaio",
     "february fevereiro febrero février februar febbraio",
@@ -38,7 +39,8 @@ MONTHS = {
 # One pattern for Python and for Arrow: a day, a clock time, or both in either order.
 CLOCK = (
     r"(?P<hour>\d{1,3}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
-    r" ?(?:(?P<half>[AaPp])\.? ?[Mm]\.?)? ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
+    r" ?(?:(?P<half>[AaPp])\.? ?[Mm]\.?)? ?(?:Z|UTC"
+    r"|GMT)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
 DATE_AND_CLOCK = rf"^\s*(?P<before>[^:]*?)(?:(?:^|[T_ ]|, ){CLOCK}(?:,? (?P<after>[^:]*?))?)?\s*$"
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")

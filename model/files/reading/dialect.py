@@ -5,6 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +47,7 @@ class Dialect:
 
     def rows(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
         """The cells of lines that are already `delimited`."""
-        quoting = csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoting else csv.QUOTE_NONE
         return csv.reader(
             lines, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True, strict=strict
         )
@@ -74,7 +76,7 @@ class Dialect:
         # A blank cell, or one with a space in it, shows only by its position.
         if self.gutters and not any(line[at : at + 1].strip() for at in self.gutters):
             edges = [0, *self.gutters, len(line)]
-            return [line[start:stop].strip() for start, stop in zip(edges, edges[1:], strict=False)]
+            return [line[start:stop].strip() for start, stop in pairwise(edges)]
         return cells
 
 
@@ -140,7 +142,7 @@ def _cell_score(cell: str, dialect: Dialect) -> float:
         return 0.6 if " " in cell.strip() or cell.endswith(",") else 1.0
     if shape != shapes.TEXT:
         return 1.0 if shape == shapes.DATE else 0.6
-    if "\t" in cell.strip() or re.search(r"[;|](\S| ?\d)|\d,-?\d+[,.]", cell) and len(cell) < 60:
+    if "\t" in cell.strip() or (re.search(r"[;|](\S| ?\d)|\d,-?\d+[,.]", cell) and len(cell) < 60):
         return 0.1
     if not dialect.quoting and cell.startswith('"') and cell.endswith('"'):
         return 0.45
@@ -150,12 +152,12 @@ def _cell_score(cell: str, dialect: Dialect) -> float:
 def _one_column(dialect: Dialect, lines: list[str]) -> bool:
     """A lone header over values such as "1,5" or "12 kg", which only look like two cells."""
     header, *values = lines[:SCORED_ROWS]
-    if len(dialect.split(header)[0]) > 1 and not dialect.aligned or not shapes.is_name(header):
+    if (len(dialect.split(header)[0]) > 1 and not dialect.aligned) or not shapes.is_name(header):
         return False
     if dialect.aligned:
         written = [numbers.parse(value) for value in values]
         single = (
-            w and w.unit or shapes.shape_of(v) == shapes.DATE
+            (w and w.unit) or shapes.shape_of(v) == shapes.DATE
             for w, v in zip(written, values, strict=True)
         )
         return all(single)

@@ -168,7 +168,8 @@ class Formats:
         return Notice(
             "warning",
             "two-way-number",
-            f"“{example}” in {listing(list(examples))} was read as {read}, but could be {otherwise}.",
+            f"“{example}” in {listing(list(examples))} was read as {read}, but could be"
+            f" {otherwise}.",
             remedy=Remedy(f"Read as {otherwise}", "reading", {"decimal": other.decimal}),
             columns=tuple(examples),
         )

@@ -130,7 +130,7 @@ def find_encoding(path: Path) -> str:
 
 
 def _rest_of_quoted_cell(text: TextIO) -> str:
-    lines = []
+    lines: list[str] = []
     while len(lines) < HEAD_ROWS and (line := text.readline()):
         lines.append(line)
         if line.count('"') % 2:

@@ -197,10 +197,8 @@ class _Page:
                 further
             )
             if not (
-                self.is_units(nearer)
-                and further >= nearer - 2
-                or self._is_comment(nearer)
-                and as_wide
+                (self.is_units(nearer) and further >= nearer - 2)
+                or (self._is_comment(nearer) and as_wide)
             ):
                 return nearer, nearer + 1
         return above[-1], above[-1] + 1

@@ -14,14 +14,55 @@ from model.arrays import Array, Floats, Mask
 
 MISSING = frozenset(
     [
-        *"NA na N/A n/a N.A. n.a. N.A n.a NaN nan NAN -nan NULL null Null <NA> NaT".split(),
-        *"missing Missing MISSING . .. ... … - -- --- – — ? ?? * ** *** **** : \\N".split(),
-        *"#N/A #NA #N/D #NV #DIV/0! #VALUE! #NUM! #REF! #NULL! #NAME?".split(),
+        *[
+            "NA",
+            "na",
+            "N/A",
+            "n/a",
+            "N.A.",
+            "n.a.",
+            "N.A",
+            "n.a",
+            "NaN",
+            "nan",
+            "NAN",
+            "-nan",
+            "NULL",
+            "null",
+            "Null",
+            "<NA>",
+            "NaT",
+        ],
+        *[
+            "missing",
+            "Missing",
+            "MISSING",
+            ".",
+            "..",
+            "...",
+            "…",
+            "-",
+            "--",
+            "---",
+            "–",
+            "—",
+            "?",
+            "??",
+            "*",
+            "**",
+            "***",
+            "****",
+            ":",
+            "\\N",
+        ],
+        *["#N/A", "#NA", "#N/D", "#NV", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NULL!", "#NAME?"],
         "",
     ]
 )
 # These mean "missing" among numbers, but may be a category among words.
-MISSING_NUMBER = MISSING | frozenset("None none nil ND nd N.D. n.d. N/D n/d k.A. s/d".split())
+MISSING_NUMBER = MISSING | frozenset(
+    ["None", "none", "nil", "ND", "nd", "N.D.", "n.d.", "N/D", "n/d", "k.A.", "s/d"]
+)
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺₪₫฿₦₱]|(?:USD|EUR|GBP|CHF|JPY|BRL|INR|kr\.?|Rs\.?)(?=[\s\d]))"
@@ -36,7 +77,7 @@ WRITTEN = re.compile(
 LOOK_ALIKES = str.maketrans("−–－＋．，％٫٬", "---+.,%.,")
 INFINITIES = {"inf": np.inf, "infinity": np.inf, "∞": np.inf}
 # A suffix that scales its number, and so can't stand beside bare numbers.
-MAGNITUDES = frozenset("k K M B m bn mn mil mi 万 億 千".split())
+MAGNITUDES = frozenset(["k", "K", "M", "B", "m", "bn", "mn", "mil", "mi", "万", "億", "千"])
 
 
 def _body_pattern(decimal: str) -> str:

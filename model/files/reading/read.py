@@ -129,7 +129,7 @@ def _second_opinion(
         strays = column.stray_texts[keep[column.stray_rows]]
         wider[name] = sample[name] + thinned(strays, SAMPLE_ROWS).tolist()
         if len(strays):
-            values = np.count_nonzero(~is_missing(column.values) & keep)
+            values = int(np.count_nonzero(~is_missing(column.values) & keep))
             if holds_values(values, len(strays), len(set(wider[name][len(sample[name]) :]))):
                 kinds[name] = kind_of(column.format)
             else:
@@ -228,7 +228,10 @@ def _swallowed_lines(table: Table, grid: TextGrid) -> list[Notice]:
         texts = column.cells.base if column.kind == "text" else column.strays.dense(table.size)
         for row, text in enumerate(texts):
             if text and "\n" in text and grid.dialect.swallowed([text], len(table.columns)):
-                message = f"A quotation mark in {column.name} makes one cell of several lines: “{shortened(text, 40)}”."
+                message = (
+                    f"A quotation mark in {column.name} makes one cell of several lines:"
+                    f" “{shortened(text, 40)}”."
+                )
                 remedy = Remedy("Read quotes as text", "reading", {"quoting": False})
                 return [Notice("warning", "open-quote", message, np.array([row]), remedy)]
     return []

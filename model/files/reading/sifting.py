@@ -18,7 +18,8 @@ from model.table import is_missing
 from model.text.phrases import shortened
 
 TOTAL = re.compile(
-    r"\W*((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma|gesamt\w*"
+    r"\W*((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma"
+    r"|gesamt\w*"
     r"|insgesamt|razem|toplam|итого|всего|合計|合计|総計|总计|小計|計|합계|الإجمالي|الاجمالي|المجموع)\b.{0,20}",
     re.IGNORECASE,
 )
@@ -81,7 +82,10 @@ class _Sieve:
         self.result.notices.append(Notice("warning", code, text, remedy=remedy))
 
     def _quote(self, row: int) -> str:
-        return f"Row {self.first_line + row:,} of the file (“{shortened(' '.join(self.body.cells(row)), 40)}”)"
+        return (
+            f"Row {self.first_line + row:,} of the file"
+            f" (“{shortened(' '.join(self.body.cells(row)), 40)}”)"
+        )
 
     def _overflowing_rows(self) -> None:
         """A remark beside a row is harmless, but a value too many leaves its cells in doubt."""
@@ -93,7 +97,10 @@ class _Sieve:
         ]
         if doubtful:
             others = f", like {len(doubtful) - 1:,} more," if len(doubtful) > 1 else ""
-            text = f"{self._quote(doubtful[0])}{others} has more cells than the table has columns, and is left out."
+            text = (
+                f"{self._quote(doubtful[0])}{others} has more cells than the table has columns,"
+                " and is left out."
+            )
             self._warn("too-many-cells", text)
             self._drop(doubtful, "has more cells than the table has columns")
 
@@ -144,7 +151,7 @@ class _Sieve:
             is_prose = self.words[row] == 1 and (len(opening.split()) > 2 or ":" in opening)
             opens_oddly = shapes.is_name(self.columns[0].stray_at(row) or "")
             only_words = not self.values[row] and (
-                is_prose or opens_oddly and len(self.columns) > 1
+                is_prose or (opens_oddly and len(self.columns) > 1)
             )
             if only_words or (below and (opens_oddly or self.strays[row] or not self.values[row])):
                 self._drop(row, "is a note below the data")
@@ -226,7 +233,8 @@ class _Sieve:
         elif sums > 1 and len(above) >= 5:
             self._warn(
                 "total",
-                f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it is a total.",
+                f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it"
+                " is a total.",
             )
         return False
 

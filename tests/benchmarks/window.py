@@ -1,0 +1,142 @@
+"""Frames, gestures and start-up of the real window."""
+
+import itertools
+import tempfile
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtWidgets import QApplication
+
+from model.analysis import Analysis
+from model.display import Display
+from model.document import Document
+from model.table import Table
+from tests.benchmarks.timing import median_seconds, report, run_python
+from tests.driver import Driver, isolate
+
+QUIT_WHEN_PAINTED = """
+import os
+from PySide6.QtWidgets import QApplication
+def painted(*_):
+    QApplication.processEvents()
+    os._exit(0)
+QApplication.exec = painted
+"""
+BARE_WINDOW = (
+    "import pandas, pyqtgraph as pg; app = pg.mkQApp(); w = pg.PlotWidget(); w.resize(1280, 720);"
+    " w.show(); app.exec()"
+)
+
+
+def cloud(rows, seed=1):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 10, rows)
+    return {"x": x, "y": 2 + 0.6 * x + rng.normal(size=rows)}
+
+
+def start():
+    application = QApplication.instance() or QApplication([])
+    isolate(tempfile.mkdtemp())
+    return application, Driver()
+
+
+def load(app, columns, spec=None):
+    document = Document.of(Table.of(columns))
+    app.workspace.open(Analysis(document.with_spec(spec)).prepared(), Display())
+    app.settle()
+
+
+def frame_seconds(app, frames=60):
+    shares = iter(np.linspace(0, 0.8, frames))
+
+    def frame():
+        app.playback.scrub(next(shares))
+        QApplication.processEvents()
+
+    return median_seconds(frame, frames)
+
+
+def drag_seconds(app):
+    points = app.canvas.view.points
+    at = app.at(points.x[0], points.y[0])
+    app.press(points.x[0], points.y[0])
+    steps = itertools.count(8)
+
+    def step():
+        app.move(at + QPoint(next(steps), 3))
+        app.settle()
+
+    seconds = median_seconds(step, 40)
+    app.release(at)
+    return seconds
+
+
+def batched_items_seconds(rows):
+    """The plain way: one scatter item, and one item that draws every square in a batch."""
+    x, y = cloud(rows).values()
+    rects = PrimitiveArray(QRectF, 4)
+    rects.resize(rows)
+
+    class Squares(pg.GraphicsObject):
+        def boundingRect(self):
+            return QRectF(-5, -5, 20, 20)
+
+        def paint(self, painter, *_):
+            painter.setPen(pg.mkPen(None))
+            painter.setBrush(pg.mkBrush(213, 94, 0, 40))
+            painter.drawRects(*rects.drawargs())
+
+    plot, squares = pg.PlotWidget(), Squares()
+    plot.resize(780, 360)
+    plot.addItem(squares)
+    plot.addItem(pg.ScatterPlotItem(x, y, size=3, pen=None))
+    plot.setRange(xRange=(0, 10), yRange=(-3, 13))
+    plot.show()
+    slopes = iter(np.linspace(0.3, 0.6, 7))
+
+    def frame():
+        residuals = 2 + next(slopes) * x - y
+        rects.ndarray()[:] = np.column_stack([x, y, residuals * 0.3, residuals])
+        squares.update()
+        QApplication.processEvents()
+
+    seconds = median_seconds(frame, 7)
+    plot.close()
+    return seconds
+
+
+def run():
+    _, app = start()
+    peer = batched_items_seconds(100_000)
+    for rows in (100, 1_000, 100_000, 1_000_000, 10_000_000):
+        load(app, cloud(rows))
+        report(
+            f"descent frame, {rows:,} rows", frame_seconds(app), "batched items at 100,000", peer
+        )
+        app.do("reset")
+        app.press(0.3, 9.9) if rows < 100_000 else app.press(-0.3, 9)
+        steps = itertools.count(10)
+
+        def pan(steps=steps):
+            app.move(QPoint(100 + next(steps), 60))
+            QApplication.processEvents()
+
+        report(f"pan frame, {rows:,} rows", median_seconds(pan, 40))
+        app.release(QPoint(100, 60))
+    for rows in (10, 100, 250, 1_000):
+        load(app, cloud(rows))
+        report(f"drag step to repainted window, {rows:,} points", drag_seconds(app))
+        places = itertools.count()
+        report(
+            f"click to repainted window, {rows:,} points",
+            median_seconds(lambda places=places: app.click(0.2 + 0.2 * next(places), 8.8), 15),
+        )
+    app.close()
+
+    ours = median_seconds(
+        lambda: run_python("-c", QUIT_WHEN_PAINTED + "import main; main.main([])"), 9
+    )
+    bare = median_seconds(lambda: run_python("-c", QUIT_WHEN_PAINTED + BARE_WINDOW), 9)
+    report("launch to a painted window", ours, "pandas and a bare PlotWidget", bare)

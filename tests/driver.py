@@ -1,0 +1,168 @@
+"""Works the real window with mouse and key events, for tests, benchmarks and pictures."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, QStandardPaths, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QToolButton
+
+from gui.app import configure
+from gui.jobs import Lane
+from gui.window import Window
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+def isolate(folder):
+    """Keep away from the settings of whoever runs this."""
+    configure(QApplication.instance())
+    QStandardPaths.setTestModeEnabled(True)
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    QSettings().setValue("folder", str(folder))
+
+
+class Driver:
+    def __init__(self, size=(1280, 720)):
+        self.window = window = Window()
+        self.workspace, self.canvas, self.playback = (
+            window.workspace,
+            window.canvas,
+            window.workspace.playback,
+        )
+        self.table = window.table.view
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        QTest.qWaitForWindowActive(window, 1000)
+        self.settle()
+
+    def close(self):
+        self.workspace.history.setClean()
+        self.window.files.may_discard = lambda: True
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait(self, until, seconds=60):
+        deadline = time.monotonic() + seconds
+        QApplication.processEvents()
+        while not until():
+            assert time.monotonic() < deadline, "timed out"
+            time.sleep(0.001)
+            QApplication.processEvents()
+
+    def settle(self):
+        lanes = self.window.findChildren(Lane)
+        self.wait(lambda: not any(lane.busy for lane in lanes))
+
+    def open(self, path):
+        self.window.files.open(path)
+        self.settle()
+
+    def at(self, x, y, plot=None):
+        frame = (plot or self.canvas).frame
+        return (frame.point(x, y) + frame.rect.topLeft()).toPoint()
+
+    def click(self, x, y, modifiers=PLAIN, plot=None):
+        QTest.mouseClick((plot or self.canvas).viewport(), LEFT, modifiers, self.at(x, y, plot))
+        self.settle()
+
+    def add(self, *points):
+        for point in points:
+            self.click(*point)
+
+    def press(self, x, y, modifiers=PLAIN, plot=None):
+        QTest.mousePress((plot or self.canvas).viewport(), LEFT, modifiers, self.at(x, y, plot))
+
+    def move(self, point, buttons=LEFT, plot=None):
+        viewport = (plot or self.canvas).viewport()
+        at = QPointF(point if isinstance(point, QPoint) else self.at(*point, plot))
+        event = QMouseEvent(
+            QEvent.Type.MouseMove,
+            at,
+            viewport.mapToGlobal(at),
+            Qt.MouseButton.NoButton,
+            buttons,
+            PLAIN,
+        )
+        QApplication.sendEvent(viewport, event)
+
+    def release(self, point, plot=None):
+        at = point if isinstance(point, QPoint) else self.at(*point, plot)
+        QTest.mouseRelease((plot or self.canvas).viewport(), LEFT, PLAIN, at)
+        self.settle()
+
+    def drag(self, start, end, modifiers=PLAIN, plot=None):
+        to = self.at(*end, plot)
+        self.press(*start, modifiers, plot)
+        self.move(to, plot=plot)
+        self.release(to, plot)
+
+    def key(self, key, modifiers=PLAIN, widget=None):
+        widget = widget or self.canvas
+        widget.setFocus()
+        QTest.keyClick(widget, key, modifiers)
+        self.settle()
+
+    def push(self, button):
+        assert button.isVisible() and button.isEnabled()
+        QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        self.settle()
+
+    def do(self, name):
+        """Click the command's button if it has one, or else choose it as its menu would."""
+        action = self.window.commands[name]
+        buttons = [
+            b for b in action.associatedObjects() if isinstance(b, QToolButton) and b.isVisible()
+        ]
+        if buttons:
+            self.push(buttons[0])
+        else:
+            assert action.isEnabled() and action.isVisible()
+            action.trigger()
+            self.settle()
+
+    def choose(self, choice, text):
+        assert choice.isVisible() and choice.findText(text) >= 0
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(choice.findText(text), 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def enter(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClick(field, Qt.Key.Key_Delete)
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def click_cell(self, row, column, modifiers=PLAIN):
+        index = self.table.cells.index(row, column)
+        self.table.scrollTo(index)
+        QTest.mouseClick(
+            self.table.viewport(), LEFT, modifiers, self.table.visualRect(index).center()
+        )
+
+    def type_cell(self, row, column, text):
+        self.click_cell(row, column)
+        self.key(Qt.Key.Key_F2, widget=self.table)
+        self.enter(QApplication.focusWidget(), text)
+
+    def column(self, name):
+        return self.workspace.document.table.values(name, self.table.cells.ids).tolist()
+
+    @property
+    def equation(self):
+        return self.window.findChild(QLabel, "equation").text()
+
+    @property
+    def notice(self):
+        return self.window.notices.text.text()
+
+    @property
+    def metrics(self):
+        return {name: values[0] for name, *values in self.window.results.metrics.texts()[1:]}

@@ -1,0 +1,35 @@
+"""Independent answers, and short ways to ask for ours."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from model.analysis import Analysis
+from model.document import Document
+from model.spec import Spec
+from model.table import Table
+
+CUSTOMERS = 'id,age,spend\n1,32,"40,000"\n2,23,"38,000"\n3,39,"46,000"\n4,47,"48,000"\n'
+
+
+def line_through(x, y, **settings):
+    return Analysis(Document(Table.of({"x": x, "y": y}), (replace(Spec.of("y", "x"), **settings),)))
+
+
+def estimates(analysis):
+    return [estimate for _, estimate in analysis.model.estimates]
+
+
+def warnings(result):
+    return [notice["text"] for notice in result["notices"] if notice["level"] == "warning"]
+
+
+def exact_least_squares(columns, y):
+    """The normal equations, solved in fractions."""
+    columns = [[Fraction(value) for value in column] for column in [*columns, y]]
+    rows = [[sum(p * q for p, q in zip(a, b, strict=True)) for b in columns] for a in columns[:-1]]
+    for place, pivot in enumerate(rows):
+        pivot[:] = [value / pivot[place] for value in pivot]
+        for row in rows:
+            if row is not pivot:
+                row[:] = [value - row[place] * p for value, p in zip(row, pivot, strict=True)]
+    return [float(row[-1]) for row in rows]
