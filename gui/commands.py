@@ -1,29 +1,42 @@
 """What the menus and the toolbar offer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QMenu,
+    QSizePolicy,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
 
 from gui import controls, row_commands
 from gui.actions import Actions, Key
+from gui.dialogs import columns
 from gui.exports import Exports
 from gui.files import Files
+from gui.panels.table import clipboard
+from gui.panels.table.panel import TablePanel
 from gui.plots.canvas import Canvas
 from gui.workspace import Workspace
 from model import edits
+from model.text.phrases import shortened
 from model.view import Line
 
 # "-" is a separator.
-EXPORTS = "export_plot copy_plot export_model export_table"
+EXPORTS = "export_plot copy_plot export_model export_table export_fit"
+TABLE = "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns receipt"
 MENUS = {
-    "&File": f"new open - save - {EXPORTS} - quit",
-    "&Edit": "undo redo - edit_points select_all exclude delete clear",
-    "&View": (
-        "show_all x_axis y_axis - squares sticks - best mean my_line - table_panel side_panel"
-        " tabs_panel - system light dark"
-    ),
+    "&File": f"new open recent paste_table - save save_as - {EXPORTS} - quit",
+    "&Edit": "undo redo - cut copy paste - edit_points select_all exclude delete clear",
+    "&Table": TABLE,
+    "&View": "show_all x_axis y_axis - squares sticks - best mean my_line"
+    " - table_panel side_panel tabs_panel - system light dark",
     "&Descent": "play step step_back reset",
 }
 TOOLBAR = "open undo redo - edit_points show_all - squares sticks - best mean my_line"
@@ -40,7 +53,30 @@ def add_file_commands(
 
     add("new", "&New", files.new, Key.New)
     add("open", "&Open…", files.choose, Key.Open, "folder-open", tip="Open a table")
-    add("save", "&Save points as CSV…", files.save, Key.Save)
+    add("paste_table", "Paste as new ta&ble", files.paste_table, "Ctrl+Shift+V")
+    add("save", "&Save project", files.save, Key.Save)
+    add("save_as", "Save project &as…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
+    add(
+        "receipt",
+        "How the file was &read…",
+        files.show_receipt,
+        enabled=lambda: workspace.document.receipt,
+    )
+    recent = controls.menu(canvas)
+    add("recent", "Open &recent", lambda: None).setMenu(recent)
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in files.recent():
+            recent.addAction(
+                controls.mnemonic_free(f"{path.name}  –  {shortened(path.parent.name, 30)}"),
+                partial(files.open, path),
+            )
+
+        if recent.isEmpty():
+            recent.addAction("None yet").setEnabled(False)
+
+    recent.aboutToShow.connect(list_recent)
     add("export_plot", "Export &plot…", partial(exports.plot, canvas), "Ctrl+E", enabled=has_points)
     add(
         "copy_plot",
@@ -49,7 +85,13 @@ def add_file_commands(
         "Ctrl+Shift+C",
         enabled=has_points,
     )
-    add("export_table", "Export &table…", exports.table)
+    add("export_table", "Export &table…", partial(exports.table, False))
+    add(
+        "export_fit",
+        "Export table with &fitted values…",
+        partial(exports.table, True),
+        enabled=lambda: workspace.analysis.model,
+    )
     add("export_model", "Export &model…", exports.model, enabled=lambda: workspace.analysis.model)
 
 
@@ -117,6 +159,58 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         lambda: workspace.edit("clear", edits.clear(workspace.document)),
         enabled=lambda: workspace.document.table.size,
     )
+
+
+def add_table_commands(
+    actions: Actions, workspace: Workspace, files: Files, panel: TablePanel
+) -> None:
+    add, view = actions.add, panel.view
+
+    def cut() -> None:
+        clipboard.copy(view)
+        clipboard.empty(view)
+
+    def paste() -> None:
+        # Cells go where the table's cursor is. With no such place they are a table of their own.
+        several = len(QApplication.clipboard().text().strip().splitlines()) > 1
+        if view.hasFocus() and (workspace.document.table.size or not several):
+            clipboard.paste(view)
+        else:
+            files.paste_table()
+
+    def add_row() -> None:
+        workspace.edit("add row", edits.add_row(workspace.document))
+        view.setCurrentIndex(view.cells.index(len(view.cells.ids) - 1, 0))
+        view.setFocus()
+
+    add("cut", "Cu&t", cut, Key.Cut)
+    add("copy", "&Copy", partial(clipboard.copy, view), Key.Copy)
+    add("paste", "&Paste", paste, Key.Paste)
+    add("add_row", "Add ro&w", add_row)
+    add("add_column", "&Add column…", partial(columns.ask_new_column, panel, workspace))
+    add("compute", "&Compute column…", partial(columns.ask_computed, panel, workspace))
+    add(
+        "filter",
+        "&Filter rows…",
+        lambda: columns.ask_filter(panel, workspace, panel.current_column),
+        "Ctrl+F",
+    )
+    add("sort_up", "&Sort ascending", lambda: panel.sort(panel.current_column, False))
+    add("sort_down", "Sort &descending", lambda: panel.sort(panel.current_column, True))
+    add(
+        "unsort",
+        "&Original order",
+        lambda: workspace.edit("original order", replace(workspace.document, order=None)),
+        enabled=lambda: workspace.document.order,
+    )
+    add(
+        "fitted_columns",
+        "Show fitted &values and residuals",
+        lambda: workspace.show(fitted_columns=not workspace.display.fitted_columns),
+        checked=lambda: workspace.display.fitted_columns,
+    )
+    panel.more.setMenu(controls.menu(panel))
+    fill(panel.more.menu(), actions, TABLE)
 
 
 def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:

@@ -33,7 +33,7 @@ Item = QWidget | QLayout | None
 
 
 def having(widget: Q, **properties: object) -> Q:
-    """Set Qt properties. PySide's constructors take them too, but its type stubs know only a few."""
+    """Set Qt properties. PySide's constructors take them too, but its stubs know only a few."""
     for name, value in properties.items():
         known = widget.setProperty(name, value)
         assert known, name

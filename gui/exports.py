@@ -34,29 +34,38 @@ class Exports(QObject):
     def _write(self, what: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
         stem = f"{self._files.stem}-{what.lower().replace(' ', '-')}"
         if path := paths.ask_to_write(self._window, f"Export {what.lower()}", stem, *suffixes):
+            self.lane.wait()
             self.lane.submit(
                 partial(write, path), lambda _: self.done.emit(f"Saved {path.name}."), queue=True
             )
 
+    def _current(self) -> Callable[[], Analysis]:
+        """The analysis of the document as it is now, even if the screen lags behind."""
+        shown, document = self._workspace.analysis, self._workspace.document
+        return lambda: shown if shown.document is document else Analysis(document)
+
     def model(self) -> None:
-        workspace = self._workspace
-        shown, document = workspace.analysis, workspace.document
+        current = self._current()
 
         def write(path: Path) -> None:
-            analysis = shown if shown.document is document else Analysis(document)
+            analysis = current()
             if not analysis.model:
                 raise Refusal(analysis.problem)
-            save_model(
-                path,
-                analysis.model,
-                analysis.equation,
-                [notice.text for notice in analysis.notices],
-            )
+            save_model(path, analysis.model, analysis.equation, [n.text for n in analysis.notices])
 
         self._write("model", ("json",), write)
 
-    def table(self) -> None:
-        self._write("table", ("csv",), partial(save_table, table=self._workspace.document.table))
+    def table(self, with_fit: bool) -> None:
+        current, document = self._current(), self._workspace.document
+
+        def write(path: Path) -> None:
+            save_table(
+                path,
+                current().table_with_fit if with_fit else document.table,
+                document.shown_rows(),
+            )
+
+        self._write("fit" if with_fit else "table", ("csv", "xlsx"), write)
 
     def plot(self, first: Plot) -> None:
         plots = [

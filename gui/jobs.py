@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 
 from model import progress
 from model.notices import Refusal
@@ -46,9 +46,9 @@ class Lane(QObject):
     refused = Signal(str)
     _finished = Signal(object)
 
-    def __init__(self, parent: QObject, label: str = "") -> None:
+    def __init__(self, parent: QObject, label: str = "", waits: bool = True) -> None:
         super().__init__(parent)
-        self.label = label
+        self.label, self._waits = label, waits
         self.running: Job | None = None
         self._waiting: Job | None = None
         self._last_took = 0.0
@@ -66,6 +66,13 @@ class Lane(QObject):
         self._drop()
         self._start(Job(work, done))
 
+    def wait(self) -> None:
+        """Until the work is done or cancelled. The window stays alive meanwhile."""
+        loop = QEventLoop()
+        self.busy_changed.connect(loop.quit)
+        while self.busy:
+            loop.exec()
+
     def cancel(self) -> None:
         self._drop()
         self.busy_changed.emit()
@@ -80,7 +87,7 @@ class Lane(QObject):
         # A daemon, because a library call that can't be cancelled must not hold up the exit.
         thread = threading.Thread(target=self._work, args=(job,), daemon=True)
         thread.start()
-        thread.join(PATIENCE if self._last_took < PATIENCE / 2 else 0)
+        thread.join(PATIENCE if self._waits and self._last_took < PATIENCE / 2 else 0)
         if thread.is_alive():
             self.busy_changed.emit()
         else:

@@ -22,6 +22,7 @@ from gui.panels.status import StatusBar
 from gui.panels.table.panel import TablePanel
 from gui.plots.canvas import Canvas
 from gui.plots.plot import Plot
+from gui.recovery import Recovery
 from gui.workspace import Workspace
 
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
@@ -45,12 +46,20 @@ class Window(QMainWindow):
         self.canvas.addActions(transport)
 
         self.table = TablePanel(workspace)
+        commands.add_table_commands(actions, workspace, self.files, self.table)
+        self.recovery = Recovery(workspace, self.files)
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
         self.model, self.results = ModelPanel(workspace), ResultsPanel(workspace)
         self.descent = DescentPanel(workspace, transport)
-        self.status = StatusBar(
-            workspace, [self.files.lane, workspace.lane, workspace.descent.lane, self.exports.lane]
-        )
+        lanes = [
+            self.files.reading,
+            self.files.saving,
+            self.exports.lane,
+            workspace.errand,
+            workspace.lane,
+            workspace.descent.lane,
+        ]
+        self.status = StatusBar(workspace, lanes, actions["receipt"])
         self.setStatusBar(self.status)
         self._lay_out()
         self._add_window_commands()
@@ -65,7 +74,7 @@ class Window(QMainWindow):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.descent, "Descent")
         stage = controls.holding(
-            controls.column(self.headline, self.canvas, self.notices, gap=0), "paper"
+            controls.column(self.recovery, self.headline, self.canvas, self.notices, gap=0), "paper"
         )
         self.side = controls.having(
             QScrollArea(widgetResizable=True), minimumWidth=250, focusPolicy=Qt.FocusPolicy.NoFocus
@@ -176,6 +185,8 @@ class Window(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.exports.lane.wait()
+        self.recovery.finish()
         self.workspace.playback.load(None)
         for lane in self.findChildren(Lane):
             lane.cancel()

@@ -41,10 +41,13 @@ class Workspace(QObject):
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
         self.lane = Lane(self, "Fitting")
+        self.errand = Lane(self, "Working")
+        self.errand.refused.connect(self.say)
         self._before_drag: Document | None = None
 
     def open(self, analysis: Analysis, display: Display) -> None:
         self.lane.cancel()
+        self.errand.cancel()
         self.playback.load(None)
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
@@ -69,6 +72,17 @@ class Workspace(QObject):
             return False
         self.edit(label, document)
         return True
+
+    def attempt_in_background(self, label: str, change: Callable[[Document], Document]) -> None:
+        start = self.document
+
+        def done(document: Document) -> None:
+            if self.document is start:
+                self.edit(label, document)
+            else:
+                self.attempt_in_background(label, change)
+
+        self.errand.submit(lambda: change(start), done)
 
     def preview(self, document: Document) -> None:
         """Show a stage of a drag, which `edit` or `cancel_preview` ends."""
@@ -96,18 +110,21 @@ class Workspace(QObject):
         self.say(None)
         self.document_changed.emit()
         alive = self.selection[self.selection < document.table.size]
-        self.select(alive[~document.table.deleted.take(alive)])
+        self.select(alive[document.in_play()[alive]] if len(alive) else alive)
         self.refit()
 
     def refit(self) -> None:
-        document = self.document
-        self.lane.submit(lambda: Analysis(document).prepared(), self._show, queue=self.dragging)
+        document, display = self.document, self.display
+        self.lane.submit(
+            lambda: Analysis(document).prepared(display), self._show, queue=self.dragging
+        )
 
     def _show(self, analysis: Analysis) -> None:
         before, after = self.analysis.view, analysis.view
-        renamed = analysis.document.has_cells_of(self.analysis.document)
+        old, new = self.analysis.document, analysis.document
         self.analysis = analysis
-        if not before.has_axes_of(after) and not renamed:
+        other_table = (old.receipt and old.receipt.used) is not (new.receipt and new.receipt.used)
+        if other_table or not (before.has_axes_of(after) or new.is_renamed(old)):
             self.display = replace(self.display, ranges=None, my_line=None)
             self.display_changed.emit()
         self.descent.follow(analysis, self.display.my_line)

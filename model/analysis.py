@@ -5,8 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from model.arrays import Floats
+from model.cells import Cells
 from model.design.expression import Name, label
 from model.design.rows import Rows, gather
+from model.display import Display
 from model.document import Document
 from model.linear import Fit, LinearModel
 from model.methods import METHODS
@@ -14,6 +16,7 @@ from model.notices import Notice, Refusal, Remedy, Undefined
 from model.results import Entry, Estimated, Sheet, metrics_sheet, statistic_heading
 from model.stats.metrics import ERROR_KEYS, Errors
 from model.stats.terms import TermRow, term_rows
+from model.table import Column, Table, unused_name
 from model.text.equation import equation
 from model.text.phrases import count
 from model.text.sentence import sentence
@@ -33,7 +36,7 @@ class Analysis:
         self._row_notices: list[Notice] = []
         table = document.table
         try:
-            self.rows, self._row_notices = gather(table, self.spec, table.present())
+            self.rows, self._row_notices = gather(table, self.spec, document.in_play())
             self._excluded = document.excluded.dense(table.size)[self.rows.ids]
             self.training = self.rows.where(~self._excluded)
             if not len(self.training):
@@ -42,12 +45,27 @@ class Analysis:
         except Refusal as refusal:
             self.problem = str(refusal)
 
-    def prepared(self) -> "Analysis":
+    def prepared(self, display: Display) -> "Analysis":
         """With everything computed that the window shows at once, as a worker should leave it."""
         _ = self.view.points.extent, self.view.points.fitted, self.view.points.moments
         _ = self.equation, self.sentence, self.brief, self.notices, self.errors and self.errors.mean
         _ = self.errors and self._frame_rows
+        _ = display.fitted_columns and self.table_with_fit
         return self
+
+    @cached_property
+    def table_with_fit(self) -> Table:
+        """The document's table, with each row's fitted value and residual."""
+        table, rows = self.document.table, self.rows
+        fitted, residuals = np.full((2, table.size), np.nan)
+        if self.fit and rows and self.training:
+            fitted[rows.ids] = self.fit.model.predict(rows.columns, len(rows))
+            residuals[rows.ids] = rows.y - fitted[rows.ids]
+            residuals[self.training.ids] = self.fit.residuals
+        for name, values in {"fitted": fitted, "residual": residuals}.items():
+            name = unused_name(name, table.names)
+            table = table.with_column(name, Column(name, "number", Cells(values)))
+        return table
 
     @property
     def can_descend(self) -> bool:
@@ -151,9 +169,16 @@ class Analysis:
                 " fit."
             )
             notices.append(Notice("info", "excluded", text, ids))
-        if len(altered := document.altered()):
-            text = f"{count(len(altered), 'row')} added or changed by hand."
-            notices.append(Notice("info", "altered", text, altered, Remedy("Revert", "edits")))
+        altered, removed = document.altered(), document.removed()
+        if len(altered) or len(removed):
+            changes = {"added or changed": len(altered), "deleted": len(removed)}
+            text = " and ".join(f"{count(n, 'row')} {verb}" for verb, n in changes.items() if n)
+            notices.append(
+                Notice("info", "altered", f"{text} by hand.", altered, Remedy("Revert", "edits"))
+            )
+        if document.filters:
+            kept = " and ".join(each.text(document.table) for each in document.filters)
+            notices.append(Notice("info", "filtered", f"Only rows where {kept} are used."))
         return sorted(notices, key=lambda notice: notice.level != "warning")
 
     @cached_property
@@ -168,7 +193,9 @@ class Analysis:
         roles = self._excluded * np.uint8(EXCLUDED)
         points = Points(rows.ids, x, rows.y, roles, rows.weights)
         roles[points.places(self.document.altered())] |= ALTERED
-        x_axis, y_axis = (Axis(c.title, c.kind, c.name) for c in (x_column, y_column))
+        x_axis, y_axis = (
+            Axis(c.title, c.kind, None if c.expression else c.name) for c in (x_column, y_column)
+        )
         return View(x_axis, y_axis, points, self.curve_of(self.model) if self.model else None)
 
     def curve_of(self, model: LinearModel) -> Curve:

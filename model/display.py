@@ -16,6 +16,7 @@ class Display:
     my_line: Line | None = None
     owner: Owner = "fit"  # the line whose residuals are drawn, if it is showing
     edit_points: bool = True
+    fitted_columns: bool = False
     ranges: tuple[Range, Range] | None = None  # None asks the canvas to show every point
 
     @property

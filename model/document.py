@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import NO_IDS, Ids
+from model.arrangement import Filter, Order
+from model.arrays import NO_IDS, Ids, Mask
 from model.cells import Cells
 from model.choosing import first_spec
 from model.files.reading.receipt import Receipt
@@ -19,6 +20,8 @@ class Document:
     specs: tuple[Spec, ...]
     active: int = 0
     excluded: Cells = field(default_factory=lambda: Cells.empty(bool))
+    filters: tuple[Filter, ...] = ()
+    order: Order | None = None  # for showing and exporting; a fit takes the rows as they came
     # How the table was read, if it came from a file and so holds measured data.
     receipt: Receipt | None = None
 
@@ -45,24 +48,49 @@ class Document:
     def excluding(self, ids: Ids, excluded: bool = True) -> "Document":
         return replace(self, excluded=self.excluded.put(ids, excluded))
 
+    def in_play(self) -> Mask:
+        """The rows that are neither deleted nor filtered out."""
+        mask = self.table.present()
+        for each in self.filters:
+            mask &= each.passes(self.table)
+        return mask
+
     def shown_rows(self) -> Ids:
-        return np.flatnonzero(self.table.present())
+        mask = self.in_play()
+        if not self.order:
+            return np.flatnonzero(mask)
+        ids = self.order.ids()
+        if len(ids) < self.table.size:
+            ids = np.concatenate([ids, np.arange(len(ids), self.table.size)])
+        return ids if mask.all() else ids[mask[ids]]
 
     def shows_rows_of(self, other: "Document") -> bool:
-        return (self.table.size, self.table.deleted) == (other.table.size, other.table.deleted)
+        """A quick test; when it fails the rows may still be the same."""
 
-    def has_cells_of(self, other: "Document") -> bool:
-        """Whether the model reads the very same cells, though perhaps under other names."""
-        own, others = ([(d.table[n].cells) for n in d.spec.columns] for d in (self, other))
+        def deciding(d: Document) -> object:
+            columns = [d.table.sources(each.column) for each in d.filters]
+            return d.table.size, d.table.deleted, d.order, d.filters, columns
+
+        return deciding(self) == deciding(other)
+
+    def is_renamed(self, other: "Document") -> bool:
+        """Whether the model reads the very same cells under other names."""
+        own, others = ([d.table.sources(name) for name in d.spec.columns] for d in (self, other))
         return own == others and self.spec.columns != other.spec.columns
 
     def altered(self) -> Ids:
         """The rows of measured data that were added or changed by hand."""
         return self.table.edited() if self.receipt else NO_IDS
 
+    def removed(self) -> Ids:
+        """The rows of measured data that were deleted."""
+        ids = self.table.deleted.changed() if self.receipt else NO_IDS
+        return ids[ids < self.table.rows_read]
+
     def reverted(self) -> "Document":
-        """With every cell that came from the file as it was read, and without added rows."""
-        read = max(len(column.cells.base) for column in self.table.columns)
-        columns = tuple(c.as_read() if len(c.cells.base) else c for c in self.table.columns)
-        table = replace(self.table, columns=columns).without_rows(np.arange(read, self.table.size))
-        return self.with_table(table)
+        """With every row and cell that came from the file as it was read, and no added rows."""
+        table = self.table
+        columns = tuple(c.as_read() if len(c.cells.base) else c for c in table.columns)
+        return self.with_table(
+            Table(columns, table.size).without_rows(np.arange(table.rows_read, table.size))
+        )

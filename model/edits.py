@@ -1,15 +1,20 @@
 """Edits: each takes a document and gives a new one."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from model import limits
+from model.arrangement import Filter, Order, SortKey, Test
 from model.arrays import Ids
-from model.design.expression import renamed
+from model.cells import Cells
+from model.choosing import first_spec
+from model.design.expression import names_in, renamed
+from model.design.parser import parse_expression
+from model.design.rows import require_numbers
 from model.document import Document
 from model.notices import Refusal
-from model.table import Column, is_missing
+from model.table import Column, Table, is_missing, unused_name
 from model.text.phrases import shortened
 from model.view import View
 
@@ -23,6 +28,10 @@ def place_point(document: Document, view: View, row: int | None, x: float, y: fl
     )
 
 
+def add_row(document: Document) -> Document:
+    return document.with_table(document.table.put(document.table.size, {}))
+
+
 def delete_rows(document: Document, ids: Ids) -> Document:
     return document.with_table(document.table.without_rows(ids))
 
@@ -33,9 +42,7 @@ def clear(document: Document) -> Document:
         replace(Column.blank(c.name, c.kind), unit=c.unit, expression=c.expression)
         for c in document.table.columns
     )
-    return Document(
-        replace(Document.blank().table, columns=columns), document.specs, document.active
-    )
+    return Document(Table(columns), document.specs, document.active)
 
 
 def type_cells(
@@ -44,36 +51,70 @@ def type_cells(
     """Set cells from typed text. A column that is still empty becomes whatever is typed in it."""
     from model.files.reading.typed import kind_of_typed, read_typed
 
-    table = document.table
-    column = table[name]
+    table, column = document.table, document.table[name]
     if column.expression is not None:
         raise Refusal(f"“{name}” is computed from other columns, so change those instead.")
-    values: list[Any] = read_typed(texts, column, decimal_mark, document.receipt)
-    unread = [text for text, value in zip(texts, values, strict=True) if value is None]
-    if unread and column.kind != "text":
-        if (name in document.spec.columns and kind_of_typed(texts) == "text") or not is_missing(
-            table.values(name)
-        ).all():
-            raise Refusal(
-                f"“{shortened(unread[0], 30)}” is not a {column.kind}, as the cells of"
-                f" “{name}” must be."
-            )
+    values = read_typed(texts, column, decimal_mark, document.receipt)
+    if column.kind != "text" and None in values:
         kind = kind_of_typed(texts)
-        if kind == column.kind:
-            raise Refusal(f"“{shortened(unread[0], 30)}” is not a {kind}, as the other cells are.")
-        retyped = document.with_table(table.with_column(name, Column.blank(name, kind)))
+        in_use = _used_for_numbers(document, name) and kind == "text"
+        if kind == column.kind or in_use or not is_missing(table.values(name)).all():
+            unread = shortened(texts[values.index(None)], 30)
+            raise Refusal(f"“{unread}” is not a {column.kind}, as the cells of “{name}” must be.")
+        retyped = with_columns(document, table.with_column(name, Column.blank(name, kind)))
         return type_cells(retyped, name, ids, texts, decimal_mark)
     return document.with_table(table.put(ids, {name: np.array(values, column.cells.base.dtype)}))
 
 
+def _used_for_numbers(document: Document, name: str) -> bool:
+    computed = (names_in(c.expression) for c in document.table.columns if c.expression)
+    return name in document.spec.columns or any(name in names for names in computed)
+
+
+def paste(
+    document: Document, ids: Ids, first_column: int, rows: list[list[str]], decimal_mark: str
+) -> Document:
+    """Fill `ids` with rows of text, from a column rightwards. Rows and columns are added to fit."""
+    width, size = max(map(len, rows)), document.table.size
+    ids = np.concatenate([ids[: len(rows)], np.arange(size, size + len(rows) - len(ids))])
+    limits.check_cells(
+        (size + len(rows)) * max(first_column + width, len(document.table.columns)), "The table"
+    )
+    for offset in range(width):
+        if first_column + offset >= len(document.table.columns):
+            document = add_column(document, f"Column {first_column + offset + 1}")
+        texts = [row[offset] if offset < len(row) else "" for row in rows]
+        document = type_cells(
+            document, document.table.names[first_column + offset], ids, texts, decimal_mark
+        )
+    return document
+
+
+def add_column(document: Document, name: str) -> Document:
+    name = unused_name(name, document.table.names)
+    return document.with_table(document.table.with_column(name, Column.blank(name)))
+
+
+def compute_column(
+    document: Document, name: str, text: str, replacing: str | None = None
+) -> Document:
+    """A column that follows an expression. It may use only columns before it, so never itself."""
+    table = document.table
+    usable = table.names if replacing is None else table.names[: table.names.index(replacing)]
+    expression = parse_expression(text, usable)
+    require_numbers(table, expression)
+    name = _checked_name(table, name or text, replacing)
+    if replacing:
+        document = rename_column(document, replacing, name)
+    return document.with_table(
+        document.table.with_column(name, replace(Column.blank(name), expression=expression))
+    )
+
+
 def rename_column(document: Document, name: str, new: str) -> Document:
-    """Models and computed columns follow the new name."""
-    new, table = " ".join(new.split()), document.table
-    if not new:
-        raise Refusal("A column needs a name.")
-    if new != name and new in table.names:
-        raise Refusal(f"There is already a column “{new}”.")
-    names = {name: new}
+    """Models, filters and computed columns follow the new name."""
+    table = document.table
+    names = {name: _checked_name(table, new, name)}
     columns = tuple(
         replace(
             c,
@@ -82,5 +123,80 @@ def rename_column(document: Document, name: str, new: str) -> Document:
         )
         for c in table.columns
     )
-    specs = tuple(spec.renamed(names) for spec in document.specs)
-    return replace(document, table=replace(table, columns=columns), specs=specs)
+    receipt = document.receipt and replace(
+        document.receipt,
+        notices=tuple(
+            replace(n, columns=tuple(names.get(c, c) for c in n.columns))
+            for n in document.receipt.notices
+        ),
+    )
+    return replace(
+        document,
+        table=replace(table, columns=columns),
+        specs=tuple(spec.renamed(names) for spec in document.specs),
+        filters=tuple(replace(f, column=names.get(f.column, f.column)) for f in document.filters),
+        receipt=receipt,
+    )
+
+
+def _checked_name(table: Table, wanted: str, own: str | None) -> str:
+    name = " ".join(wanted.split())
+    if not name:
+        raise Refusal("A column needs a name.")
+    if name != own and name in table.names:
+        raise Refusal(f"There is already a column “{name}”.")
+    return name
+
+
+def delete_column(document: Document, name: str) -> Document:
+    """Columns that were computed from it keep their values."""
+    table = document.table
+    if len(table.columns) == 1:
+        raise Refusal("A table needs at least one column.")
+    columns = tuple(
+        replace(
+            c,
+            cells=Cells.empty(float).put(np.arange(table.size), table.values(c.name)),
+            expression=None,
+        )
+        if c.expression and name in names_in(c.expression)
+        else c
+        for c in table.columns
+        if c.name != name
+    )
+    return with_columns(document, replace(table, columns=columns))
+
+
+def with_columns(document: Document, table: Table) -> Document:
+    """The document over a table with other columns. What needed the lost ones starts afresh."""
+    specs = []
+    for spec in document.specs:
+        kept = spec.within(table.names)
+        if kept.response is None or (spec.terms and not kept.terms):
+            fresh = first_spec(table, kept.columns[0] if kept.response else None)
+            kept = replace(kept, response=kept.response or fresh.response, terms=fresh.terms)
+        specs.append(kept)
+    filters = tuple(each for each in document.filters if each.suits(table))
+    return replace(document, table=table, specs=tuple(specs), filters=filters)
+
+
+def sort(document: Document, name: str, descending: bool) -> Document:
+    """Ties keep the order that they had."""
+    earlier = [key for key in document.order.keys if key.column != name] if document.order else []
+    return replace(document, order=Order(*earlier, SortKey(document.table, name, descending)))
+
+
+def add_filter(document: Document, name: str, test: Test, text: str, decimal_mark: str) -> Document:
+    from model.files.reading.typed import read_typed
+
+    column = document.table[name]
+    (value,) = read_typed([text], column, decimal_mark, document.receipt)
+    if value is None or (column.kind != "text" and not np.isfinite(value)):
+        raise Refusal(
+            f"Type {'some text' if column.kind == 'text' else 'a ' + column.kind} to compare"
+            f" “{name}” with."
+        )
+    added = Filter(
+        name, test, value if column.kind == "text" else float(value), document.table.size
+    )
+    return replace(document, filters=(*document.filters, added))

@@ -45,6 +45,16 @@ class Spec:
         response = names_in(self.response) if self.response else []
         return list(dict.fromkeys([*response, *self.predictors]))
 
+    def within(self, columns: list[str]) -> "Spec":
+        """Without whatever needs other columns than these."""
+
+        def available(expression: Expression) -> bool:
+            return set(names_in(expression)) <= set(columns)
+
+        terms = tuple(term for term in self.terms if all(available(f.expression) for f in term))
+        response = self.response if self.response and available(self.response) else None
+        return replace(self, response=response, terms=terms)
+
     def renamed(self, names: Mapping[str, str]) -> "Spec":
         terms = tuple(
             tuple(f._replace(expression=renamed(f.expression, names)) for f in term)

@@ -86,6 +86,18 @@ class Table:
             return np.where(np.isfinite(result), result, np.nan)
         return column.cells.dense(self.size) if ids is None else column.cells.take(ids)
 
+    def sources(self, name: str) -> tuple[object, ...]:
+        """What a column's values follow from: equal sources mean equal values."""
+        column = self[name]
+        if column.expression is None:
+            return (column.cells,)
+        return column.expression, *map(self.sources, names_in(column.expression))
+
+    @property
+    def rows_read(self) -> int:
+        """The rows that came with the table. Later ids were added by hand."""
+        return max(len(column.cells.base) for column in self.columns)
+
     def present(self) -> Mask:
         return ~self.deleted.dense(self.size)
 
@@ -108,6 +120,20 @@ class Table:
             for column in self.columns
         )
         return replace(self, columns=columns, size=max(self.size, int(np.max(ids)) + 1))
+
+    def taking(self, ids: Ids) -> "Table":
+        """A fresh table of these rows, in this order."""
+        if np.array_equal(ids, np.arange(self.size)):
+            return self
+        columns = (
+            replace(
+                c,
+                cells=Cells(c.cells.take(ids)),
+                strays=Cells.empty(object).put(np.arange(len(ids)), c.strays.take(ids)),
+            )
+            for c in self.columns
+        )
+        return Table(tuple(columns), len(ids))
 
     def without_rows(self, ids: Ids) -> "Table":
         return replace(self, deleted=self.deleted.put(ids, True))

@@ -22,6 +22,7 @@ def isolate(folder):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     QSettings().setValue("folder", str(folder))
+    QSettings().setValue("recovery_folder", f"{folder}/recovery")
 
 
 class Driver:
@@ -55,8 +56,7 @@ class Driver:
             QApplication.processEvents()
 
     def settle(self):
-        lanes = self.window.findChildren(Lane)
-        self.wait(lambda: not any(lane.busy for lane in lanes))
+        self.wait(lambda: not any(lane.busy for lane in self.window.findChildren(Lane)))
 
     def open(self, path):
         self.window.files.open(path)

@@ -1,6 +1,8 @@
 """The few questions and failures that need a dialog."""
 
-from PySide6.QtCore import Qt
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 Button = QMessageBox.StandardButton
@@ -14,10 +16,15 @@ def _ask(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) ->
     return answer
 
 
-def tell_failure(parent: QWidget, text: str) -> None:
+def tell_failure(
+    parent: QWidget, text: str, way_out: tuple[str, Callable[[], None]] | None = None
+) -> None:
     box = QMessageBox(QMessageBox.Icon.Warning, "Leastwise", text, Button.Ok, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if way_out:
+        button = box.addButton(way_out[0], QMessageBox.ButtonRole.ActionRole)
+        button.clicked.connect(lambda: QTimer.singleShot(0, parent, way_out[1]))
     box.open()
 
 

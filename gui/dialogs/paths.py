@@ -9,6 +9,8 @@ from gui.dialogs.messages import confirm
 
 KINDS = {
     "csv": "CSV table",
+    "xlsx": "Excel workbook",
+    "leastwise": "Leastwise project",
     "json": "Leastwise model",
     "png": "PNG image",
     "svg": "SVG drawing",

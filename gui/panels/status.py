@@ -1,6 +1,7 @@
 """The status bar: how the table was read, work in progress, and where the pointer is."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
 from gui import controls
@@ -12,7 +13,7 @@ POLL = 100
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, workspace: Workspace, lanes: list[Lane]) -> None:
+    def __init__(self, workspace: Workspace, lanes: list[Lane], receipt: QAction) -> None:
         super().__init__(sizeGripEnabled=False)
         self._workspace, self._lanes = workspace, lanes
         self.source = controls.label(muted=True)
@@ -29,6 +30,11 @@ class StatusBar(QStatusBar):
         self._pointer.setFixedWidth(300)
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.source)
+        self.receipt = controls.having(
+            QToolButton(), text="Show", accessibleName="Show how the file was read", visible=False
+        )
+        self.receipt.clicked.connect(receipt.trigger)
+        self.addWidget(self.receipt)
         self.addPermanentWidget(self.work)
         self.addPermanentWidget(self._pointer)
         self.setFixedHeight(self.fontMetrics().height() + 9)
@@ -45,6 +51,7 @@ class StatusBar(QStatusBar):
     def _follow_document(self) -> None:
         receipt = self._workspace.document.receipt
         self.source.setText(receipt.summary if receipt else "")
+        self.receipt.setVisible(receipt is not None)
 
     def _follow_work(self) -> None:
         if not any(lane.busy for lane in self._lanes):

@@ -25,7 +25,10 @@ LOCKED = Notice(
     "These are measured data, so clicks and drags leave them as they are.",
     remedy=Remedy("Edit points", "display", {"edit_points": True}),
 )
-EMPTY = Invitation("Click anywhere to add points", "or drop a table here, or choose File ▸ Open")
+EMPTY = Invitation(
+    "Click anywhere to add points",
+    "or drop a table here, paste cells from a spreadsheet, or open a file",
+)
 
 
 def showing_of(workspace: Workspace) -> Showing:

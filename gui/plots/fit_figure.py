@@ -89,7 +89,9 @@ class Showing:
         if self.display.my_line:
             layers.append(Handles(self.display.my_line))
         legend = tuple((LINE_NAMES[owner], owner) for owner in curves) if len(curves) > 1 else ()
-        disclosed = [n.text for n in self.analysis.notices if n.code in ("altered", "excluded")]
+        disclosed = [
+            n.text for n in self.analysis.notices if n.code in ("altered", "excluded", "filtered")
+        ]
         title = "     ".join(filter(None, [self.equation, self.remark]))
         return Figure(
             view.x_axis,

@@ -61,7 +61,7 @@ def padded(extent: Range, share: float = 0.08) -> Range:
 
 
 def drawable(wanted: Range) -> Range:
-    """A range no narrower than floating point can divide into pixels, nor wider than it can hold."""
+    """A range that floating point can both hold and divide into pixels."""
     low, high = (min(max(end, -1e290), 1e290) for end in wanted)
     least = max(math.ulp(max(abs(low), abs(high))) * 16, 1e-290)
     return (low, high) if high - low >= least else (low - least / 2, low + least / 2)

@@ -87,7 +87,7 @@ def draw_markers(
     )
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.drawPixmapFragments(*[*fragments.drawargs(), sprite])
+    painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
     painter.restore()
 
 

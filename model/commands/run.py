@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from model.analysis import Analysis
 from model.cells import Cells
 from model.choosing import default_predictor, default_response
@@ -13,7 +15,8 @@ from model.descent.objective import Bowl
 from model.descent.run import Run, Settings
 from model.document import Document
 from model.files import summary
-from model.files.reading.read import read_table
+from model.files.opening import open_document
+from model.files.project import is_project
 from model.files.reading.receipt import Options
 from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
@@ -53,7 +56,7 @@ def fit(arguments: Namespace, draw: Draw) -> None:
 def predict(arguments: Namespace, draw: Draw) -> None:
     model = load_model(arguments.model)
     document = _open(arguments)
-    table = document.table
+    table = document.table.taking(document.shown_rows())
     predictions = apply_model(model, table)
     read = document.receipt.notices if document.receipt else ()
     relevant = [n for n in read if not n.columns or set(n.columns) & set(model.spec.columns)]
@@ -64,7 +67,7 @@ def predict(arguments: Namespace, draw: Draw) -> None:
     for key, values in predictions.columns.items():
         name = unused_name("predicted" if key == "value" else key, table.names)
         table = replace(table, columns=(*table.columns, Column(name, "number", Cells(values))))
-    write_csv(sys.stdout.buffer, table)
+    write_csv(sys.stdout.buffer, table, np.arange(table.size))
     if notices:
         print(summary.notices_text(notices), file=sys.stderr)
 
@@ -84,11 +87,13 @@ def _open(arguments: Namespace) -> Document:
         kinds=dict(arguments.type),
         keep_totals=arguments.keep_totals,
     )
-    return Document.of(*read_table(arguments.file, options))
+    return open_document(arguments.file, options)[0]
 
 
 def _spec(document: Document, arguments: Namespace) -> Spec:
     table = document.table
+    if not arguments.x and not arguments.y and is_project(arguments.file):
+        return document.spec
     predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
     others = replace(table, columns=tuple(c for c in table.columns if c.name not in predictors))
     response = table.find(arguments.y).name if arguments.y else default_response(others)

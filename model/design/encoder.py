@@ -155,6 +155,7 @@ class Design:
         high = np.ones((self.width, span.stop - span.start))
         low = np.zeros_like(high)
         powers: dict[int, list[Pair]] = {}
+        factor: Pair
         for place, product in enumerate(self.encoder.products):
             for position, (index, number) in enumerate(product):
                 variable, values = self.encoder.variables[index], self.values[index][span]

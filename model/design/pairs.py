@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Array
 
-Pair = tuple[Floats, Floats]
+Pair = tuple[Array, Array]
 SPLITTER = 2.0**27 + 1
 
 

@@ -14,7 +14,9 @@ from model.prediction import Predictions
 from model.results import Heading, Sheet, metrics_sheet, number_or_none, terms_sheet
 from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
 from model.stats.terms import TERM_COLUMNS
-from model.text.phrases import count
+from model.text.phrases import count, shortened
+
+MOST_LEFT_OUT = 20
 
 
 def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
@@ -26,6 +28,10 @@ def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
             dataclasses.replace(n, level="info") for n in receipt.notices if n not in notices
         ]
         notices.append(Notice("info", "read", receipt.summary))
+        for row in receipt.left_out[:MOST_LEFT_OUT]:
+            notices.append(
+                Notice("info", "left-out", f"Row {row.line:,} {row.reason}: {shortened(row.text)}")
+            )
     return notices
 
 

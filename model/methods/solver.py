@@ -85,7 +85,7 @@ def _by_refined_qr(design: Design, y: Floats, centre: float, weights: Floats | N
     if _too_short(design, factor, weights):
         raise Redundant(_redundant_columns(factor, _least_lengths(design, factor, weights)))
     inverse = np.linalg.inv(factor)
-    coefficients = inverse @ triangle[:-1, -1], np.zeros(width)
+    coefficients: Pair = inverse @ triangle[:-1, -1], np.zeros(width)
 
     # Each pass measures what is left of the normal equations to 32 digits, and corrects for it.
     length = np.linalg.norm(triangle[:, -1])
@@ -105,7 +105,7 @@ def _residuals_and_gradient(
     design: Design, y: Floats, centre: float, weights: Floats | None, coefficients: Pair
 ) -> tuple[Floats, Floats]:
     residuals = np.empty(design.size)
-    gradient = np.zeros(design.width), np.zeros(design.width)
+    gradient: Pair = np.zeros(design.width), np.zeros(design.width)
     negated = -coefficients[0][:, None], -coefficients[1][:, None]
     for span in design.spans():
         block = design.exact_block(span)

@@ -44,7 +44,7 @@ def start():
 
 def load(app, columns, spec=None):
     document = Document.of(Table.of(columns))
-    app.workspace.open(Analysis(document.with_spec(spec)).prepared(), Display())
+    app.workspace.open(Analysis(document.with_spec(spec)).prepared(Display()), Display())
     app.settle()
 
 

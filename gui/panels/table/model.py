@@ -1,16 +1,17 @@
 """The document's table, as Qt's views want it. Only the cells in sight are ever read."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from gui import controls, theme
 from gui.workspace import Workspace
 from model import edits
 from model.arrays import NO_IDS, Ids
-from model.table import Column
+from model.table import Column, Table, unused_name
 from model.text.columns import describe
 from model.text.numbers import cell_text, value_text
 from model.text.phrases import shortened
@@ -26,26 +27,38 @@ EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFla
 class TableModel(QAbstractTableModel):
     """Its last row is empty: typing there adds one."""
 
+    rearranged = Signal()  # rows that were showing are no longer where they were
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self.document = workspace.document
+        self.table = self.document.table  # with the fitted columns, if they are shown
         self.ids: Ids = NO_IDS  # in the order shown
         self._texts: dict[tuple[int, int], list[tuple[str, bool]]] = {}
-        workspace.document_changed.connect(self._follow)
+        for signal in (
+            workspace.document_changed,
+            workspace.analysis_changed,
+            workspace.display_changed,
+        ):
+            signal.connect(self._follow)
 
     @property
     def columns(self) -> tuple[Column, ...]:
-        return self.document.table.columns
+        return self.table.columns
 
     def _follow(self) -> None:
         before, after = self.document, self._workspace.document
+        table = self._table_to_show()
+        if after is before and table is self.table:
+            return
         ids = self.ids if after.shows_rows_of(before) else after.shown_rows()
         old, new = len(self.ids), len(ids)
+        moved = ids is not self.ids and not np.array_equal(ids[:old], self.ids)
         self._texts = {}
-        if len(after.table.columns) != len(self.columns):
+        if len(table.columns) != len(self.columns):
             self.beginResetModel()
-            self.document, self.ids = after, ids
+            self.document, self.table, self.ids = after, table, ids
             self.endResetModel()
             return
         # Rows come and go at the end, which keeps the current cell and the scroll position.
@@ -53,12 +66,29 @@ class TableModel(QAbstractTableModel):
             self.beginInsertRows(TOP, old + 1, new)
         elif new < old:
             self.beginRemoveRows(TOP, new + 1, old)
-        self.document, self.ids = after, ids
+        self.document, self.table, self.ids = after, table, ids
         if new > old:
             self.endInsertRows()
         elif new < old:
             self.endRemoveRows()
         self.dataChanged.emit(self.index(0, 0), self.index(new, len(self.columns) - 1))
+        if moved:
+            self.rearranged.emit()
+
+    def _table_to_show(self) -> Table:
+        workspace, table = self._workspace, self._workspace.document.table
+        if not workspace.display.fitted_columns:
+            return table
+        fitted = workspace.analysis.table_with_fit
+        if not workspace.out_of_date:
+            return fitted
+        blank = (
+            Column.blank(unused_name(column.name, table.names)) for column in fitted.columns[-2:]
+        )
+        return replace(table, columns=(*table.columns, *blank))
+
+    def is_fitted(self, place: int) -> bool:
+        return place >= len(self.document.table.columns)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return 0 if parent.isValid() else len(self.ids) + 1
@@ -67,7 +97,7 @@ class TableModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return EDITABLE
+        return EDITABLE ^ Qt.ItemFlag.ItemIsEditable if self.is_fitted(index.column()) else EDITABLE
 
     def id_at(self, row: int) -> int:
         """For the last row, the id that it would be given."""
@@ -91,7 +121,7 @@ class TableModel(QAbstractTableModel):
         return self._texts[block, place][within]
 
     def _read(self, ids: Ids, column: Column) -> list[tuple[str, bool]]:
-        values = self.document.table.values(column.name, ids).tolist()
+        values = self.table.values(column.name, ids).tolist()
         cells = zip(
             values, column.strays.take(ids), self.document.excluded.take(ids).tolist(), strict=True
         )
@@ -107,7 +137,7 @@ class TableModel(QAbstractTableModel):
             return self.shown(index.row(), index.column())[0]
         if role in (Role.EditRole, Role.ToolTipRole):
             column, ids = self.columns[index.column()], self.ids[index.row() : index.row() + 1]
-            values = self.document.table.values(column.name, ids).tolist()
+            values = self.table.values(column.name, ids).tolist()
             text = (
                 (
                     cell_text(values[0], column.kind, controls.decimal_mark())
@@ -146,9 +176,11 @@ class TableModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             return column.title
         if role == Role.DecorationRole:
-            return theme.icon("function" if column.expression else KIND_ICONS[column.kind], "muted")
+            if self.is_fitted(section):
+                return theme.icon("trend-up", "fit")
+            return theme.icon("equals" if column.expression else KIND_ICONS[column.kind], "muted")
         return (
-            controls.tooltip(describe(self.document.table, column.name))
+            controls.tooltip(describe(self.table, column.name))
             if role == Role.ToolTipRole
             else None
         )

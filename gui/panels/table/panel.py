@@ -1,30 +1,151 @@
-"""The table with its name and size."""
+"""The table with its name, its size, its filters and its menus."""
 
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+from functools import partial
 
-from gui import controls, theme
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from gui import controls, row_commands, theme
+from gui.dialogs import columns
+from gui.panels.table import clipboard
 from gui.panels.table.view import TableView
 from gui.workspace import Workspace
-from model.text.phrases import count
+from model import edits
+from model.arrangement import Filter
+from model.document import Document
+from model.text.phrases import count, shortened
 
 
 class TablePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.view = TableView(workspace)
+        self.view = view = TableView(workspace)
         self._name, self.size_line = controls.Line(bold=True), controls.Line(ink="muted")
-        heading = controls.column(self._name, self.size_line, gap=0)
-        heading.setContentsMargins(theme.MARGIN, theme.GAP, theme.GAP, 4)
-        self.setLayout(controls.column(heading, self.view, gap=0))
+        self.more = controls.IconButton(
+            "dots-three-outline-vertical-fill", "Table commands", "muted"
+        )
+        self.more.setToolTip("Columns, filters and sorting")
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.sheet = controls.having(controls.Choice(), accessibleName="Sheet", toolTip="Sheet")
+        self.sheet.chosen.connect(self._choose_sheet)
+        self._filters: tuple[Filter, ...] = ()
+        self.chips = controls.column(gap=2)
+        title = controls.row(controls.column(self._name, self.size_line, gap=0), self.more)
+        title.setStretch(0, 1)
+        heading = controls.column(title, self.sheet, self.chips, gap=4)
+        heading.setContentsMargins(theme.MARGIN, 6, 4, 2)
+        self.setLayout(controls.column(heading, view, gap=0))
+
+        header = view.horizontalHeader()
+        for widget, fill in ((header, self._column_menu), (view, self._cell_menu)):
+            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            widget.customContextMenuRequested.connect(fill)
+        header.sectionDoubleClicked.connect(self._rename)
+        view.delete_pressed.connect(self._delete)
         workspace.document_changed.connect(self._refresh)
         workspace.selection_changed.connect(self._refresh)
         self._refresh()
 
+    @property
+    def current_column(self) -> str:
+        names = self._workspace.document.table.names
+        return names[min(max(self.view.currentIndex().column(), 0), len(names) - 1)]
+
     def _refresh(self) -> None:
-        receipt, selected = self._workspace.document.receipt, len(self._workspace.selection)
+        document, selected = self._workspace.document, len(self._workspace.selection)
+        receipt, shown = document.receipt, len(self.view.cells.ids)
         self._name.setText(receipt.name if receipt else "Points")
-        self.size_line.setText(
-            count(len(self.view.cells.ids), "row")
-            + (f", {selected:,} selected" if selected else "")
+        size = (
+            f"{shown:,} of {count(int(document.table.present().sum()), 'row')}"
+            if document.filters
+            else count(shown, "row")
         )
+        self.size_line.setText(size + (f", {selected:,} selected" if selected else ""))
+        self.sheet.setVisible(bool(receipt and len(receipt.sheets) > 1))
+        if receipt:
+            self.sheet.offer({name: name for name in receipt.sheets})
+            self.sheet.set_value(receipt.used.sheet)
+        if document.filters != self._filters:
+            self._filters = document.filters
+            while item := self.chips.takeAt(0):
+                if chip := item.widget():
+                    chip.deleteLater()
+            for each in document.filters:
+                text = controls.mnemonic_free(shortened(each.text(document.table), 24))
+                self.chips.addWidget(
+                    controls.button(
+                        f"{text}  ✕",
+                        partial(self._remove, each),
+                        f"Remove the filter {each.text(document.table)}",
+                    )
+                )
+
+    def _remove(self, gone: Filter) -> None:
+        document = self._workspace.document
+        self._workspace.edit(
+            "remove filter",
+            replace(document, filters=tuple(f for f in document.filters if f != gone)),
+        )
+
+    def _choose_sheet(self, name: str) -> None:
+        receipt = self._workspace.document.receipt
+        if receipt and name != receipt.used.sheet:
+            self._refresh()  # the list moves on once the sheet has been read
+            self._workspace.reread_asked.emit(
+                replace(receipt.asked, sheet=name, header_row=None, kinds={})
+            )
+
+    def sort(self, name: str, descending: bool) -> None:
+        def ordered(document: Document) -> Document:
+            result = edits.sort(document, name, descending)
+            self._sorted = result.shown_rows()  # held, so that the table finds the order ready
+            return result
+
+        self._workspace.attempt_in_background("sort", ordered)
+
+    def _rename(self, place: int) -> None:
+        names = self._workspace.document.table.names
+        if place < len(names):
+            columns.ask_rename(self, self._workspace, names[place])
+
+    def _delete(self) -> None:
+        """Whole rows go; within a row, cells are emptied as in a spreadsheet."""
+        if len(self.view.selected_columns()) in (0, len(self.view.cells.columns)):
+            row_commands.delete(self._workspace)
+        else:
+            clipboard.empty(self.view)
+
+    def _column_menu(self, position: QPoint) -> None:
+        header, workspace = self.view.horizontalHeader(), self._workspace
+        place, table = header.logicalIndexAt(position), workspace.document.table
+        menu = controls.menu(self)
+        if 0 <= place < len(table.columns):
+            name = table.names[place]
+            menu.addAction("Sort ascending", partial(self.sort, name, False))
+            menu.addAction("Sort descending", partial(self.sort, name, True))
+            menu.addAction("Filter…", partial(columns.ask_filter, self, workspace, name))
+            menu.addSeparator()
+            menu.addAction("Rename…", partial(self._rename, place))
+            if table[name].expression:
+                menu.addAction(
+                    "Change expression…", partial(columns.ask_computed, self, workspace, name)
+                )
+            menu.addAction(
+                "Delete column",
+                lambda: workspace.attempt("delete column", partial(edits.delete_column, name=name)),
+            )
+            menu.addSeparator()
+        menu.addAction("Add column…", partial(columns.ask_new_column, self, workspace))
+        menu.addAction("Compute column…", partial(columns.ask_computed, self, workspace))
+        controls.pop_up(menu, header.mapToGlobal(position))
+
+    def _cell_menu(self, position: QPoint) -> None:
+        menu: QMenu = controls.menu(self)
+        menu.addAction("Copy", partial(clipboard.copy, self.view))
+        menu.addAction("Paste", partial(clipboard.paste, self.view))
+        if len(self._workspace.selection):
+            menu.addSeparator()
+            row_commands.fill_menu(menu, self._workspace)
+        controls.pop_up(menu, self.view.viewport().mapToGlobal(position))

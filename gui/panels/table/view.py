@@ -1,8 +1,16 @@
 """Shows the table, and keeps its selection in step with the plots'."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QItemSelectionRange, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    Qt,
+    QTimer,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QHeaderView,
@@ -13,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import controls, row_commands, theme
+from gui import controls, theme
 from gui.panels.table.model import BLOCK, Index, TableModel
 from gui.sheets import LEFT, RIGHT
 from gui.workspace import Workspace
@@ -23,6 +31,8 @@ WIDEST = 220
 
 
 class TableView(QTableView):
+    delete_pressed = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         controls.having(self, objectName="table", accessibleName="Table")
@@ -45,7 +55,9 @@ class TableView(QTableView):
         columns.setDefaultAlignment(LEFT)
         workspace.opened.connect(self._forget)
         workspace.document_changed.connect(self._follow_document)
+        self.cells.modelReset.connect(self._follow_document)
         workspace.selection_changed.connect(self._follow_selection)
+        self.cells.rearranged.connect(self._follow_selection)
         workspace.hover_changed.connect(self.viewport().update)
         self._follow_document()
 
@@ -62,6 +74,8 @@ class TableView(QTableView):
         self.verticalHeader().viewport().update()
         names = [column.title + column.kind for column in cells.columns]
         if names != self._names:
+            if self._names and len(names) > len(self._names):
+                QTimer.singleShot(0, self, self._scroll_to_last_column)
             self._names = names
             self.horizontalHeader().viewport().update()
             for place, column in enumerate(cells.columns[:200]):
@@ -70,6 +84,9 @@ class TableView(QTableView):
                 self.setColumnWidth(
                     place, min(max(measure(longest) + 22, measure(column.title) + 38), WIDEST)
                 )
+
+    def _scroll_to_last_column(self) -> None:
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         self.viewport().update()
@@ -82,6 +99,9 @@ class TableView(QTableView):
         selection = self.selectionModel().selection()
         return [selection.at(place) for place in range(selection.count())]
 
+    def selected_columns(self) -> list[int]:
+        return sorted({place for b in self.blocks() for place in range(b.left(), b.right() + 1)})
+
     def selected_rows(self) -> Ids:
         chosen = np.zeros(len(self.cells.ids) + 1, bool)
         for block in self.blocks():
@@ -89,14 +109,14 @@ class TableView(QTableView):
         return np.flatnonzero(chosen[:-1])
 
     def _follow_selection(self) -> None:
-        """Rows chosen elsewhere are only painted: Qt's own selection can't hold a million ranges."""
+        """Rows chosen elsewhere are only painted: Qt's selection can't hold a million ranges."""
         self.viewport().update()
         if self._selecting:
             return
         self._selecting = True
         self.clearSelection()
         chosen = np.zeros(self.cells.document.table.size, bool)
-        chosen[self.workspace.selection] = True
+        chosen[self.workspace.selection[self.workspace.selection < len(chosen)]] = True
         if len(self.workspace.selection) and (shown := chosen[self.cells.ids]).any():
             index = self.cells.index(int(shown.argmax()), max(self.columnAt(0), 0))
             self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
@@ -127,17 +147,13 @@ class TableView(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            row_commands.delete(self.workspace)
+            self.delete_pressed.emit()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            event.ignore()  # the window's own command copies every selected cell
         elif event.key() == Qt.Key.Key_Escape:
             self.workspace.select(NO_IDS)
         else:
             super().keyPressEvent(event)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if len(self.workspace.selection):
-            menu = controls.menu(self)
-            row_commands.fill_menu(menu, self.workspace)
-            controls.pop_up(menu, event.globalPos())
 
 
 class _CellPainter(QStyledItemDelegate):

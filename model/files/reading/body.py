@@ -24,6 +24,7 @@ class Converted:
     values: Array
     stray_rows: Ids
     stray_texts: Array
+    unusual: tuple[str, ...]
 
     def stray_at(self, row: int) -> str | None:
         place = int(np.searchsorted(self.stray_rows, row))
@@ -84,10 +85,10 @@ def _convert_piece(parse: Callable[[], Piece], formats: dict[str, Format]) -> Bo
     piece = parse()
     columns = {}
     for (name, format), cells in zip(formats.items(), piece.columns, strict=True):
-        values, stray = format.convert(cells)
+        values, stray, unusual = format.convert(cells)
         rows = np.flatnonzero(stray)
         texts = [text.strip() for text in cells.take(rows).to_pylist()] if len(rows) else []
-        columns[name] = Converted(format, values, rows, np.array(texts, object))
+        columns[name] = Converted(format, values, rows, np.array(texts, object), unusual)
     return Body(columns, len(piece.columns[0]), piece.overflow)
 
 
@@ -98,4 +99,5 @@ def _joined(parts: list[Converted], format: Format) -> Converted:
         np.concatenate([empty, *(part.values for part in parts)]),
         np.concatenate([NO_IDS, *(part.stray_rows for part in parts)]),
         np.concatenate([np.empty(0, object), *(part.stray_texts for part in parts)]),
+        tuple(text for part in parts for text in part.unusual)[:300],
     )

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Array, Floats, Mask
-from model.files.reading.numbers import MISSING_NUMBER
+from model.arrays import Array, Floats
+from model.files.reading.numbers import MISSING_NUMBER, Conversion
 from model.files.reading.receipt import DateOrder
 from model.text.numbers import SECONDS_A_DAY
 
@@ -118,12 +118,13 @@ class DateFormat:
 
     order: DateOrder | None
 
-    def convert(self, cells: pa.Array) -> tuple[Floats, Mask]:
-        """The cells' values in days, and a mask of those that are neither dates nor missing."""
+    def convert(self, cells: pa.Array) -> Conversion:
         if self.order:
             try:
                 cells[:50].cast(pa.timestamp("us"))  # failing is slow, so fail early
-                return days_of(cells.cast(pa.timestamp("us"))), np.zeros(len(cells), bool)
+                return Conversion(
+                    days_of(cells.cast(pa.timestamp("us"))), np.zeros(len(cells), bool)
+                )
             except pa.ArrowInvalid:
                 pass
         distinct = pc.utf8_trim_whitespace(pc.fill_null(cells, "")).dictionary_encode()
@@ -131,10 +132,10 @@ class DateFormat:
         missing = pc.is_in(distinct.dictionary, pa.array(list(MISSING_NUMBER)))
         stray = np.isnan(days) & ~missing.to_numpy(zero_copy_only=False)
         places = distinct.indices.to_numpy()
-        return days[places], stray[places]
+        return Conversion(days[places], stray[places])
 
     def value(self, text: str) -> float | None:
-        days, stray = self.convert(pa.array([text]))
+        days, stray, _ = self.convert(pa.array([text]))
         return None if stray[0] else float(days[0])
 
     def _read(self, cells: pa.Array) -> Floats:

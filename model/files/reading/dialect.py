@@ -27,6 +27,7 @@ csv.field_size_limit(2**30)
 class Dialect:
     separator: str
     quoting: bool = True
+    padded: bool = False  # spaces stand between a separator and a quote
     # For aligned text: the usual number of cells, and the blank positions between them.
     width: int = 0
     gutters: tuple[int, ...] = ()
@@ -41,6 +42,8 @@ class Dialect:
 
     def delimited(self, text: str) -> str:
         """The text with `delimiter` between its cells."""
+        if self.padded:
+            return re.sub(rf'(?<={re.escape(self.separator)}) +(?=")', "", text)
         if not self.aligned:
             return text
         return "\n".join([UNIT_SEPARATOR.join(self._cells(line)) for line in text.split("\n")])
@@ -98,7 +101,12 @@ def find_dialect(head: str, options: Options) -> Dialect:
     best = dialects[int(np.argmax(scores))] if dialects else Dialect(NO_SEPARATOR)
     if not options.separator and (max(scores, default=0) < LEAST_SCORE or _one_column(best, lines)):
         return Dialect(NO_SEPARATOR, quotings[0])
-    return _with_gutters(best, lines_of(sample)) if best.aligned else best
+    if best.aligned:
+        return _with_gutters(best, lines_of(sample))
+    return replace(
+        best,
+        padded=best.quoting and bool(re.search(f'{re.escape(best.separator)} +"(?!")', sample)),
+    )
 
 
 def _candidates(lines: list[str]) -> list[str]:

@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Array, Mask
+from model.arrays import Array
 from model.files.reading import dates, numbers
 from model.files.reading.dates import DateFormat
-from model.files.reading.numbers import NumberFormat
+from model.files.reading.numbers import Conversion, NumberFormat
 from model.files.reading.receipt import DateOrder, Options
+from model.files.reading.shapes import GUARDED
 from model.notices import Notice, Remedy
 from model.table import Kind
 from model.text.numbers import date_text, rounded
@@ -24,15 +25,14 @@ Sample = dict[str, list[str]]
 class TextFormat:
     missing: frozenset[str] = numbers.MISSING
 
-    def value(self, text: str) -> str | None:
-        return None if text.strip() in self.missing else text.strip()
-
-    def convert(self, cells: pa.Array) -> tuple[Array, Mask]:
+    def convert(self, cells: pa.Array) -> Conversion:
         distinct = pc.fill_null(cells, "").dictionary_encode()
         words = pc.utf8_trim_whitespace(distinct.dictionary)
         words = pc.if_else(pc.is_in(words, pa.array(list(self.missing))), None, words)
+        if pc.any(pc.starts_with(words, "'")).as_py():
+            words = pc.replace_substring_regex(words, GUARDED, r"\1")
         values = words.to_numpy(zero_copy_only=False)[distinct.indices.to_numpy()]
-        return values, np.zeros(len(cells), bool)
+        return Conversion(values, np.zeros(len(cells), bool))
 
 
 Format = NumberFormat | DateFormat | TextFormat

@@ -64,7 +64,7 @@ class TextGrid:
             lines = text.readlines(HEAD_CHARACTERS)[:HEAD_ROWS]
             lines += [text.readline() for _ in range(30 - len(lines))]
         head = "".join(lines)
-        if "\0" in head:
+        if head.count("\0") > len(head) / 50 + 1:
             raise Refusal("it holds binary data, not text")
         self.dialect = find_dialect(head, options)
         reader = self.dialect.rows(lines_of(self.dialect.delimited(head)))
@@ -111,7 +111,8 @@ class TextGrid:
 def find_encoding(path: Path) -> str:
     """Digits drown the detector, so it is given letters: the first, and any that are not ASCII."""
     with path.open("rb") as file:
-        letters = (file.read(HEAD_CHARACTERS) + file.readline()).translate(None, NOT_LETTERS)
+        letters = file.read(8)  # whole, as they may be the signature of a picture
+        letters += (file.read(HEAD_CHARACTERS) + file.readline()).translate(None, NOT_LETTERS)
         while len(letters) < PIECE_CHARACTERS and (piece := file.read(2**18) + file.readline()):
             progress.report()
             if not piece.isascii():

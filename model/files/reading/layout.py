@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from model.files.reading import numbers
-from model.files.reading.shapes import BLANK, DATE, NUMBER, TEXT, is_name, shape_of
+from model.files.reading.shapes import BLANK, DATE, GUARDED, NUMBER, TEXT, is_name, shape_of
 from model.notices import Refusal
 from model.table import unused_name
 
@@ -87,7 +87,7 @@ def _padded(cells: list[str], width: int) -> tuple[str, ...]:
 
 
 def _tidy_names(cells: list[str]) -> list[str]:
-    names = [" ".join(cell.split()) for cell in cells]
+    names = [re.sub(GUARDED, r"\1", " ".join(cell.split())) for cell in cells]
     # A header may be written as a comment, but "#" and "# of items" are names.
     if names and (found := re.fullmatch(r"#+ ?(?!of )([^#]+)", names[0])):
         names[0] = found[1]
@@ -140,7 +140,8 @@ class _Page:
 
     def is_header(self, row: int) -> bool:
         used = self.used[row]
-        names = [j for j in used if is_name(self.rows[row][j])]
+        dates = self.values[row] - self.typed
+        names = [j for j in used if is_name(self.rows[row][j]) or (j, DATE) in dates]
         if (
             not names
             or self.is_data(row)

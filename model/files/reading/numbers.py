@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -136,6 +137,12 @@ def votes(cells: Iterable[str]) -> Counter[str]:
     return Counter(next(iter(w.readings)) for w in written if w and len(w.readings) == 1)
 
 
+class Conversion(NamedTuple):
+    values: Array
+    stray: Mask  # the cells that are neither values nor missing
+    unusual: tuple[str, ...] = ()  # some of those that were not written as the format expects
+
+
 @dataclass(frozen=True)
 class NumberFormat:
     decimal: str = "."
@@ -151,11 +158,10 @@ class NumberFormat:
         bare = not written.unit and self.unit not in MAGNITUDES
         return written.value(self.decimal) if bare or written.unit == self.unit else None
 
-    def convert(self, cells: pa.Array) -> tuple[Floats, Mask]:
-        """The cells' values, and a mask of those that are neither numbers nor missing."""
+    def convert(self, cells: pa.Array) -> Conversion:
         plain = self._plain(cells)
         if plain is not None:
-            return plain, np.zeros(len(cells), bool)
+            return Conversion(plain, np.zeros(len(cells), bool))
         # Arrow takes the usual spellings in bulk; each distinct other one is parsed singly.
         usual = pc.fill_null(pc.match_substring_regex(cells, self._usual_pattern()), False)
         digits = pc.utf8_trim(cells.filter(usual), " " + self.unit)
@@ -164,12 +170,13 @@ class NumberFormat:
         is_usual = usual.to_numpy(zero_copy_only=False)
         values[is_usual] = self._cast(digits)
         others = pc.fill_null(cells.filter(pc.invert(usual)), "").dictionary_encode()
-        read = [self.value(text) for text in others.dictionary.to_pylist()]
+        texts = others.dictionary.to_pylist()
+        read = [self.value(text) for text in texts]
         places = others.indices.to_numpy()
         values[~is_usual] = np.array(read, float)[places]
         stray = np.zeros(len(cells), bool)
         stray[~is_usual] = np.array([value is None for value in read], bool)[places]
-        return values, stray
+        return Conversion(values, stray, tuple(filter(parse, texts[:100])))
 
     def _plain(self, cells: pa.Array) -> Floats | None:
         if self.unit or (self.decimal == "," and _holds(cells, ".")):

@@ -11,7 +11,6 @@ from model import limits, progress
 from model.arrays import Array
 from model.cells import Cells
 from model.files.reading.dates import days_of
-from model.files.reading.formats import TextFormat
 from model.notices import Refusal
 from model.table import Column, Kind, Table, unused_name
 from model.text.numbers import SECONDS_A_DAY
@@ -52,6 +51,7 @@ def _values(cells: pa.ChunkedArray) -> tuple[Kind, Array]:
         return "time", microseconds / (SECONDS_A_DAY * 1e6)
     if pa.types.is_nested(kind) or pa.types.is_binary(kind):
         return "text", np.array([cell and str(cell) for cell in cells.to_pylist()], object)
-    as_is = TextFormat(frozenset([""]))
-    pieces = [as_is.convert(chunk.cast(pa.string()))[0] for chunk in cells.chunks]
-    return "text", np.concatenate([np.empty(0, object), *pieces])
+    words = cells.cast(pa.large_string()).combine_chunks().dictionary_encode()
+    distinct = np.append(words.dictionary.to_numpy(zero_copy_only=False), np.array([None]))
+    distinct[distinct == ""] = None
+    return "text", distinct[words.indices.fill_null(-1).to_numpy()]

@@ -14,13 +14,14 @@ from model.files.reading import parquet, workbook
 from model.files.reading.body import Body, Converted, convert
 from model.files.reading.errors import reading
 from model.files.reading.formats import Formats, Sample, TextFormat, holds_values, kind_of
-from model.files.reading.grid import Grid, TextGrid, find_encoding
+from model.files.reading.grid import Grid, ListGrid, TextGrid, find_encoding
 from model.files.reading.layout import Layout, find_layout
 from model.files.reading.numbers import NumberFormat
 from model.files.reading.receipt import LeftOut, Options, Receipt
 from model.files.reading.sifting import Sifted, sift
 from model.notices import Notice, Refusal, Remedy
 from model.table import Column, Table, is_missing, match_name, no_such_column
+from model.text.numbers import cell_text
 from model.text.phrases import count, listing, shortened
 
 SAMPLE_ROWS = 300
@@ -37,7 +38,7 @@ def read_table(path: Path, options: Options = NO_OPTIONS) -> tuple[Table, Receip
             grid, sheet, sheets = workbook.read_sheet(path, options.sheet)
             return _read_grid(grid, replace(receipt, used=Options(sheet=sheet), sheets=sheets))
         if signature == parquet.SIGNATURE:
-            return parquet.read_parquet(path), receipt
+            return _with_kinds(parquet.read_parquet(path), receipt)
         encoding = options.encoding or find_encoding(path)
         try:
             codecs.lookup(encoding)
@@ -54,6 +55,22 @@ def read_pasted(text: str, options: Options = NO_OPTIONS) -> tuple[Table, Receip
         return _read_text(
             TextGrid.of_text(text, options), Receipt("pasted cells", options, Options())
         )
+
+
+def _with_kinds(table: Table, receipt: Receipt) -> tuple[Table, Receipt]:
+    """A file that states its types is read again, as text, only where they are overridden."""
+    options = _with_exact_names(receipt.asked, table.names)
+    for name in options.kinds:
+        cells = [[cell_text(value, table[name].kind)] for value in table.values(name).tolist()]
+        sample = {name: [cell for (cell,) in cells[:SAMPLE_ROWS]]}
+        body = convert(ListGrid(cells), 0, Formats(sample, options, ",").columns)
+        table = table.with_column(
+            name, _column(name, "", body.columns[name], np.ones(body.size, bool))
+        )
+    notices = tuple(_stray_notice(c, options) for c in table.columns if c.strays.patches)
+    return table, replace(
+        receipt, used=Options(kinds={c.name: c.kind for c in table.columns}), notices=notices
+    )
 
 
 def _read_text(grid: TextGrid, receipt: Receipt) -> tuple[Table, Receipt]:
@@ -127,24 +144,19 @@ def _second_opinion(
     wider, kinds = {}, {}
     for name, column in body.columns.items():
         strays = column.stray_texts[keep[column.stray_rows]]
-        wider[name] = sample[name] + thinned(strays, SAMPLE_ROWS).tolist()
-        if len(strays):
-            values = int(np.count_nonzero(~is_missing(column.values) & keep))
-            if holds_values(values, len(strays), len(set(wider[name][len(sample[name]) :]))):
-                kinds[name] = kind_of(column.format)
-            else:
-                wider[name] = (
-                    sample[name][: SAMPLE_ROWS * values // len(strays)]
-                    + wider[name][len(sample[name]) :]
-                )
-        else:
+        further = [*strays[:50], *thinned(strays[50:], SAMPLE_ROWS - 50), *column.unusual]
+        wider[name] = sample[name] + further
+        if isinstance(column.format, TextFormat):
+            if not keep.all():  # notes and totals may have outvoted a short column's values
+                wider[name] = [cell or "" for cell in thinned(column.values[keep], SAMPLE_ROWS)]
+            continue
+        values = int(np.count_nonzero(~np.isnan(column.values) & keep))
+        if holds_values(values, len(strays), len(set(strays[:1000]))):
             kinds[name] = kind_of(column.format)
-        if isinstance(column.format, TextFormat) and not keep.all():
-            # Notes and totals may have outvoted a short column's values.
-            kinds.pop(name)
-            wider[name] = [
-                cell for cell in thinned(column.values[keep], SAMPLE_ROWS) if cell
-            ] or sample[name]
+        else:
+            # Perhaps dates in the other order, or another unit; perhaps only words.
+            usual = sample[name][: SAMPLE_ROWS * values // len(strays)]
+            wider[name] = usual + further
     return Formats(wider, replace(options, kinds={**kinds, **options.kinds}), separator)
 
 

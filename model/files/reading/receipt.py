@@ -71,6 +71,17 @@ class Receipt:
         return [(name, choice) for name, choice in choices.items() if choice]
 
     @property
+    def lines(self) -> list[str]:
+        """The whole receipt: each assumption, each doubt, and each row left out."""
+        assumed = "; ".join(f"{name.lower()}: {choice}" for name, choice in self.assumptions)
+        left_out = (f"Row {row.line:,} {row.reason}: {row.text}" for row in self.left_out)
+        return [
+            f"{self.name}. {assumed[:1].upper()}{assumed[1:]}".strip(),
+            *(n.text for n in self.notices),
+            *left_out,
+        ]
+
+    @property
     def summary(self) -> str:
         """One line that mentions only what was out of the ordinary."""
         used, parts = self.used, []

@@ -1,10 +1,17 @@
 """What a cell looks like, which is all that finding a table goes by."""
 
+import re
 from functools import lru_cache
 
 from model.files.reading import dates, numbers
 
 BLANK, MISSING, NUMBER, DATE, TEXT = "blank", "missing", "number", "date", "text"
+# The apostrophe with which a sheet keeps text from being run as a formula.
+GUARDED = r"^'([-=+@])"
+NO_READING = re.compile(
+    r"[<>~≤≥].*|pending|error|err|fail(ed)?|absent|unknown|invalid|tb[acd]|bdl|lo[dq]|trace|overflow|dn[fs]",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=2**15)
@@ -23,4 +30,4 @@ def shape_of(cell: str) -> str:
 
 def is_name(cell: str) -> bool:
     """Whether text could head a column, unlike a reading such as "<0.01"."""
-    return shape_of(cell) == TEXT and cell.strip()[0] not in "<>~≤≥"
+    return shape_of(cell) == TEXT and not NO_READING.fullmatch(cell.strip())

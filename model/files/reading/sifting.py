@@ -23,11 +23,14 @@ TOTAL = re.compile(
     r"|insgesamt|razem|toplam|итого|всего|合計|合计|総計|总计|小計|計|합계|الإجمالي|الاجمالي|المجموع)\b.{0,20}",
     re.IGNORECASE,
 )
-SUMMARY = re.compile(
-    r"\W*(mean|average|avg|m[eé]dia|promedio|moyenne|mittel(wert)?|durchschnitt|median|平均|среднее"
-    r"|min(imum)?|max(imum)?|s\.?d|st(d|andard)?\.? ?dev\w*|std|count|n)\W*",
-    re.IGNORECASE,
-)
+SUMMARIES: dict[str, Callable[[Floats], Any]] = {
+    "mean|average|avg|m[eé]dia|promedio|moyenne|mittel(wert)?|durchschnitt|平均|среднее": np.mean,
+    "median": np.median,
+    "min(imum)?": np.min,
+    "max(imum)?": np.max,
+    r"s\.?d|st(d|andard)?\.? ?dev\w*|std": lambda values: np.std(values, ddof=1),
+    "count|n": len,
+}
 LAST_ROWS = 8  # a block of summaries is no longer than this
 SEARCHED_FOR_SUBTOTALS = 50_000
 
@@ -61,6 +64,8 @@ class _Sieve:
             else:
                 self.words[column.stray_rows] += 1
         self.blank = (self.values == 0) & (self.words == 0)
+        # Where every other line is blank, a gap says nothing.
+        self.spaced_out = self.blank.sum() > max(2, 0.45 * body.size)
         self.result = Sifted(~self.blank)
 
     def run(self, keep_totals: bool) -> Sifted:
@@ -105,7 +110,6 @@ class _Sieve:
             self._drop(doubtful, "has more cells than the table has columns")
 
     def _rows_without_values(self) -> None:
-        spaced_out = 3 * self.blank.sum() > self.body.size
         first = self.columns[0]
         few = (self.values == 0) & ((self.strays > 0) | (self.words == 1))
         for row in np.flatnonzero(few & self.result.keep).tolist():
@@ -116,7 +120,7 @@ class _Sieve:
                 continue
             cells = self.body.cells(row)
             names = sum(shapes.is_name(column.stray_at(row) or "") for column in self.typed)
-            after_gap = row > 0 and not self.result.keep[row - 1] and not spaced_out
+            after_gap = row > 0 and not self.result.keep[row - 1] and not self.spaced_out
             if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell):
                 self._drop(row, "repeats the header")
             elif opening.startswith(("#", "//")) or RULE.fullmatch("".join(cells)):
@@ -143,18 +147,21 @@ class _Sieve:
         )
         if not len(full):
             return
-        spaced_out = 3 * self.blank.sum() > self.body.size
         below = False
         for row in range(full[-1] + 1, min(self.body.size, full[-1] + 1000)):
-            below |= bool(self.blank[row]) and not spaced_out
+            below |= bool(self.blank[row]) and not self.spaced_out
             opening = self.columns[0].words_at(row) or ""
             is_prose = self.words[row] == 1 and (len(opening.split()) > 2 or ":" in opening)
-            opens_oddly = shapes.is_name(self.columns[0].stray_at(row) or "")
+            opens_oddly = self._opens_with_name(row)
             only_words = not self.values[row] and (
                 is_prose or (opens_oddly and len(self.columns) > 1)
             )
             if only_words or (below and (opens_oddly or self.strays[row] or not self.values[row])):
                 self._drop(row, "is a note below the data")
+
+    def _opens_with_name(self, row: int) -> bool:
+        """Whether a word stands where the first column has values."""
+        return shapes.is_name(self.columns[0].stray_at(row) or "")
 
     def _opens_with_stray(self) -> Mask:
         opens = np.zeros(self.body.size, bool)
@@ -188,7 +195,7 @@ class _Sieve:
                 and len(above) > 1
                 and self._is_summary(row, above, numeric, row == last[-1])
             ):
-                later = [r for r in last if r > row and SUMMARY.fullmatch(self._label(r))]
+                later = [r for r in last if r > row and _summary_named(self._label(r))]
                 self._drop([row, *later], "is a summary of the rows above")
 
     def _labelled_totals(self) -> Iterator[int]:
@@ -210,11 +217,12 @@ class _Sieve:
 
     def _is_summary(self, row: int, above: Ids, numeric: list[Floats], is_last: bool) -> bool:
         label = self._label(row)
-        if SUMMARY.fullmatch(label):
-            if self.strays[row] or not self.result.keep[row - 1]:
+        if summary := _summary_named(label):
+            if self._opens_with_name(row) or (
+                not self.result.keep[row - 1] and not self.spaced_out
+            ):
                 return True
-            summaries = (np.mean, np.median, np.min, np.max, lambda v: np.std(v, ddof=1))
-            agree = sum(any(_matches(v[row], v[above], f) for f in summaries) for v in numeric)
+            agree = sum(_matches(v[row], v[above], summary) for v in numeric)
             return bool(agree == sum(v[row] == v[row] for v in numeric))
         if not is_last:
             return False
@@ -223,7 +231,7 @@ class _Sieve:
             isinstance(c.format, TextFormat) for c in self.columns
         )
         set_apart = (
-            self.strays[row]
+            self._opens_with_name(row)
             or (not self.result.keep[row - 1] and self.result.keep[row - 2])
             or (has_words and not label)
         )
@@ -239,10 +247,15 @@ class _Sieve:
         return False
 
     def _doubtful_total(self, row: int) -> None:
-        if not self.strays[row]:
+        if not (self.strays[row] and TOTAL.fullmatch(self._label(row))):
             remedy = Remedy("Keep it", "reading", {"keep_totals": True})
             self._warn("total", f"{self._quote(row)} looks like a total, and is left out.", remedy)
         self._drop(row, "is a total")
+
+
+def _summary_named(label: str) -> Callable[[Floats], Any] | None:
+    named = (f for words, f in SUMMARIES.items() if re.fullmatch(rf"\W*({words})\W*", label, re.I))
+    return next(named, None)
 
 
 def _matches(

@@ -30,7 +30,7 @@ def read_typed(
     possible = dates.possible_orders(texts[:300])
     usual = receipt.used.date_order if receipt else None
     order = usual if usual in possible else possible[0]
-    days, stray = dates.DateFormat(order if column.kind == "date" else None).convert(
+    days, stray, _ = dates.DateFormat(order if column.kind == "date" else None).convert(
         pa.array(texts)
     )
     return list(np.where(stray, np.array(None), days))

@@ -28,7 +28,10 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[ListGrid, str, tuple[str
                 limits.check_bytes(
                     sum(member.file_size for member in archive.infolist()), "unpacked, it"
                 )
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with (
+            path.open("rb") as file,
+            CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+        ):
             names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             grid, name = _choose(book, names, wanted)
     except (CalamineError, zipfile.BadZipFile) as error:

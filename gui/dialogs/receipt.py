@@ -1,0 +1,195 @@
+"""What was assumed in reading a file, with a preview in which each choice can be overridden."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QPlainTextEdit,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from gui import controls, theme
+from gui.jobs import Lane
+from gui.sheets import LEFT, RIGHT
+from model.document import Document
+from model.files.reading.receipt import DATE_ORDERS, SEPARATORS, Options
+from model.text.numbers import cell_text
+from model.text.phrases import count, shortened
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 200
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16, no mark",
+    "cp1252": "Western (1252)",
+    "mac-roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "cp1250": "Central European (1250)",
+    "cp1251": "Cyrillic (1251)",
+    "cp1253": "Greek (1253)",
+    "cp1254": "Turkish (1254)",
+    "cp1255": "Hebrew (1255)",
+    "cp1256": "Arabic (1256)",
+    "cp1257": "Baltic (1257)",
+    "cp874": "Thai (874)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc-jp": "Japanese (EUC)",
+    "gb18030": "Chinese (GB)",
+    "big5": "Chinese (Big5)",
+    "cp949": "Korean",
+}
+CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
+    "sheet": ("Sheet", {}),
+    "encoding": ("Encoding", ENCODINGS),
+    "separator": ("Separator", SEPARATORS),
+    "quoting": ("Quotes", {True: "enclose cells", False: "are part of the text"}),
+    "decimal": ("Decimal mark", {".": "point", ",": "comma"}),
+    "date_order": ("Dates", DATE_ORDERS),
+}
+KINDS = {kind: kind for kind in ("number", "date", "time", "text")}
+
+
+class ReceiptDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, document: Document | None, read: Callable[[Options], Document] | None
+    ) -> None:
+        """Without `read`, as for a project, the choices can only be looked at."""
+        super().__init__(parent)
+        self.setWindowTitle("How the table was read")
+        self.document, self._read = document, read
+        self._options = document.receipt.asked if document and document.receipt else Options()
+        self.lane = Lane(self)
+        self.lane.refused.connect(self._show_refusal)
+        self.choices = {key: controls.Choice() for key in CHOICES}
+        for key, choice in self.choices.items():
+            choice.chosen.connect(partial(self._change, key))
+        self.header = controls.NumberField(
+            "a row's number, or 0 for no header", lambda n: n >= 0 and n % 1 == 0
+        )
+        self.header.entered.connect(
+            lambda n: self._change("header_row", None if n is None else int(n))
+        )
+        self.totals = QCheckBox("Keep totals as rows")
+        self.totals.clicked.connect(lambda keep: self._change("keep_totals", keep))
+        fields: dict[str, Any] = {CHOICES[key][0]: choice for key, choice in self.choices.items()}
+        self._form = controls.form({**fields, "Header row": self.header, "": self.totals})
+        settings = controls.holding(controls.column(self._form, controls.STRETCH))
+        settings.setFixedWidth(290)
+        settings.setEnabled(read is not None)
+
+        self.preview = controls.having(QTableWidget(), accessibleName="Preview", wordWrap=False)
+        self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.record = controls.having(
+            QPlainTextEdit(), readOnly=True, accessibleName="Receipt", maximumHeight=130
+        )
+        self._size = controls.label(muted=True)
+        buttons = controls.dialog_buttons(self, "Use this reading" if read else "Close")
+        buttons.button(QDialogButtonBox.StandardButton.Cancel).setVisible(read is not None)
+        self._use = next(
+            b
+            for b in buttons.buttons()
+            if buttons.buttonRole(b) == QDialogButtonBox.ButtonRole.AcceptRole
+        )
+        top = controls.row(settings, self.preview, gap=theme.MARGIN)
+        self.setLayout(
+            controls.column(
+                top, self.record, controls.row(self._size, buttons), margin=theme.MARGIN
+            )
+        )
+        self.resize(940, 560)
+        self._show(document)
+
+    def _change(self, key: str, value: object) -> None:
+        changes: dict[str, Any] = {key: value}
+        if key in ("sheet", "encoding", "separator", "quoting", "header_row"):
+            changes["kinds"] = {}  # the columns may no longer be the same
+        self._options = replace(self._options, **changes)
+        if self._read:
+            self._use.setEnabled(False)
+            self._size.setText("Reading…")
+            self.lane.submit(partial(self._read, self._options), self._show)
+
+    def _show_refusal(self, text: str) -> None:
+        self._show(None)
+        self.record.setPlainText(text)
+
+    def _show(self, document: Document | None) -> None:
+        self.document, receipt = document, document.receipt if document else None
+        self._use.setEnabled(document is not None)
+        self._size.setText(
+            f"{count(document.table.rows_read, 'row')},"
+            f" {count(len(document.table.columns), 'column')}"
+            if document
+            else ""
+        )
+        for key, choice in self.choices.items():
+            used = getattr(receipt.used, key) if receipt else None
+            options = (
+                {name: name for name in receipt.sheets}
+                if key == "sheet" and receipt
+                else CHOICES[key][1]
+            )
+            asked = getattr(self._options, key)
+            found = f": {options.get(used, used)}" if used is not None and asked is None else ""
+            if receipt or not choice.count():
+                choice.offer({None: f"automatic{found}", **options})
+                self._form.setRowVisible(
+                    choice, used is not None or (not receipt and key != "sheet")
+                )
+            choice.set_value(asked)
+        self.header.set_value(self._options.header_row)
+        self.header.setPlaceholderText(
+            f"automatic: {receipt.used.header_row or 'none'}" if receipt else "automatic"
+        )
+        self.totals.setChecked(self._options.keep_totals)
+        self.record.setPlainText("\n".join(receipt.lines) if receipt else "")
+        self._fill_preview(document)
+
+    def _fill_preview(self, document: Document | None) -> None:
+        self.preview.clear()
+        if not document or not document.receipt:
+            self.preview.setRowCount(0)
+            return
+        table, receipt = document.table, document.receipt
+        columns = [c for c in table.columns if len(c.cells.base)][:PREVIEW_COLUMNS]
+        ids = np.arange(min(table.rows_read, PREVIEW_ROWS))
+        self.preview.setColumnCount(len(columns))
+        self.preview.setRowCount(len(ids) + 1)
+        self.preview.setHorizontalHeaderLabels([shortened(column.title, 30) for column in columns])
+        self.preview.setVerticalHeaderLabels(["type", *(str(row + 1) for row in ids)])
+        for place, (column, name) in enumerate(
+            zip(columns, [*receipt.used.kinds, *table.names], strict=False)
+        ):
+            kind = controls.having(
+                controls.Choice(KINDS),
+                enabled=self._read is not None,
+                accessibleName=f"Type of {column.name}",
+            )
+            kind.set_value(column.kind)
+            kind.chosen.connect(
+                lambda chosen, name=name: self._change(
+                    "kinds", {**self._options.kinds, name: chosen}
+                )
+            )
+            self.preview.setCellWidget(0, place, kind)
+            for row, (value, stray) in enumerate(
+                zip(column.cells.base[ids].tolist(), column.strays.take(ids), strict=True), 1
+            ):
+                item = QTableWidgetItem(shortened(stray or cell_text(value, column.kind), 40))
+                item.setTextAlignment(LEFT if column.kind == "text" else RIGHT)
+                item.setForeground(theme.current().colour("warning" if stray else "text"))
+                self.preview.setItem(row, place, item)
+        self.preview.resizeColumnsToContents()
+
+    def done(self, result: int) -> None:
+        self.lane.cancel()
+        super().done(result)

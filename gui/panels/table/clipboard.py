@@ -1,0 +1,80 @@
+"""Copying, pasting and emptying the table's cells."""
+
+import csv
+import io
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from gui import controls
+from gui.panels.table.view import TableView
+from gui.sheets import copy_rows
+from model import edits
+from model.document import Document
+from model.files.tables import inert, texts
+
+
+def copy(view: TableView) -> None:
+    """The selected cells; or, with their headers, whole columns or rows selected on a plot."""
+    cells, workspace = view.cells, view.workspace
+    table, places = cells.table, view.selected_columns()
+    ids = (
+        cells.ids[view.selected_rows()]
+        if places
+        else cells.ids[np.isin(cells.ids, workspace.selection)]
+    )
+    columns = [table.columns[place] for place in places] or table.columns
+    header = (
+        [[inert(c.name) for c in columns]] if not places or len(ids) == len(cells.ids) > 1 else []
+    )
+    mark = controls.decimal_mark()
+
+    def rows() -> list[list[str]]:
+        return header + [
+            list(row) for row in zip(*(texts(table, c, ids, mark) for c in columns), strict=True)
+        ]
+
+    if len(ids):
+        workspace.errand.submit(rows, copy_rows)
+
+
+def paste(view: TableView) -> None:
+    text = QApplication.clipboard().text().replace("\r\n", "\n").removesuffix("\n")
+    rows = [row or [""] for row in csv.reader(io.StringIO(text, newline=None), delimiter="\t")]
+    if not rows:
+        return
+    chosen, places = view.selected_rows(), view.selected_columns()
+    ids = view.cells.ids[chosen[0] if len(chosen) else max(view.currentIndex().row(), 0) :]
+    if len(rows) == len(rows[0]) == 1 and len(chosen) > 1:
+        rows, ids = (
+            [rows[0] * len(places)] * len(chosen),
+            view.cells.ids[chosen],
+        )  # one value fills the selection
+    first = min(places[0] if places else 0, len(view.workspace.document.table.columns))
+    view.workspace.attempt(
+        "paste",
+        partial(
+            edits.paste,
+            ids=ids,
+            first_column=first,
+            rows=rows,
+            decimal_mark=controls.decimal_mark(),
+        ),
+    )
+
+
+def empty(view: TableView) -> None:
+    def emptied(document: Document) -> Document:
+        table = document.table
+        for block in view.blocks():
+            ids = view.cells.ids[block.top() : block.bottom() + 1]
+            columns = [
+                c for c in table.columns[block.left() : block.right() + 1] if not c.expression
+            ]
+            if len(ids):
+                table = table.put(ids, {column.name: column.cells.blank for column in columns})
+        return document.with_table(table)
+
+    if len(view.selected_rows()):
+        view.workspace.attempt("empty cells", emptied)

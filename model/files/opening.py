@@ -1,0 +1,15 @@
+"""Opens whatever a path holds."""
+
+from pathlib import Path
+
+from model.display import Display
+from model.document import Document
+from model.files.project import is_project, load_project
+from model.files.reading.read import NO_OPTIONS, read_table
+from model.files.reading.receipt import Options
+
+
+def open_document(path: Path, options: Options = NO_OPTIONS) -> tuple[Document, Display]:
+    if is_project(path):
+        return load_project(path)
+    return Document.of(*read_table(path, options)), Display(edit_points=False)

@@ -1,0 +1,225 @@
+"""A project: a zip of JSON and Parquet that brings a document and its view back exactly.
+
+Columns as they were read stand apart from the edits to them, so that work can be kept aside again
+and again without writing a large table each time.
+"""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet
+
+from model import limits, progress
+from model.arrangement import Filter, Order, SortKey
+from model.arrays import Array
+from model.cells import Cells
+from model.design.expression import Expression, names_in
+from model.display import Display
+from model.document import Document
+from model.files import plain
+from model.files.reading.errors import reading
+from model.files.reading.parquet import read_parquet
+from model.files.reading.receipt import Receipt
+from model.files.writing import replacing
+from model.methods import METHODS
+from model.spec import Spec
+from model.table import Column, Kind, Table
+
+FORMAT, VERSION = "leastwise-project", 1
+CONTENTS = "project.json"
+
+# Something large that never changes: a column as it was read, or an order of the rows.
+Lasting = Array | Order
+
+
+@dataclass(frozen=True)
+class StoredColumn:
+    """`read`, `edits` and `strays` name members of the zip."""
+
+    name: str
+    kind: Kind
+    unit: str = ""
+    expression: Expression | None = None
+    read: str | None = None
+    edits: str | None = None
+    strays: str | None = None
+
+
+@dataclass(frozen=True)
+class Contents:
+    rows: int
+    columns: tuple[StoredColumn, ...]
+    models: tuple[Spec, ...]
+    active: int
+    display: Display
+    deleted: str | None = None
+    excluded: str | None = None
+    order: str | None = None
+    filters: tuple[Filter, ...] = ()
+    receipt: Receipt | None = None
+
+
+def is_project(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return CONTENTS in archive.namelist() or path.suffix == ".leastwise"
+    except (OSError, zipfile.BadZipFile):
+        return path.suffix == ".leastwise"
+
+
+def save_project(
+    path: Path, document: Document, display: Display, beside: Callable[[Lasting], str] | None = None
+) -> None:
+    """`beside` stores each lasting part next to the file instead of in it, and gives its name."""
+    table = document.table
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+
+        def member(name: str, data: bytes) -> str:
+            archive.writestr(f"{name}.parquet", data)
+            return f"{name}.parquet"
+
+        def lasting(name: str, part: Lasting) -> str:
+            return beside(part) if beside else member(name, lasting_bytes(part))
+
+        def changes(name: str, cells: Cells) -> str | None:
+            ids = cells.changed()
+            return member(name, _parquet(row=ids, value=cells.take(ids))) if len(ids) else None
+
+        def rows(name: str, flags: Cells) -> str | None:
+            return member(name, _parquet(row=flags.changed())) if len(flags.changed()) else None
+
+        columns = []
+        for place, c in enumerate(table.columns):
+            progress.report(place / len(table.columns))
+            read = lasting(f"columns/{place}", c.cells.base) if len(c.cells.base) else None
+            edits, strays = changes(f"edits/{place}", c.cells), changes(f"strays/{place}", c.strays)
+            columns.append(StoredColumn(c.name, c.kind, c.unit, c.expression, read, edits, strays))
+        contents = Contents(
+            table.size,
+            tuple(columns),
+            document.specs,
+            document.active,
+            display,
+            rows("deleted", table.deleted),
+            rows("excluded", document.excluded),
+            lasting("order", document.order) if document.order else None,
+            document.filters,
+            document.receipt,
+        )
+        archive.writestr(
+            CONTENTS, plain.dumps(FORMAT, VERSION, vars(contents)), zipfile.ZIP_DEFLATED
+        )
+
+
+def lasting_bytes(part: Lasting) -> bytes:
+    return _parquet(row=part.ids()) if isinstance(part, Order) else _parquet(value=part)
+
+
+def _parquet(**columns: Array) -> bytes:
+    def chunks(values: Array) -> Iterator[pa.Array]:
+        # Text holds the interpreter while it is converted, so it goes in small pieces.
+        for start in range(0, len(values), 50_000):
+            yield pa.array(values[start : start + 50_000], pa.string())
+
+    arrays = {
+        name: pa.chunked_array(chunks(v), pa.string()) if v.dtype == object else v
+        for name, v in columns.items()
+    }
+    sink = io.BytesIO()
+    texts = [name for name, values in columns.items() if values.dtype == object]
+    pa.parquet.write_table(pa.table(arrays), sink, use_dictionary=texts, write_statistics=False)
+    return sink.getvalue()
+
+
+def load_project(
+    path: Path, beside: Callable[[str], bytes] | None = None
+) -> tuple[Document, Display]:
+    with reading(path):
+        limits.check_bytes(path.stat().st_size, "it")
+        try:
+            with zipfile.ZipFile(path) as archive:
+                limits.check_bytes(
+                    sum(member.file_size for member in archive.infolist()), "unpacked, it"
+                )
+                inside = set(archive.namelist())
+                contents = plain.from_plain(
+                    Contents, plain.loads(archive.read(CONTENTS), FORMAT, VERSION), "contents"
+                )
+                limits.check_cells(contents.rows * len(contents.columns), "it")
+
+                def member(name: str) -> Table:
+                    progress.report()
+                    return read_parquet(
+                        io.BytesIO(
+                            beside(name) if beside and name not in inside else archive.read(name)
+                        )
+                    )
+
+                return _document(contents, member), contents.display
+        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
+            raise plain.Damaged("cut off, or a part is missing") from error
+
+
+def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
+    def require(condition: object, where: str) -> None:
+        if not condition:
+            raise plain.Damaged(where)
+
+    def ids_in(part: Table) -> Array:
+        ids = part.values("row")
+        require(ids.dtype == float and ((ids >= 0) & (ids < contents.rows)).all(), "row numbers")
+        return ids.astype(np.int64)
+
+    def values_in(part: Table, like: Cells) -> Array:
+        require(
+            part.values("value").dtype == like.base.dtype and part.size <= contents.rows, "cells"
+        )
+        return part.values("value")
+
+    def patched(cells: Cells, name: str | None) -> Cells:
+        if name is None:
+            return cells
+        part = member(name)
+        return cells.put(ids_in(part), True if cells.base.dtype == bool else values_in(part, cells))
+
+    columns: dict[str, Column] = {}
+    for stored in contents.columns:
+        column = Column.blank(stored.name, stored.kind)
+        used = names_in(stored.expression) if stored.expression else []
+        require(
+            stored.name not in columns
+            and all(n in columns and columns[n].kind != "text" for n in used),
+            "columns",
+        )
+        cells = Cells(values_in(member(stored.read), column.cells)) if stored.read else column.cells
+        columns[stored.name] = replace(
+            column,
+            unit=stored.unit,
+            expression=stored.expression,
+            cells=patched(cells, stored.edits),
+            strays=patched(column.strays, stored.strays),
+        )
+    table = Table(
+        tuple(columns.values()), contents.rows, patched(Cells.empty(bool), contents.deleted)
+    )
+    require(
+        columns and contents.rows >= 0 and 0 <= contents.active < len(contents.models), "contents"
+    )
+    require(
+        all(s.method in METHODS and set(s.columns) <= set(columns) for s in contents.models),
+        "models",
+    )
+    require(all(each.suits(table) for each in contents.filters), "filters")
+    order = None
+    if contents.order:
+        order = Order(SortKey(Table.of({"": np.argsort(ids_in(member(contents.order)))}), ""))
+    excluded = patched(Cells.empty(bool), contents.excluded)
+    return Document(
+        table, contents.models, contents.active, excluded, contents.filters, order, contents.receipt
+    )

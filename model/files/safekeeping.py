@@ -1,0 +1,53 @@
+"""Unsaved work, kept in a folder of its own against a crash."""
+
+import shutil
+import threading
+import uuid
+from pathlib import Path
+
+from model.display import Display
+from model.document import Document
+from model.files.project import Lasting, lasting_bytes, load_project, save_project
+from model.files.writing import replacing
+
+WORK = "work.leastwise"
+
+
+class Safe:
+    """Large parts are written once, and only the small file that refers to them again."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._stored: dict[int, tuple[Lasting, str]] = {}  # holding a part keeps its id its own
+        self._lock = threading.Lock()
+
+    def keep(self, document: Document, display: Display) -> None:
+        used = set()
+
+        def beside(part: Lasting) -> str:
+            used.add(id(part))
+            if id(part) not in self._stored:
+                name = f"{uuid.uuid4().hex}.parquet"
+                with replacing(self.folder / name) as temporary:
+                    temporary.write_bytes(lasting_bytes(part))
+                self._stored[id(part)] = part, name
+            return self._stored[id(part)][1]
+
+        with self._lock:
+            save_project(self.folder / WORK, document, display, beside)
+            for key in set(self._stored) - used:
+                (self.folder / self._stored.pop(key)[1]).unlink(missing_ok=True)
+
+    def recover(self) -> tuple[Document, Display]:
+        return load_project(
+            self.folder / WORK, lambda name: (self.folder / Path(name).name).read_bytes()
+        )
+
+    def empty(self) -> None:
+        """Nothing is unsaved. The large parts stay, as the next edit will need them."""
+        with self._lock:
+            (self.folder / WORK).unlink(missing_ok=True)
+
+    def remove(self) -> None:
+        with self._lock:
+            shutil.rmtree(self.folder, ignore_errors=True)
