@@ -23,6 +23,9 @@ from model.files.reading.read import read_table
 def megabytes(name):
     return int(pathlib.Path("/proc/self/status").read_text().split(name)[1].split()[0]) / 1024
 path, options = pathlib.Path(sys.argv[1]), json.loads(sys.argv[2])
+small = path.with_name("small")  # the first read loads what an idle window already holds
+small.write_text("a,b\\n1,2\\n")
+read_table(small), pandas.read_csv(small)
 idle, started = megabytes("VmRSS:"), time.perf_counter()
 table = read_table(path)[0] if options is None else pandas.read_csv(path, **options)
 print(json.dumps([time.perf_counter() - started, megabytes("VmHWM:") - idle]))
@@ -41,6 +44,7 @@ def files(folder, rows):
         c=pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(rows), "min"),
     )
     mixed.to_csv(folder / "mixed types", index=False)
+    yield folder / "mixed types", {"parse_dates": ["c"]}
     yield folder / "mixed types", {}
     messy = mixed.assign(
         c=mixed.c.dt.strftime("%d.%m.%Y"),
@@ -88,7 +92,12 @@ def run():
                     min(json.loads(run_python("-c", READ, path, json.dumps(o))) for _ in range(3))
                     for o in (None, options)
                 )
-                report(f"read {rows:,} × 10, {path.name}", ours[0], "pandas.read_csv", theirs[0])
+                report(
+                    f"read {rows:,} × 10, {path.name}",
+                    ours[0],
+                    "pandas.read_csv" + ", parsing dates" * ("parse_dates" in options),
+                    theirs[0],
+                )
                 report("   peak memory", ours[1], "the table", rows * 80 / 2**20, "MB")
     report("undo history of 1,000 edits to 1,000,000 × 10", undo_megabytes(), unit="MB")
     _, app = window.start()

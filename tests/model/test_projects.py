@@ -154,8 +154,8 @@ def test_exported_tables_read_back_and_text_stays_text(tmp_path, name):
         )
     else:
         assert (
-            CalamineWorkbook.from_path(tmp_path / name, load_merged_cells=False)
-            .get_sheet_by_index(0)
+            CalamineWorkbook.from_path(tmp_path / name)
+            .get_sheet_by_index(0, load_merged_cells=False)
             .to_python()[1][0]
             == "=1+1"
         )

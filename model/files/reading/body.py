@@ -4,13 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from model import limits
 from model.arrays import NO_IDS, Array, Ids
-from model.files.reading.formats import Format, TextFormat, kind_of
+from model.files.reading.formats import Format, Formats, TextFormat, kind_of
 from model.files.reading.grid import Grid, Piece
 from model.table import is_missing
 from model.text.numbers import cell_text
@@ -55,30 +55,45 @@ class Body:
         ] + self.overflow.get(row, [])
 
 
-def convert(grid: Grid, start: int, formats: dict[str, Format]) -> Body:
-    parts: dict[str, list[Converted]] = {name: [] for name in formats}
+def convert(grid: Grid, start: int, formats: Formats) -> Body:
+    parts: dict[str, list[Converted]] = {name: [] for name in formats.columns}
+    values = {
+        name: np.empty(0, object if isinstance(f, TextFormat) else float)
+        for name, f in formats.columns.items()
+    }
     overflow: dict[int, list[str]] = {}
-    size = 0
+    size, likely_rows = 0, min(round(grid.likely_rows * 1.05), limits.CELLS // len(values))
 
     def collect(done: Body) -> None:
+        """Values are copied out at once, so that the table is never held twice."""
         nonlocal size
+        end = size + done.size
+        limits.check_cells(end * len(values), "it")
         for name, column in done.columns.items():
-            column.stray_rows = column.stray_rows + size
-            parts[name].append(column)
+            if end > len(values[name]):
+                larger = np.empty(max(2 * end, likely_rows), values[name].dtype)
+                larger[:size] = values[name][:size]
+                values[name] = larger
+            values[name][size:end] = column.values
+            parts[name].append(replace(column, values=NO_IDS, stray_rows=column.stray_rows + size))
         overflow.update({row + size: cells for row, cells in done.overflow.items()})
-        size += done.size
-        limits.check_cells(size * len(formats), "it")
+        size = end
 
     with ThreadPoolExecutor(THREADS) as pool:
         waiting: deque[Future[Body]] = deque()
-        for piece in grid.pieces(start, len(formats)):
-            waiting.append(pool.submit(_convert_piece, piece, formats))
-            if len(waiting) > THREADS:
+        for piece in grid.pieces(start, formats.expected):
+            waiting.append(pool.submit(_convert_piece, piece, formats.columns))
+            if len(waiting) > THREADS + 1:
                 collect(waiting.popleft().result())
         while waiting:
             collect(waiting.popleft().result())
-    # Joining a column at a time lets its pieces go, so the table is never held twice.
-    return Body({name: _joined(parts.pop(name), formats[name]) for name in formats}, size, overflow)
+    for array in values.values():
+        array.resize(size, refcheck=False)
+    return Body(
+        {name: _joined(parts[name], f, values[name]) for name, f in formats.columns.items()},
+        size,
+        overflow,
+    )
 
 
 def _convert_piece(parse: Callable[[], Piece], formats: dict[str, Format]) -> Body:
@@ -92,11 +107,10 @@ def _convert_piece(parse: Callable[[], Piece], formats: dict[str, Format]) -> Bo
     return Body(columns, len(piece.columns[0]), piece.overflow)
 
 
-def _joined(parts: list[Converted], format: Format) -> Converted:
-    empty = np.empty(0, object if isinstance(format, TextFormat) else float)
+def _joined(parts: list[Converted], format: Format, values: Array) -> Converted:
     return Converted(
         format,
-        np.concatenate([empty, *(part.values for part in parts)]),
+        values,
         np.concatenate([NO_IDS, *(part.stray_rows for part in parts)]),
         np.concatenate([np.empty(0, object), *(part.stray_texts for part in parts)]),
         tuple(text for part in parts for text in part.unusual)[:300],

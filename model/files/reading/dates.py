@@ -134,6 +134,13 @@ class DateFormat:
         places = distinct.indices.to_numpy()
         return Conversion(days[places], stray[places])
 
+    def direct_type(self, sample: list[str]) -> pa.DataType:
+        try:
+            pa.array(sample, pa.string()).cast(pa.timestamp("us"))
+        except pa.ArrowInvalid:
+            return pa.string()
+        return pa.timestamp("us") if self.order else pa.string()
+
     def value(self, text: str) -> float | None:
         days, stray, _ = self.convert(pa.array([text]))
         return None if stray[0] else float(days[0])

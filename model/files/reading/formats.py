@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from model.arrays import Array
 from model.files.reading import dates, numbers
 from model.files.reading.dates import DateFormat
+from model.files.reading.grid import Expected
 from model.files.reading.numbers import Conversion, NumberFormat
 from model.files.reading.receipt import DateOrder, Options
 from model.files.reading.shapes import GUARDED
@@ -24,6 +25,9 @@ Sample = dict[str, list[str]]
 @dataclass(frozen=True)
 class TextFormat:
     missing: frozenset[str] = numbers.MISSING
+
+    def direct_type(self, sample: list[str]) -> pa.DataType:
+        return pa.string()
 
     def convert(self, cells: pa.Array) -> Conversion:
         distinct = pc.fill_null(cells, "").dictionary_encode()
@@ -81,6 +85,17 @@ class Formats:
     def decimal(self) -> str | None:
         marks = Counter(f.decimal for f in self.columns.values() if isinstance(f, NumberFormat))
         return marks.most_common(1)[0][0] if marks else None
+
+    @property
+    def expected(self) -> Expected:
+        decimal = self.decimal or "."
+        types = (
+            pa.string()
+            if isinstance(f, NumberFormat) and f.decimal != decimal
+            else f.direct_type(self._sample[name])
+            for name, f in self.columns.items()
+        )
+        return Expected(tuple(types), decimal)
 
     @property
     def date_order(self) -> DateOrder | None:

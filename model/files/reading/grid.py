@@ -14,42 +14,53 @@ import pyarrow.csv
 
 from model import progress
 from model.files.reading.dialect import Dialect, find_dialect, lines_of
+from model.files.reading.numbers import MISSING_NUMBER
 from model.files.reading.receipt import Options
 from model.notices import Refusal
 
-HEAD_ROWS = 2_000
+HEAD_ROWS = 1_000
 HEAD_CHARACTERS = 200_000
-PIECE_CHARACTERS = 2_000_000
+PIECE_CHARACTERS = 1_000_000
 PIECE_CELLS = 200_000
 NOT_LETTERS = b"0123456789.,;:/-\t\r\n"
 
 
 @dataclass
 class Piece:
-    """Some rows, as a column of text for each of the table's."""
+    """Some rows. Each column is text, unless it could be parsed straight to its expected type."""
 
     columns: list[pa.Array]
     # What stood past the last column, by row.
     overflow: dict[int, list[str]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Expected:
+    """What the first rows suggest that each column holds. Parsing straight to it is quickest."""
+
+    types: tuple[pa.DataType, ...]
+    decimal: str
+
+
 class Grid(Protocol):
     head: list[list[str]]
+    likely_rows: int
 
-    def pieces(self, start: int, width: int) -> Iterator[Callable[[], Piece]]:
+    def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
         """The rows from `start` on. Each piece is parsed when called, on any thread."""
 
 
 class ListGrid:
     def __init__(self, rows: list[list[str]]) -> None:
-        self._rows = rows
+        self._rows, self.likely_rows = rows, len(rows)
         self.head = (
             rows[: min(HEAD_ROWS, 50 + HEAD_CHARACTERS // 8 // len(rows[0] or [""]))]
             if rows
             else []
         )
 
-    def pieces(self, start: int, width: int) -> Iterator[Callable[[], Piece]]:
+    def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
+        width = len(expected.types)
         step = PIECE_CELLS // width + 1
         for first in range(start, len(self._rows), step):
             progress.report(first / len(self._rows))
@@ -60,12 +71,14 @@ class TextGrid:
     def __init__(self, open_text: Callable[[], TextIO], size: int, options: Options) -> None:
         self._open, self._size = open_text, size
         self.quoted_line_breaks = False
+        self._as_expected = True
         with open_text() as text:
             lines = text.readlines(HEAD_CHARACTERS)[:HEAD_ROWS]
             lines += [text.readline() for _ in range(30 - len(lines))]
         head = "".join(lines)
         if head.count("\0") > len(head) / 50 + 1:
             raise Refusal("it holds binary data, not text")
+        self.likely_rows = size * len(lines) // max(len(head), 1)
         self.dialect = find_dialect(head, options)
         reader = self.dialect.rows(lines_of(self.dialect.delimited(head)))
         self.head: list[list[str]] = []
@@ -88,24 +101,35 @@ class TextGrid:
     def of_text(cls, text: str, options: Options) -> "TextGrid":
         return cls(lambda: io.StringIO(text, newline=None), len(text), options)
 
-    def pieces(self, start: int, width: int) -> Iterator[Callable[[], Piece]]:
+    def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
         done = 0
         with self._open() as text:
             for _ in range(self._lines_before[start]):
                 text.readline()
             while piece := text.read(PIECE_CHARACTERS):
                 piece += text.readline()
-                if self.dialect.quoting and '"' in piece and piece.count('"') % 2:
+                if self.dialect.quoting and '"' in piece and _count(piece.encode(), '"') % 2:
                     piece += _rest_of_quoted_cell(text)
                 done += len(piece)
                 progress.report(min(done / self._size, 1.0))
-                yield partial(self._parse, piece, width)
+                yield partial(self._parse, piece, expected)
 
-    def _parse(self, text: str, width: int) -> Piece:
-        piece = _piece_of_text(text, width, self.dialect)
-        if '"' in text and text.count("\n") > len(piece.columns[0]) - (text[-1] != "\n"):
+    def _parse(self, text: str, expected: Expected) -> Piece:
+        data = self.dialect.delimited(text if text.endswith("\n") else text + "\n").encode()
+        piece = None
+        if self._as_expected:
+            try:
+                piece = Piece(_parse_csv(data, self.dialect, expected.types, expected.decimal))
+            except pa.ArrowInvalid:
+                self._as_expected = False
+        piece = piece or _piece_of_text(data, len(expected.types), self.dialect)
+        if b'"' in data and _count(data, "\n") > len(piece.columns[0]):
             self.quoted_line_breaks = True
         return piece
+
+
+def _count(data: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
 
 
 def find_encoding(path: Path) -> str:
@@ -146,33 +170,43 @@ def _piece_of_rows(rows: list[list[str]], width: int) -> Piece:
     return Piece([pa.array(cells, pa.string()) for cells in columns], overflow)
 
 
-def _piece_of_text(text: str, width: int, dialect: Dialect) -> Piece:
-    data = dialect.delimited(text).encode()
+def _parse_csv(
+    data: bytes,
+    dialect: Dialect,
+    types: tuple[pa.DataType, ...],
+    decimal: str = ".",
+    on_ragged: Callable[[pa.csv.InvalidRow], str] | None = None,
+) -> list[pa.Array]:
+    names = [str(place) for place in range(len(types))]
+    table = pa.csv.read_csv(
+        pa.py_buffer(data),
+        pa.csv.ReadOptions(use_threads=False, column_names=names, block_size=len(data) + 1),
+        pa.csv.ParseOptions(
+            delimiter=dialect.delimiter,
+            quote_char=dialect.quoting and b'"' in data and '"',
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=on_ragged,
+        ),
+        pa.csv.ConvertOptions(
+            check_utf8=False,
+            column_types=dict(zip(names, types, strict=True)),
+            decimal_point=decimal,
+            null_values=[""] if on_ragged else list(MISSING_NUMBER),
+            strings_can_be_null=on_ragged is not None,
+        ),
+    )
+    return [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+
+
+def _piece_of_text(data: bytes, width: int, dialect: Dialect) -> Piece:
     ragged: dict[int, str] = {}
 
     def set_aside(row: pa.csv.InvalidRow) -> str:
         ragged[row.number - 1] = row.text
         return "skip"
 
-    names = [str(place) for place in range(width)]
-    table = pa.csv.read_csv(
-        pa.py_buffer(data if data.endswith(b"\n") else data + b"\n"),
-        pa.csv.ReadOptions(use_threads=False, column_names=names, block_size=len(data) + 2),
-        pa.csv.ParseOptions(
-            delimiter=dialect.delimiter,
-            quote_char=dialect.quoting and '"',
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pa.csv.ConvertOptions(
-            check_utf8=False,
-            column_types=dict.fromkeys(names, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-        ),
-    )
-    columns = [c.chunk(0) if c.num_chunks == 1 else c.combine_chunks() for c in table.columns]
+    columns = _parse_csv(data, dialect, (pa.string(),) * width, on_ragged=set_aside)
     if not ragged:
         return Piece(columns)
     # Rows with too few or too many cells are parsed apart, and put back in their places.
@@ -180,7 +214,7 @@ def _piece_of_text(text: str, width: int, dialect: Dialect) -> Piece:
         [next(dialect.rows(lines_of(row)), []) for row in ragged.values()], width
     )
     places = list(ragged)
-    is_ragged = np.zeros(len(table) + len(ragged), bool)
+    is_ragged = np.zeros(len(columns[0]) + len(ragged), bool)
     is_ragged[places] = True
     order = np.argsort(np.argsort(is_ragged, kind="stable"))
     columns = [

@@ -178,7 +178,13 @@ class NumberFormat:
         stray[~is_usual] = np.array([value is None for value in read], bool)[places]
         return Conversion(values, stray, tuple(filter(parse, texts[:100])))
 
+    def direct_type(self, sample: list[str]) -> pa.DataType:
+        plain = self._plain(pa.array(sample, pa.string())) is not None
+        return pa.float64() if plain else pa.string()
+
     def _plain(self, cells: pa.Array) -> Floats | None:
+        if cells.type == pa.float64():
+            return cells.to_numpy(zero_copy_only=False)
         if self.unit or (self.decimal == "," and _holds(cells, ".")):
             return None
         try:

@@ -63,7 +63,7 @@ def _with_kinds(table: Table, receipt: Receipt) -> tuple[Table, Receipt]:
     for name in options.kinds:
         cells = [[cell_text(value, table[name].kind)] for value in table.values(name).tolist()]
         sample = {name: [cell for (cell,) in cells[:SAMPLE_ROWS]]}
-        body = convert(ListGrid(cells), 0, Formats(sample, options, ",").columns)
+        body = convert(ListGrid(cells), 0, Formats(sample, options, ","))
         table = table.with_column(
             name, _column(name, "", body.columns[name], np.ones(body.size, bool))
         )
@@ -83,14 +83,14 @@ def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
     options = _with_exact_names(receipt.asked, layout.column_names())
     sample = _sample(grid.head[layout.start :], layout)
     formats = Formats(sample, options, receipt.used.separator)
-    body = convert(grid, layout.start, formats.columns)
+    body = convert(grid, layout.start, formats)
     sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
 
     # The first rows may mislead. Every row has now been seen, so decide again with what they hold.
     second = _second_opinion(body, sifted.keep, sample, options, receipt.used.separator)
     if second.columns != formats.columns:
         del body
-        body = convert(grid, layout.start, second.columns)
+        body = convert(grid, layout.start, second)
         sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
 
     left_out = tuple(_left_out(grid, layout, body, sifted))

@@ -14,12 +14,21 @@ NO_READING = re.compile(
 )
 
 
-@lru_cache(maxsize=2**15)
+ONES = str.maketrans("023456789", "111111111")
+MISSING_SHAPES = {spelling.translate(ONES) for spelling in numbers.MISSING}
+
+
 def shape_of(cell: str) -> str:
+    # Which digits a cell has hardly matters, and without them a table has few distinct cells.
+    return _shape_of(cell.translate(ONES))
+
+
+@lru_cache(maxsize=2**15)
+def _shape_of(cell: str) -> str:
     cell = cell.strip()
     if not cell:
         return BLANK
-    if cell in numbers.MISSING:
+    if cell in MISSING_SHAPES:
         return MISSING
     # "100m" and "2nd" are more often headers than values.
     written = numbers.parse(cell)

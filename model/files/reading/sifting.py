@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import Floats, Ids, Mask
+from model.arrays import Floats, Mask
 from model.files.reading import shapes
 from model.files.reading.body import Body
 from model.files.reading.formats import TextFormat
@@ -189,19 +189,17 @@ class _Sieve:
 
         last = rows[-LAST_ROWS:].tolist()
         for row in last:
-            above = np.flatnonzero(self.result.keep[:row])
-            if (
-                self.result.keep[row]
-                and len(above) > 1
-                and self._is_summary(row, above, numeric, row == last[-1])
-            ):
+            if self.result.keep[row] and self._is_summary(row, numeric, row == last[-1]):
                 later = [r for r in last if r > row and _summary_named(self._label(r))]
                 self._drop([row, *later], "is a summary of the rows above")
 
     def _labelled_totals(self) -> Iterator[int]:
         rows = np.flatnonzero(self.result.keep)
         if len(rows) > SEARCHED_FOR_SUBTOTALS:
-            rows = np.union1d(rows[[0, *range(-LAST_ROWS, 0)]], rows[self.strays[rows] > 0][:1000])
+            rows = np.union1d(
+                rows[[0, *range(-LAST_ROWS, 0)]],
+                np.flatnonzero(self.strays * self.result.keep)[:1000],
+            )
         found = np.zeros(len(rows), bool)
         for column in self.columns[:3]:
             if isinstance(column.format, TextFormat):
@@ -215,8 +213,11 @@ class _Sieve:
         # Where a third of the rows say "Total", it is a category like any other.
         return iter(rows[found].tolist() if found.sum() <= max(1, len(rows) / 3) else [])
 
-    def _is_summary(self, row: int, above: Ids, numeric: list[Floats], is_last: bool) -> bool:
-        label = self._label(row)
+    def _is_summary(self, row: int, numeric: list[Floats], is_last: bool) -> bool:
+        label, rows_above = self._label(row), np.count_nonzero(self.result.keep[:row])
+        above = slice(row) if rows_above == row else np.flatnonzero(self.result.keep[:row])
+        if rows_above < 2:
+            return False
         if summary := _summary_named(label):
             if self._opens_with_name(row) or (
                 not self.result.keep[row - 1] and not self.spaced_out
@@ -236,9 +237,9 @@ class _Sieve:
             or (has_words and not label)
         )
         # A few small numbers can add up by chance.
-        if sums and (set_apart or (label and len(above) >= (3 if sums > 1 else 10))):
+        if sums and (set_apart or (label and rows_above >= (3 if sums > 1 else 10))):
             self._doubtful_total(row)
-        elif sums > 1 and len(above) >= 5:
+        elif sums > 1 and rows_above >= 5:
             self._warn(
                 "total",
                 f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it"
@@ -262,7 +263,9 @@ def _matches(
     value: float, others: Floats, summary: Callable[[Floats], Any], exactly: bool = False
 ) -> bool:
     """Whether `value` sums up the others, but for rounding."""
-    others = others[np.isfinite(others)]
-    if np.count_nonzero(others) < 2 or not np.isfinite(value) or not value:
+    known = np.isfinite(others)
+    others = others if known.all() else others[known]
+    if len(others) < 2 or not np.isfinite(value) or not value:
         return False
-    return bool(abs(summary(others) - value) <= (1e-9 if exactly else 0.01) * abs(value))
+    close = abs(summary(others) - value) <= (1e-9 if exactly else 0.01) * abs(value)
+    return bool(close and np.count_nonzero(others) > 1)

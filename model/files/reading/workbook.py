@@ -30,7 +30,7 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[ListGrid, str, tuple[str
                 )
         with (
             path.open("rb") as file,
-            CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+            CalamineWorkbook.from_filelike(file) as book,
         ):
             names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             grid, name = _choose(book, names, wanted)
@@ -65,7 +65,7 @@ def _holds_table(grid: ListGrid) -> bool:
 
 
 def _grid(book: CalamineWorkbook, name: str) -> ListGrid:
-    sheet = book.get_sheet_by_name(name)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     limits.check_cells(sheet.height * sheet.width, f"its sheet “{name}”")
     # Rows above the first cell are kept, so that row numbers are the spreadsheet's own.
     rows: list[list[str]] = [[""] * sheet.width] * (sheet.start[0] if sheet.start else 0)
