@@ -3,14 +3,13 @@
 import io
 import os
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from model.commands import options
 from model.notices import Refusal
 
 if TYPE_CHECKING:
-    from model.analysis import Analysis
+    from model.commands.run import Drawing
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -25,7 +24,7 @@ def main(argv: list[str] | None = None) -> int:
             return open_window(arguments.file)
         from model.commands.run import COMMANDS
 
-        COMMANDS[arguments.command](arguments, _draw)
+        COMMANDS[arguments.command](arguments, _drawing)
         sys.stdout.flush()
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
@@ -36,10 +35,13 @@ def main(argv: list[str] | None = None) -> int:
     return 0
 
 
-def _draw(analysis: "Analysis", path: Path) -> None:
-    from gui.startup import save_plot
+def _drawing() -> "Drawing":
+    from gui.startup import start_without_display
 
-    save_plot(analysis, path)
+    start_without_display()
+    from gui import drawing
+
+    return drawing
 
 
 if __name__ == "__main__":

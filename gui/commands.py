@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
@@ -26,20 +27,25 @@ from gui.plots.canvas import Canvas
 from gui.workspace import Workspace
 from model import edits
 from model.text.phrases import shortened
-from model.view import Line
+from model.view import Line, View
 
 # "-" is a separator.
-EXPORTS = "export_plot copy_plot export_model export_table export_fit"
+EXPORTS = "export_plot copy_plot export_model export_table export_fit export_animation export_steps"
 TABLE = "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns receipt"
 MENUS = {
     "&File": f"new open recent paste_table - save save_as - {EXPORTS} - quit",
     "&Edit": "undo redo - cut copy paste - edit_points select_all exclude delete clear",
     "&Table": TABLE,
-    "&View": "show_all x_axis y_axis - squares sticks - best mean my_line"
+    "&View": "show_all x_axis y_axis - log_x log_y - squares sticks bands against_predicted - best"
+    " mean"
+    " my_line"
     " - table_panel side_panel tabs_panel - system light dark",
     "&Descent": "play step step_back reset",
 }
-TOOLBAR = "open undo redo - edit_points show_all - squares sticks - best mean my_line"
+TOOLBAR = (
+    "open undo redo - edit_points show_all - squares sticks bands against_predicted - best mean"
+    " my_line"
+)
 TRANSPORT = "reset step_back play step"
 
 
@@ -49,7 +55,7 @@ def add_file_commands(
     add = actions.add
 
     def has_points() -> bool:
-        return len(workspace.analysis.view.points) > 0
+        return bool(len(workspace.analysis.view.points) or workspace.analysis.model)
 
     add("new", "&New", files.new, Key.New)
     add("open", "&Open…", files.choose, Key.Open, "folder-open", tip="Open a table")
@@ -92,6 +98,16 @@ def add_file_commands(
         partial(exports.table, True),
         enabled=lambda: workspace.analysis.model,
     )
+    for name, text, export in (
+        ("animation", "descent as &GIF", partial(exports.animation, canvas)),
+        ("steps", "descent &steps", exports.steps),
+    ):
+        add(
+            f"export_{name}",
+            f"Export {text}…",
+            partial(workspace.descent.when_ready, export),
+            visible=lambda: workspace.descent.available,
+        )
     add("export_model", "Export &model…", exports.model, enabled=lambda: workspace.analysis.model)
 
 
@@ -216,14 +232,36 @@ def add_table_commands(
 def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     add, show = actions.add, workspace.show
 
-    def residuals(style: str) -> None:
-        show(residuals="none" if workspace.display.residuals == style else style)
+    def view() -> View:
+        return workspace.analysis.view
+
+    def style() -> str:
+        """As drawn: where squares would mislead, they are sticks."""
+        residuals = workspace.display.residuals
+        return "sticks" if residuals == "squares" and not view().squares else residuals
+
+    def toggle_style(chosen: str) -> None:
+        show(residuals="none" if style() == chosen else chosen)
 
     def my_line() -> None:
         (x0, x1), (y0, y1) = canvas.frame.ranges
         level = y0 + 0.4 * (y1 - y0)
         first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
         show(my_line=None if workspace.display.my_line else first, owner="mine")
+
+    def switch(name: str, text: str, **details: Any) -> None:
+        """A command that turns one of the display's fields on and off."""
+
+        def flip() -> None:
+            show(
+                **{name: not getattr(workspace.display, name)},
+                **({"owner": name} if name == "mean" else {}),
+            )
+
+        add(name, text, flip, checked=lambda: getattr(workspace.display, name), **details)
+
+    def regressing() -> bool:
+        return "diagnostics" in workspace.analysis.method.offers
 
     add(
         "show_all",
@@ -234,40 +272,80 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     )
     add("x_axis", "&X axis…", partial(canvas.axis_asked.emit, 0))
     add("y_axis", "&Y axis…", partial(canvas.axis_asked.emit, 1))
-    for style, icon, tip in (
-        (
-            "squares",
-            "square",
-            "Draw each residual as a square. Least squares makes their total area as small as"
-            " it can be",
-        ),
-        ("sticks", "line-segment", "Draw each residual as a stick from its point to the line"),
-    ):
-        add(
-            style,
-            style.capitalize(),
-            partial(residuals, style),
-            icon=icon,
-            tip=tip,
-            checked=partial(lambda s: workspace.display.residuals == s, style),
-        )
     add(
+        "log_x",
+        "Logarithmic x",
+        lambda: workspace.look(log_x=not view().x_axis.log),
+        checked=lambda: view().x_axis.log,
+        visible=regressing,
+    )
+    add(
+        "log_y",
+        "Logarithmic y",
+        lambda: workspace.look(log_y=not view().y_axis.log),
+        checked=lambda: view().y_axis.log,
+        visible=regressing,
+    )
+    add(
+        "squares",
+        "S&quares",
+        partial(toggle_style, "squares"),
+        icon="square",
+        tip=(
+            "Draw each residual as a square. Least squares makes their total area as small as it"
+            " can be"
+        ),
+        checked=lambda: style() == "squares",
+        visible=lambda: view().residuals and view().squares,
+    )
+    add(
+        "sticks",
+        "&Sticks",
+        partial(toggle_style, "sticks"),
+        icon="line-segment",
+        tip="Draw each residual as a stick from its point to the line",
+        checked=lambda: style() == "sticks",
+        visible=lambda: view().residuals,
+    )
+    switch(
+        "bands",
+        "Ba&nds",
+        icon="rows",
+        tip="95% bands: the inner for the mean, the outer for one new point",
+        visible=lambda: (
+            "intervals" in workspace.analysis.offers
+            and not workspace.display.look.against_predicted
+        ),
+    )
+    add(
+        "against_predicted",
+        "Actual vs &predicted",
+        lambda: workspace.look(against_predicted=not workspace.display.look.against_predicted),
+        icon="target",
+        checked=lambda: workspace.display.look.against_predicted,
+        visible=lambda: (
+            regressing()
+            and (
+                len(workspace.document.spec.predictors) > 1
+                or workspace.display.look.against_predicted
+            )
+        ),
+    )
+    switch(
         "best",
         "&Best line",
-        lambda: show(best=not workspace.display.best),
         icon="trend-up",
         ink="fit",
         tip="Hide the best line and its numbers, to guess first",
-        checked=lambda: workspace.display.best,
+        visible=lambda: view().plain or not workspace.display.best,
     )
-    add(
+    switch(
         "mean",
         "&Mean",
-        lambda: show(mean=not workspace.display.mean, owner="mean"),
         icon="minus",
         ink="mean",
         tip="Show the line of the mean with its squares, which R² compares the best line's with",
-        checked=lambda: workspace.display.mean,
+        visible=lambda: view().plain,
     )
     add(
         "my_line",
@@ -280,31 +358,38 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
             " tilt it"
         ),
         checked=lambda: workspace.display.my_line,
+        visible=lambda: view().plain,
     )
 
 
 def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
-    playback = workspace.playback
-    add = partial(actions.add, local=True, enabled=lambda: playback.run)
+    playback, descent = workspace.playback, workspace.descent
+    add = partial(actions.add, local=True, enabled=lambda: descent.available or playback.trace)
     play = add(
         "play",
         "Play",
-        playback.toggle,
+        partial(descent.when_ready, playback.toggle),
         "Space",
         "play-fill",
         "descent",
-        tip="Play or pause the descent",
+        tip="Play or pause",
     )
-    add("step", "Step", playback.step, "Right", "caret-right")
+    add("step", "Step", partial(descent.when_ready, playback.step), "Right", "caret-right")
     add(
         "step_back",
         "Step back",
         playback.step_back,
         "Left",
         "caret-left",
-        enabled=lambda: playback.frame,
+        enabled=lambda: playback.frames,
     )
-    add("reset", "Reset", workspace.descent.reset, icon="skip-back", enabled=lambda: playback.frame)
+    add(
+        "reset",
+        "Reset",
+        lambda: descent.reset() if descent.available else playback.rewind(),
+        icon="skip-back",
+        enabled=lambda: playback.frames,
+    )
 
     def follow() -> None:
         if play.text() != (text := "Pause" if playback.playing else "Play"):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -80,6 +80,20 @@ def pop_up(made: QMenu, position: QPoint) -> None:
     made.popup(position)
 
 
+def show_beside(popup: QWidget, anchor: QWidget) -> None:
+    """Under the anchor if there is room, and otherwise above it."""
+    popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+    popup.adjustSize()
+    room, at = anchor.screen().availableGeometry(), anchor.mapToGlobal(QPoint(0, anchor.height()))
+    top = (
+        at.y()
+        if at.y() + popup.height() <= room.bottom()
+        else at.y() - anchor.height() - popup.height()
+    )
+    popup.move(min(at.x(), room.right() - popup.width()), max(top, room.top()))
+    popup.show()
+
+
 def restyle(widget: QWidget, name: str, value: object) -> None:
     """Set a property that the style sheet selects by."""
     if widget.property(name) != value:
@@ -112,12 +126,15 @@ def _box(
     return box
 
 
-def form(fields: dict[str, QWidget | QLayout]) -> QFormLayout:
-    layout = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=6)
+def form(fields: dict[str, QWidget | QLayout], least: int = 0) -> QFormLayout:
+    """`least` is the labels' width in characters, for forms that must line up."""
+    layout = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=5)
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields.items():
-        layout.addRow(label(name.strip(), muted=True), field)
+        caption = label(name.strip(), muted=True)
+        caption.setMinimumWidth(caption.fontMetrics().horizontalAdvance("0") * least)
+        layout.addRow(caption, field)
         if isinstance(field, QWidget) and not field.accessibleName():
             field.setAccessibleName(name)
     return layout
@@ -199,6 +216,20 @@ class Choice(QComboBox):
             self._options = options
             self.clear()
             self.addItems(list(options.values()))
+
+    def offer_groups(self, options: dict[Any, tuple[str, str]]) -> None:
+        """Each option has a group's name and its own. The groups' names can't be chosen."""
+        flat: dict[Any, str] = {}
+        for key, (group, name) in options.items():
+            flat.setdefault((group,), group)
+            flat[key] = name
+        self.offer(flat)
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for place, key in enumerate(flat):
+            if key not in options:
+                model.item(place).setEnabled(False)
+                model.item(place).setFont(theme.font(0.9, bold=True))
 
     @property
     def value(self) -> Any:
@@ -286,3 +317,14 @@ class IconButton(QToolButton):
         if event.type() == QEvent.Type.StyleChange:
             self.set_icon(self._icon)
         super().changeEvent(event)
+
+
+class Disclosure(QToolButton):
+    """Shows and hides another widget."""
+
+    def __init__(self, text: str, contents: QWidget) -> None:
+        super().__init__()
+        having(self, objectName="disclosure", checkable=True, accessibleName=text)
+        self.toggled.connect(contents.setVisible)
+        self.toggled.connect(lambda shown: self.setText(f"{text} {'▾' if shown else '›'}"))
+        self.toggled.emit(False)

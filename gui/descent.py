@@ -1,4 +1,4 @@
-"""Keeps a run of gradient descent ready for the present fit, and hands it to the playback."""
+"""Keeps a descent ready for the present fit, and hands it to the playback."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,75 +8,165 @@ from PySide6.QtCore import QObject
 
 from gui.jobs import Lane
 from gui.playback import Playback
+from model.analyses.regression import Regression
 from model.analysis import Analysis
 from model.arrays import Floats
-from model.descent.objective import Bowl
-from model.descent.run import Run, Settings
-from model.design.rows import Rows
+from model.descent.objective import Objective
+from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start
+from model.descent.settings import Settings
 from model.view import Line
 
-Predict = Callable[[Rows], Floats]
+UNSCALED_STEPS = 1000  # enough to see the crawl, and quick enough to follow a drag
 
 
 class Descent(QObject):
     def __init__(self, parent: QObject, playback: Playback) -> None:
         super().__init__(parent)
-        self.settings = Settings(steps=1000)
-        self.steps_before = 0  # taken on data that has since been edited
+        # Several make a race; the controls set the first.
+        self.entrants: tuple[Settings, ...] = (Settings(),)
         self.lane = Lane(self, "Running the descent")
         self._playback = playback
-        self._analysis: Analysis | None = None
+        self._course: Course | None = None
+        self._start: Start | None = None
         self._my_line: Line | None = None
-        self._bowl: Bowl | None = None
+        self._watched = True
+        self._current = False  # whether the playback holds the run for the present fit
+
+    @property
+    def available(self) -> bool:
+        return self._course is not None
+
+    @property
+    def settings(self) -> Settings:
+        return self.entrants[0]
+
+    @property
+    def race(self) -> Race | None:
+        return trace if isinstance(trace := self._playback.trace, Race) else None
+
+    def watch(self, watched: bool) -> None:
+        """While no one is looking, runs are not worked out until they are played."""
+        self._watched = watched
+        if watched and not self._current:
+            self.reset()
 
     def follow(self, analysis: Analysis, my_line: Line | None) -> None:
         """An edit during a run carries on from the present line."""
-        before, self._analysis, self._my_line = self._analysis, analysis, my_line
-        if before is not analysis:
-            self._bowl = None
-        frame = self._playback.frame
-        if frame and not self._playback.ended and before and before.spec == analysis.spec:
-            if before is not analysis:
-                self._prepare(lambda rows: frame.model.predict(rows.columns, len(rows)), frame.step)
+        before = self._course.analysis if self._course else None
+        if before and before.document is analysis.document and my_line == self._my_line:
+            return
+        if my_line != self._my_line or not before or before.spec != analysis.spec:
+            self._start = None
+        carrying = before and before.spec == analysis.spec and my_line == self._my_line
+        self._my_line = my_line
+        if not (isinstance(analysis, Regression) and analysis.fit and "descent" in analysis.offers):
+            self._course = None
+            self.lane.cancel()
+            if self.race:
+                self._playback.load(None)
+            return
+        if not before or before.document is not analysis.document:
+            self._course = Course(analysis)
+        if analysis.spec.method != "ols":
+            self.entrants = tuple(replace(each, loss="squared") for each in self.entrants)
+        playback, race = self._playback, self.race
+        if carrying and race and len(race.runs) == 1 and playback.frames and not playback.ended:
+            frame = playback.frames[0]
+            start = _predicting(lambda rows: frame.model.predict(rows.columns, len(rows)))
+            self._prepare(
+                lambda course: course.race(self.entrants, start, race.steps_before + frame.step),
+                started=True,
+            )
         else:
             self.reset()
 
     def configure(self, play: bool = False, **changes: Any) -> None:
-        self.settings = replace(self.settings, **changes)
-        self._bowl = None
-        self.reset(play or self._playback.playing)
+        """The loss and the scaling are shared by a whole race; anything else sets its first run."""
+        if changes.get("scaling") == "none" and self.settings.steps is None:
+            changes["steps"] = UNSCALED_STEPS
+        if {"optimiser", "loss"} & set(changes):
+            changes = {"rate": None, "decay": None, **changes}  # these mean something else now
+        shared = {key: value for key, value in changes.items() if key in ("loss", "scaling")}
+        first, *others = self.entrants
+        self.entrants = replace(first, **changes), *(replace(each, **shared) for each in others)
+        self.reset(self._playback.play if play or self._playback.playing else None)
 
-    def reset(self, play: bool = False) -> None:
-        line, analysis = self._my_line, self._analysis
-        if line and analysis:
-            self._prepare(lambda rows: line(analysis.positions(rows)), None, play)
+    def enter_rival(self) -> None:
+        """Keep a run with the present settings, to race against what they are changed to."""
+        if self._course and len(self.entrants) < MOST_RUNS:
+            first = replace(
+                self.settings,
+                scaling=self.settings.scaling or self._course.uneven_scaling(self.settings),
+            )
+            self.entrants = first, first, *self.entrants[1:]
+            self.reset()
+
+    def end_race(self) -> None:
+        self.entrants = (Settings(loss=self.settings.loss),)
+        self.reset()
+
+    def teach(self, lesson: Lesson) -> None:
+        loss, start = self.settings.loss, self._chosen_start()
+        self._playback.rewind()
+        self._prepare(
+            lambda course: course.race(course.lesson(lesson, loss), start), self._playback.play
+        )
+
+    def start_at(self, objective: Objective, offset: Floats) -> None:
+        model = objective.model_at(offset)
+        self._start = _predicting(lambda rows: model.predict(rows.columns, len(rows)))
+        self._prepare(
+            lambda course: course.race(self.entrants, self._start), started=True, queue=True
+        )
+
+    def forget_start(self) -> None:
+        self._start = None
+        self.reset()
+
+    def reset(self, then: Callable[[], None] | None = None) -> None:
+        if not self._course:
+            return
+        self._playback.rewind()
+        self._current = False
+        if self._watched or then:
+            entrants, start = self.entrants, self._chosen_start()
+            self._prepare(lambda course: course.race(entrants, start), then)
         else:
-            self._prepare(None, None, play)
-
-    def _prepare(self, start: Predict | None, carried: int | None, play: bool = False) -> None:
-        analysis, settings, known = self._analysis, self.settings, self._bowl
-        if not analysis or not analysis.can_descend:
             self.lane.cancel()
-            self._playback.load(None)
+
+    def when_ready(self, then: Callable[[], None]) -> None:
+        if self._course and not self._current:
+            self.reset(then)
+        else:
+            then()
+
+    def _chosen_start(self) -> Start | None:
+        line, course = self._my_line, self._course
+        if self._start or not line or not course:
+            return self._start
+        return _predicting(lambda rows: line(course.analysis.section.positions(rows)))
+
+    def _prepare(
+        self,
+        make: Callable[[Course], Race],
+        then: Callable[[], None] | None = None,
+        started: bool = False,
+        queue: bool = False,
+    ) -> None:
+        course = self._course
+        if not course:
             return
 
-        def work() -> Run:
-            assert analysis.fit and analysis.training
-            bowl = known or Bowl(analysis.fit, analysis.training, settings.scaled)
-            return Run(
-                bowl,
-                settings,
-                bowl.offset_of(start) if start else bowl.flat_start(),
-                analysis.spread,
-            )
+        def done(race: Race) -> None:
+            self._current = True
+            if not queue:
+                self.entrants = tuple(run.asked for run in race.runs)
+            self._playback.load(race, started)
+            if then:
+                then()
 
-        def done(run: Run) -> None:
-            self._bowl = run.bowl
-            self.steps_before = 0 if carried is None else self.steps_before + carried
-            self._playback.load(run, started=carried is not None)
-            if play:
-                self._playback.play()
+        self.lane.submit(lambda: make(course), done, queue)
 
-        if carried is None and self._playback.frame:
-            self._playback.load(self._playback.run)
-        self.lane.submit(work, done)
+
+def _predicting(predict: Callable[[Any], Floats]) -> Start:
+    return lambda objective: objective.offset_of(predict)

@@ -12,13 +12,15 @@ from gui.dialogs import messages, paths
 from gui.dialogs.export_plot import ExportPlotDialog
 from gui.files import Files
 from gui.jobs import Lane
+from gui.plots.animation import save_animation
 from gui.plots.export import Page, image_of, save_figure
 from gui.plots.plot import NOTHING, Plot
 from gui.workspace import Workspace
+from model.analyses import analyse
 from model.analysis import Analysis
+from model.descent.tables import save_steps
 from model.files.saved_model import save_model
 from model.files.tables import save_table
-from model.notices import Refusal
 
 
 class Exports(QObject):
@@ -42,18 +44,32 @@ class Exports(QObject):
     def _current(self) -> Callable[[], Analysis]:
         """The analysis of the document as it is now, even if the screen lags behind."""
         shown, document = self._workspace.analysis, self._workspace.document
-        return lambda: shown if shown.document is document else Analysis(document)
+        return lambda: (
+            shown
+            if shown.document is document and not shown.hurried
+            else analyse(document, shown.look)
+        )
 
     def model(self) -> None:
         current = self._current()
 
-        def write(path: Path) -> None:
-            analysis = current()
-            if not analysis.model:
-                raise Refusal(analysis.problem)
-            save_model(path, analysis.model, analysis.equation, [n.text for n in analysis.notices])
+        self._write("model", ("json",), lambda path: save_model(path, current()))
 
-        self._write("model", ("json",), write)
+    def animation(self, canvas: Plot) -> None:
+        workspace = self._workspace
+        if race := workspace.descent.race:
+            save = partial(
+                save_animation,
+                analysis=workspace.analysis,
+                display=workspace.display,
+                race=race,
+                ranges=canvas.frame.ranges,
+            )
+            self._write("descent", ("gif",), save)
+
+    def steps(self) -> None:
+        if race := self._workspace.descent.race:
+            self._write("steps", ("csv",), partial(save_steps, race=race))
 
     def table(self, with_fit: bool) -> None:
         current, document = self._current(), self._workspace.document

@@ -12,6 +12,7 @@ from gui.dialogs import messages, paths
 from gui.jobs import Lane
 from gui.workspace import Workspace
 from model import edits
+from model.analyses import analyse
 from model.analysis import Analysis
 from model.display import Display
 from model.document import Document
@@ -80,7 +81,7 @@ class Files(QObject):
         self.load(lambda: (Document.blank(), Display()), None)
 
     def choose(self) -> None:
-        if path := paths.ask_to_open(self._window, "Open", f"*.leastwise {paths.TABLES}"):
+        if path := paths.ask_to_open(self._window, "Open", f"*.leastwise *.json {paths.TABLES}"):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -103,7 +104,11 @@ class Files(QObject):
             from model.files.project import is_project
 
             document, display = read()
-            return Analysis(document).prepared(display), display, bool(path and is_project(path))
+            return (
+                analyse(document, display.look).prepared(display),
+                display,
+                bool(path and is_project(path)),
+            )
 
         def done(result: tuple[Analysis, Display, bool]) -> None:
             if not self.may_discard():
@@ -175,7 +180,10 @@ class Files(QObject):
             read = edits.with_columns(same_models, read.table)
         self._note_source(read, source)
         workspace.show(edit_points=False)
+        before = workspace.document
         workspace.edit(label, read)
+        if len(before.table.edited()) or before.table.deleted.patches or before.excluded.patches:
+            workspace.say("The table was read afresh, without your edits. Undo brings them back.")
 
     def _note_source(self, document: Document, source: Source) -> None:
         if document.receipt:

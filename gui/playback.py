@@ -1,23 +1,23 @@
-"""A cursor that moves over a run in time."""
+"""A cursor that moves over a trace in time."""
 
 import time
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from model.descent.pace import Pace
-from model.descent.run import Frame, Run
+from model.descent.pace import Pace, Trace
 
 FRAME_MILLISECONDS = 15
 
 
 class Playback(QObject):
-    moved = Signal()  # the frame changed
-    changed = Signal()  # the run changed, or it started or stopped playing
+    moved = Signal()  # the frames changed
+    changed = Signal()  # the trace changed, or it started or stopped playing
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.run: Run | None = None
-        self.frame: Frame | None = None  # None until the run is started
+        self.trace: Trace | None = None
+        self.frames: list[Any] = []  # empty until the trace is started
         self.position = 0.0
         self.speed = 1.0
         self._pace: Pace | None = None
@@ -31,40 +31,42 @@ class Playback(QObject):
 
     @property
     def ended(self) -> bool:
-        return bool(self.run and self.frame and self.position >= self.run.last_step)
+        return bool(self.trace and self.frames and self.position >= self.trace.last_step)
 
     @property
-    def moving(self) -> Frame | None:
-        """The frame, unless the run has arrived at the exact fit."""
-        return None if self.ended and self.run and self.run.status == "converged" else self.frame
+    def on_the_way(self) -> bool:
+        """Whether it has started, and has not arrived at the fit itself."""
+        return bool(self.frames) and not (self.ended and self.trace and self.trace.arrives)
 
     @property
     def share(self) -> float:
         return 1.0 if self.ended else self._pace.share_of(self.position) if self._pace else 0.0
 
-    def load(self, run: Run | None, started: bool = False) -> None:
-        self.run, self._pace, self.position = run, Pace(run) if run else None, 0.0
-        self.frame = run.frame(0) if run and started else None
-        if not self.frame:
-            self._timer.stop()
-        self.changed.emit()
-        self.moved.emit()
+    def load(self, trace: Trace | None, started: bool = False) -> None:
+        if trace or self.trace:
+            self.trace, self._pace, self.position = trace, Pace(trace) if trace else None, 0.0
+            self.frames = trace.frames(0) if trace and started else []
+            if not self.frames:
+                self._timer.stop()
+            self.changed.emit()
+            self.moved.emit()
+
+    def rewind(self) -> None:
+        if self.frames:
+            self.load(self.trace)
 
     def toggle(self) -> None:
         if self.playing:
-            self.pause()
+            self.seek(round(self.position))
         else:
             self.play()
 
     def play(self) -> None:
-        if self.run:
+        if self.trace:
             self._last_tick = time.perf_counter()
             self._timer.start()
             self.changed.emit()
             self._go(0 if self.ended else self.position)
-
-    def pause(self) -> None:
-        self.seek(round(self.position))
 
     def step(self) -> None:
         self.seek(int(self.position) + 1)
@@ -89,11 +91,11 @@ class Playback(QObject):
             self._go(self._pace.advance(self.position, min(elapsed, 0.25) * self.speed))
 
     def _go(self, position: float) -> None:
-        if not self.run:
+        if not self.trace:
             return
-        before = self.frame is None, self.ended
-        self.position = min(max(position, 0), self.run.last_step)
-        self.frame = self.run.frame(self.position)
+        before = not self.frames, self.ended
+        self.position = min(max(position, 0), self.trace.last_step)
+        self.frames = self.trace.frames(self.position)
         if before != (False, self.ended) or (self.ended and self.playing):
             if self.ended:
                 self._timer.stop()

@@ -69,6 +69,7 @@ class Recovery(QFrame):
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.keep)
         workspace.document_changed.connect(self._keep_soon)
+        workspace.display_changed.connect(self._keep_soon)
         workspace.history.cleanChanged.connect(self._keep_soon)
 
         self._text = controls.Line()

@@ -1,13 +1,15 @@
 """Shows a table of results, and copies it at full precision."""
 
 import html
+from itertools import zip_longest
 
-from PySide6.QtCore import QEvent, QMimeData, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QMimeData, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QHelpEvent,
     QKeyEvent,
     QKeySequence,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
 )
@@ -26,15 +28,20 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 class SheetView(QWidget):
     """Painted directly, as it changes on every frame of a drag or a descent."""
 
+    row_clicked = Signal(int)
+
     def __init__(self) -> None:
         super().__init__()
+        self.marked: int | None = None
+        self._texts: list[list[str]] | None = None
         self.sheet: Sheet | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
         resized = not sheet or not self.sheet or len(sheet.rows) != len(self.sheet.rows)
-        self.sheet = sheet
+        if sheet is not self.sheet:
+            self.sheet, self._texts = sheet, None
         self.setVisible(sheet is not None)
         if resized:
             self.setAccessibleName(sheet.title if sheet else "")
@@ -51,13 +58,16 @@ class SheetView(QWidget):
     def texts(self) -> list[list[str]]:
         """What is shown, a list for each row, with the headings first."""
         assert self.sheet
+        if self._texts:
+            return self._texts
         sheet = self.sheet
         width = len(sheet.rows[0][1]) if sheet.rows else 0
         headings = [sheet.title, *([column.label for column in sheet.columns] or [""] * width)]
-        return [
+        self._texts = [
             headings,
             *([name.label, *map(sheet.text, entries)] for name, entries in sheet.rows),
         ]
+        return self._texts
 
     def _edges(self, texts: list[list[str]]) -> list[int]:
         """Numbers get the room that they need, and the names what is left."""
@@ -90,6 +100,8 @@ class SheetView(QWidget):
             for line in range(max(event.rect().top() // height - 1, 0), last):
                 top = line * height + 2 * bool(line)
                 painter.setPen(colours.colour("text" if line and self.isEnabled() else "muted"))
+                if line - 1 == self.marked:
+                    painter.fillRect(0, top, self.width(), height, colours.colour("accent", 0.12))
                 name, *cells = texts[line]
                 room = edges[1] if any(cells) else self.width()
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
@@ -129,6 +141,15 @@ class SheetView(QWidget):
             return True
         return super().event(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        row = int(event.position().y()) // self._row_height - 1
+        if (
+            self.sheet
+            and 0 <= row < len(self.sheet.rows)
+            and event.button() == Qt.MouseButton.LeftButton
+        ):
+            self.row_clicked.emit(row)
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = controls.menu(self)
         menu.addAction("Copy table", self.copy)
@@ -137,6 +158,23 @@ class SheetView(QWidget):
     def copy(self) -> None:
         if self.sheet:
             copy_rows(_in_full(self.sheet, self.texts()[0]))
+
+
+class SheetStack(QWidget):
+    """Any number of sheets, one under or beside the other."""
+
+    def __init__(self, side_by_side: bool = False) -> None:
+        super().__init__()
+        self.views: list[SheetView] = []
+        self._box = controls.row(gap=32) if side_by_side else controls.column(gap=10)
+        self.setLayout(self._box)
+
+    def show_sheets(self, sheets: list[Sheet]) -> None:
+        while len(self.views) < len(sheets):
+            self.views.append(SheetView())
+            self._box.addWidget(self.views[-1], 1, Qt.AlignmentFlag.AlignTop)
+        for view, sheet in zip_longest(self.views, sheets):
+            view.show_sheet(sheet)
 
 
 def _in_full(sheet: Sheet, headings: list[str]) -> list[list[str]]:

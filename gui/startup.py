@@ -11,7 +11,6 @@ from model.notices import Refusal
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from model.analysis import Analysis
 
 # What Qt loads on Linux, and the Debian package that holds each.
 DRAWING_LIBRARIES = {
@@ -45,13 +44,9 @@ def open_window(path: Path | None) -> int:
     return run(app, path)
 
 
-def save_plot(analysis: "Analysis", path: Path) -> None:
+def start_without_display() -> None:
     # Elsewhere the native platform needs no display, and is the one that finds the fonts.
     _application(["-platform", "offscreen"] if sys.platform == "linux" else [], DRAWING_LIBRARIES)
-    from gui.plots.export import Page, save_figure
-    from gui.plots.fit_figure import plain_figure
-
-    save_figure(plain_figure(analysis), path, Page())
 
 
 def _application(arguments: list[str], libraries: dict[str, str]) -> "QApplication":

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QWidget
 
 from gui import commands, controls, theme
 from gui.actions import Actions, Key
@@ -13,18 +13,19 @@ from gui.dialogs.axis import edit_axis
 from gui.exports import Exports
 from gui.files import Files
 from gui.jobs import Lane
-from gui.panels.descent_panel import DescentPanel
 from gui.panels.headline import Headline
-from gui.panels.model_panel import ModelPanel
+from gui.panels.model.panel import ModelPanel
 from gui.panels.notice_line import NoticeLine
 from gui.panels.results.panel import ResultsPanel
 from gui.panels.status import StatusBar
 from gui.panels.table.panel import TablePanel
+from gui.panels.tabs.bar import Tabs
 from gui.plots.canvas import Canvas
 from gui.plots.plot import Plot
 from gui.recovery import Recovery
 from gui.workspace import Workspace
 
+TABS_HEIGHT = 200
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
 
 
@@ -50,7 +51,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(workspace, self.files)
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
         self.model, self.results = ModelPanel(workspace), ResultsPanel(workspace)
-        self.descent = DescentPanel(workspace, transport)
+        self.tabs = Tabs(workspace, transport)
         lanes = [
             self.files.reading,
             self.files.saving,
@@ -58,6 +59,7 @@ class Window(QMainWindow):
             workspace.errand,
             workspace.lane,
             workspace.descent.lane,
+            *(tab.lane for tab in self.tabs.pages.values()),
         ]
         self.status = StatusBar(workspace, lanes, actions["receipt"])
         self.setStatusBar(self.status)
@@ -71,8 +73,6 @@ class Window(QMainWindow):
         self.canvas.setFocus()
 
     def _lay_out(self) -> None:
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.descent, "Descent")
         stage = controls.holding(
             controls.column(self.recovery, self.headline, self.canvas, self.notices, gap=0), "paper"
         )
@@ -85,7 +85,16 @@ class Window(QMainWindow):
                 controls.column(self.model, self.results, margin=theme.MARGIN, gap=theme.MARGIN)
             )
         )
-        middle = _splitter("middle", Qt.Orientation.Vertical, {stage: 430, self.tabs: 205}, stage)
+        middle = _splitter(
+            "middle", Qt.Orientation.Vertical, {stage: 430, self.tabs: TABS_HEIGHT}, stage
+        )
+        self.tabs.enlarged.connect(
+            lambda large: middle.setSizes(
+                [middle.height() // 3, middle.height() * 2 // 3]
+                if large
+                else [middle.height() - TABS_HEIGHT, TABS_HEIGHT]
+            )
+        )
         self.setCentralWidget(
             _splitter(
                 "across",
@@ -146,7 +155,7 @@ class Window(QMainWindow):
             self._stale.start()
 
     def _mark_stale(self) -> None:
-        stale = self.workspace.out_of_date
+        stale = self.workspace.out_of_date or self.workspace.held_back
         for widget in (self.headline, self.results):
             widget.setEnabled(not stale)
         controls.restyle(self.canvas, "stale", stale and not self.workspace.dragging)

@@ -11,6 +11,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from gui.descent import Descent
 from gui.jobs import Lane
 from gui.playback import Playback
+from model import edits
+from model.analyses import analyse
 from model.analysis import Analysis
 from model.arrays import NO_IDS, Ids
 from model.display import Display, Owner
@@ -28,21 +30,26 @@ class Workspace(QObject):
     message_changed = Signal()
     reread_asked = Signal(object)
     pointer_moved = Signal(str)
+    tab_asked = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.document = Document.blank()
-        self.analysis = Analysis(self.document)
+        self.analysis = analyse(self.document)
         self.display = Display()
         self.selection: Ids = NO_IDS
         self.hovered: int | None = None
         self.message: Notice | None = None  # about the last gesture, rather than the data
+        self.held_back = (
+            False  # something typed has a mistake, so the fit shown is the last good one
+        )
         self.history = QUndoStack(self)
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
         self.lane = Lane(self, "Fitting")
         self.errand = Lane(self, "Working")
         self.errand.refused.connect(self.say)
+        self.descent.lane.refused.connect(self.say)
         self._before_drag: Document | None = None
 
     def open(self, analysis: Analysis, display: Display) -> None:
@@ -51,6 +58,7 @@ class Workspace(QObject):
         self.playback.load(None)
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
+        self.held_back = False
         self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
         self.opened.emit()
         self.document_changed.emit()
@@ -106,18 +114,34 @@ class Workspace(QObject):
     def set_document(self, document: Document, dragging: bool = False) -> None:
         if not dragging:
             self._before_drag = None
-        self.document = document
+        self.document, self.held_back = document, False
         self.say(None)
         self.document_changed.emit()
         alive = self.selection[self.selection < document.table.size]
         self.select(alive[document.in_play()[alive]] if len(alive) else alive)
         self.refit()
 
+    def hold_back(self, mistake: str | None) -> None:
+        self.held_back = mistake is not None
+        self.say(mistake)
+        self.lane.busy_changed.emit()
+
     def refit(self) -> None:
-        document, display = self.document, self.display
-        self.lane.submit(
-            lambda: Analysis(document).prepared(display), self._show, queue=self.dragging
-        )
+        document, display, shown = self.document, self.display, self.analysis
+        previous = shown if self.dragging else None
+
+        def work() -> Analysis:
+            same = shown.document is document and not shown.hurried
+            analysis = (
+                shown.looking(display.look) if same else analyse(document, display.look, previous)
+            )
+            return analysis.prepared(display)
+
+        self.lane.submit(work, self._show, queue=self.dragging)
+
+    def look(self, **changes: Any) -> None:
+        self.display = replace(self.display, look=replace(self.display.look, **changes))
+        self.refit()
 
     def _show(self, analysis: Analysis) -> None:
         before, after = self.analysis.view, analysis.view
@@ -137,16 +161,16 @@ class Workspace(QObject):
     @property
     def owner(self) -> Owner | None:
         """The one line whose residuals are drawn."""
-        if self.playback.frame:
+        if self.playback.frames:
             return "descent"
-        lines = self.display.lines
+        lines = [line for line in self.display.lines if line == "fit" or self.analysis.view.plain]
         return self.display.owner if self.display.owner in lines else next(reversed(lines), None)
 
     def show(self, **changes: Any) -> None:
         before, self.display = self.display, replace(self.display, **changes)
-        if "owner" in changes and self.playback.frame:
-            self.playback.load(self.playback.run)
-        if self.display.my_line != before.my_line or "owner" in changes:
+        if "owner" in changes:
+            self.playback.rewind()
+        if self.display.my_line != before.my_line:
             self.descent.follow(self.analysis, self.display.my_line)
         if self.display != before:
             self.display_changed.emit()
@@ -173,6 +197,9 @@ class Workspace(QObject):
         match remedy.target:
             case "spec":
                 self.change_spec(remedy.label.lower(), **remedy.changes)
+            case "pin":
+                self.edit(remedy.label.lower(), edits.pin(self.document, **remedy.changes))
+                self.tab_asked.emit("Compare")
             case "display":
                 self.show(**remedy.changes)
             case "descent":

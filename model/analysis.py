@@ -1,154 +1,172 @@
-"""A document's active model, fitted and evaluated. Each part is computed when first asked for."""
+"""A document's active model, fitted and evaluated. Each part is computed when first asked for.
 
+This is what every kind of analysis has; the kinds themselves are in `model.analyses`.
+"""
+
+import copy
+from abc import ABC, abstractmethod
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Array, Floats, Mask
 from model.cells import Cells
-from model.design.expression import Name, label
 from model.design.rows import Rows, gather
-from model.display import Display
+from model.display import Display, Look
 from model.document import Document
-from model.linear import Fit, LinearModel
+from model.fitted import Model
 from model.methods import METHODS
-from model.notices import Notice, Refusal, Remedy, Undefined
-from model.results import Entry, Estimated, Sheet, metrics_sheet, statistic_heading
-from model.stats.metrics import ERROR_KEYS, Errors
-from model.stats.terms import TermRow, term_rows
+from model.notices import Notice, Refusal, Remedy
+from model.results import Sheet
+from model.stats.splits import held_out
 from model.table import Column, Table, unused_name
-from model.text.equation import equation
 from model.text.phrases import count
-from model.text.sentence import sentence
-from model.view import ALTERED, EXCLUDED, NO_POINTS, Axis, Curve, Points, View
+from model.view import ALTERED, EXCLUDED, TEST, View
 
-BRIEF_KEYS = ("r", "r2", "mae", "median_ae", "mse", "rmse", "s")
-MOST_ROWS_PER_FRAME = 60_000
+USUAL = Look()
 
 
-class Analysis:
-    def __init__(self, document: Document) -> None:
-        self.document, self.spec = document, document.spec
+class Analysis(ABC):
+    # The cached parts that depend on how it is looked at.
+    _LOOKED = ("view", "sentence", "section")
+
+    def __init__(
+        self, document: Document, look: Look = USUAL, previous: "Analysis | None" = None
+    ) -> None:
+        """`previous` is given during a drag, so that searches can be skipped."""
+        self.document, self.spec, self.look = document, document.spec, look
+        self.method = METHODS[self.spec.method]
+        self.hurried = previous is not None
         self.rows: Rows | None = None  # every row that can be drawn, excluded ones too
         self.training: Rows | None = None
-        self.fit: Fit | None = None
-        self.problem: str | None = None  # why there is no fit
-        self._row_notices: list[Notice] = []
-        table = document.table
+        self.test: Rows | None = None
+        self.model: Model | None = None
+        self.problem: str | None = None  # why there is no model
+        self._remarks: list[Notice] = []
         try:
-            self.rows, self._row_notices = gather(table, self.spec, document.in_play())
-            self._excluded = document.excluded.dense(table.size)[self.rows.ids]
-            self.training = self.rows.where(~self._excluded)
-            if not len(self.training):
-                raise Refusal(self._why_no_rows())
-            self.fit = METHODS[self.spec.method].fit(self.spec, self.training)
+            if document.saved and document.saved.spec == self.spec and not document.table.size:
+                self.model = document.saved
+                return
+            self._divide_rows()
+            assert self.training is not None
+            self._fit(self.training, previous if type(previous) is type(self) else None)
         except Refusal as refusal:
             self.problem = str(refusal)
 
-    def prepared(self, display: Display) -> "Analysis":
+    def _response(self) -> Floats | None:
+        """Each row's response, where it is not simply the number in its column."""
+        return None
+
+    def _divide_rows(self) -> None:
+        document, spec = self.document, self.spec
+        self.rows, self._remarks = gather(
+            document.table, spec, document.in_play(), self._response()
+        )
+        ids, excluded = self.rows.ids, document.excluded.put(spec.without, True)
+        self._roles: Array = np.zeros(len(ids), np.uint8)
+        if spec.test and "split" in self.method.offers:
+            self._roles[held_out(ids, spec.test, spec.seed)] = TEST
+        if excluded.patches:
+            self._roles[excluded.dense(max(document.table.size, *spec.without, 0) + 1)[ids]] = (
+                EXCLUDED
+            )
+        self.training = self.rows.where(self._roles == 0)
+        self.test = self.rows.where(self._roles == TEST) if spec.test else None
+        if not len(self.training):
+            names = " and ".join(f"“{name}”" for name in spec.columns[:6])
+            cause = (
+                "Every row is excluded or held out"
+                if len(ids)
+                else f"No row has a usable value for {names}"
+            )
+            raise Refusal(f"{cause}, so there is nothing to fit.")
+
+    @abstractmethod
+    def _fit(self, rows: Rows, previous: Any) -> None: ...
+
+    def looking(self, look: Look) -> Self:
+        """The same fit, seen another way."""
+        other = copy.copy(self)
+        other.look = look
+        for name in self._LOOKED:
+            vars(other).pop(name, None)
+        return other
+
+    def prepared(self, display: Display) -> Self:
         """With everything computed that the window shows at once, as a worker should leave it."""
-        _ = self.view.points.extent, self.view.points.fitted, self.view.points.moments
-        _ = self.equation, self.sentence, self.brief, self.notices, self.errors and self.errors.mean
-        _ = self.errors and self._frame_rows
+        _ = self.view.points.extent, self.view.points.fitted, self.view.points.root_weights
+        _ = self.equation, self.remark, self.sentence, self.brief, self.notices, self.offers
         _ = display.fitted_columns and self.table_with_fit
         return self
 
     @cached_property
-    def table_with_fit(self) -> Table:
-        """The document's table, with each row's fitted value and residual."""
-        table, rows = self.document.table, self.rows
-        fitted, residuals = np.full((2, table.size), np.nan)
-        if self.fit and rows and self.training:
-            fitted[rows.ids] = self.fit.model.predict(rows.columns, len(rows))
-            residuals[rows.ids] = rows.y - fitted[rows.ids]
-            residuals[self.training.ids] = self.fit.residuals
-        for name, values in {"fitted": fitted, "residual": residuals}.items():
-            name = unused_name(name, table.names)
-            table = table.with_column(name, Column(name, "number", Cells(values)))
-        return table
-
-    @property
-    def can_descend(self) -> bool:
-        return bool(self.fit and len(self.fit.model.coefficients) == 2)
-
-    def positions(self, rows: Rows) -> Floats:
-        """Where rows lie along the canvas."""
-        x = rows.columns[self.spec.predictors[0]]
-        assert isinstance(x, np.ndarray)
-        return x
-
-    def _why_no_rows(self) -> str:
-        if self.rows is not None and len(self.rows):
-            return "Every row is excluded, so there is nothing to fit."
-        names = " and ".join(f"“{name}”" for name in self.spec.columns)
-        return f"No row has a usable value for {names}, so there is nothing to fit."
-
-    @property
-    def model(self) -> LinearModel | None:
-        return self.fit.model if self.fit else None
+    def offers(self) -> frozenset[str]:
+        return self.method.offers
 
     @cached_property
-    def errors(self) -> Errors | None:
-        if not self.fit or not self.training:
-            return None
-        return Errors(self.training.y, self.fit.residuals, self.training.weights, self.fit)
-
-    @cached_property
-    def terms(self) -> list[TermRow]:
-        return term_rows(self.model) if self.model else []
-
-    @cached_property
-    def spread(self) -> float:
-        """The size of the response's variation, which decides how many digits matter."""
-        if not self.training:
-            return 1.0
-        return float(np.ptp(self.training.y) or abs(self.training.y[0]) or 1.0)
+    def view(self) -> View:
+        raise NotImplementedError
 
     @cached_property
     def equation(self) -> str:
-        return equation(self.model, self.spread) if self.model else ""
+        """The line above the canvas."""
+        return ""
+
+    @cached_property
+    def remark(self) -> str:
+        """The one number that stands beside it."""
+        return ""
 
     @cached_property
     def sentence(self) -> str:
-        return sentence(self.model, self.terms) if self.model else ""
+        return ""
 
     @cached_property
-    def brief(self) -> Sheet | None:
-        return metrics_sheet(self.errors, BRIEF_KEYS) if self.errors else None
-
-    def brief_of(self, model: LinearModel, squares: float) -> Sheet:
-        """`brief` for a model on its way to the fit, cheaply enough for every frame."""
-        assert self.errors and self.training
-        exact, rows = self.errors, self._frame_rows
-        errors = Errors(rows.y, rows.y - model.predict(rows.columns, len(rows)), rows.weights)
-        known = (
-            {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5}
-            if rows.weights is None
-            else {}
-        )
-        if exact.total_squares:
-            known["r2"] = 1 - squares / exact.total_squares
-
-        def entry(key: str) -> Entry:
-            if key in known or key not in ERROR_KEYS:
-                return known.get(key, Undefined("This belongs to the exact fit alone."))
-            value = errors[key]
-            return (
-                value if rows is self.training or isinstance(value, Undefined) else Estimated(value)
-            )
-
-        return Sheet(
-            "Fit", (), tuple((statistic_heading(k, exact), (entry(k),)) for k in BRIEF_KEYS)
-        )
+    def brief(self) -> list[Sheet]:
+        """The few results of the first view."""
+        return []
 
     @cached_property
-    def _frame_rows(self) -> Rows:
-        assert self.training
+    def sheets(self) -> list[Sheet]:
+        """All the results."""
+        return self.brief
+
+    @abstractmethod
+    def plain(self) -> dict[str, Any]:
+        """The results under the keys of the command line's JSON."""
+
+    def per_row(self) -> dict[str, Array]:
+        """What the model says of each of `rows`."""
+        return {}
+
+    def findings(self) -> list[Notice]:
+        return []
+
+    def roles(self) -> Array:
+        assert self.rows is not None
+        altered = self.document.altered()
         return (
-            self.training
-            if len(self.training) <= MOST_ROWS_PER_FRAME
-            else self.training.sample(20_000)
+            self._roles | np.isin(self.rows.ids, altered) * np.uint8(ALTERED)
+            if len(altered)
+            else self._roles
         )
+
+    def is_training(self) -> Mask:
+        return self._roles == 0
+
+    @cached_property
+    def table_with_fit(self) -> Table:
+        table = self.document.table
+        for name, values in self.per_row().items() if self.rows and self.model else ():
+            assert self.rows
+            blank = Column.blank(
+                unused_name(name, table.names), "text" if values.dtype == object else "number"
+            )
+            cells = np.full(table.size, blank.cells.blank, values.dtype)
+            cells[self.rows.ids] = values
+            table = table.with_column(blank.name, Column(blank.name, blank.kind, Cells(cells)))
+        return table
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -156,14 +174,17 @@ class Analysis:
         notices = []
         if self.problem and document.table.present().any():
             notices.append(Notice("warning", "no-fit", self.problem))
-        if self.fit:
-            notices += self.fit.notices
         for notice in document.receipt.notices if document.receipt else ():
             if not notice.columns or used.intersection(notice.columns):
                 notices.append(notice)
-        notices += self._row_notices
-        if self.rows and self._excluded.any():
-            ids = self.rows.ids[self._excluded]
+        notices += [*self._remarks, *(self.findings() if self.model else ()), *self.disclosures]
+        return sorted(notices, key=lambda notice: notice.level != "warning")
+
+    @cached_property
+    def disclosures(self) -> list[Notice]:
+        """What was done to the data by hand, which every export must say."""
+        document, notices = self.document, []
+        if self.rows and len(ids := self.rows.ids[self._roles == EXCLUDED]):
             text = (
                 f"{count(len(ids), 'row')} {'is' if len(ids) == 1 else 'are'} excluded from the"
                 " fit."
@@ -179,29 +200,18 @@ class Analysis:
         if document.filters:
             kept = " and ".join(each.text(document.table) for each in document.filters)
             notices.append(Notice("info", "filtered", f"Only rows where {kept} are used."))
-        return sorted(notices, key=lambda notice: notice.level != "warning")
-
-    @cached_property
-    def view(self) -> View:
-        table, rows, response = self.document.table, self.rows, self.spec.response
-        if rows is None or response is None or not self.spec.predictors:
-            return View(Axis(""), Axis(label(response) if response else ""), NO_POINTS)
-        x_column = table[self.spec.predictors[0]]
-        x = self.positions(rows)
-        assert isinstance(response, Name)
-        y_column = table[response.name]
-        roles = self._excluded * np.uint8(EXCLUDED)
-        points = Points(rows.ids, x, rows.y, roles, rows.weights)
-        roles[points.places(self.document.altered())] |= ALTERED
-        x_axis, y_axis = (
-            Axis(c.title, c.kind, None if c.expression else c.name) for c in (x_column, y_column)
-        )
-        return View(x_axis, y_axis, points, self.curve_of(self.model) if self.model else None)
-
-    def curve_of(self, model: LinearModel) -> Curve:
-        name = self.spec.predictors[0]
-
-        def curve(x: Floats, group: int) -> Floats:
-            return model.predict({name: x}, len(x))
-
-        return curve
+        if self.test is not None and self.training:
+            text = (
+                f"Fitted to {count(len(self.training), 'row')}; {len(self.test):,} (triangles) are"
+                " held out for testing."
+            )
+            notices.append(
+                Notice(
+                    "info",
+                    "split",
+                    text,
+                    self.test.ids,
+                    Remedy("Refit on all rows", "spec", {"test": 0.0}),
+                )
+            )
+        return notices

@@ -17,3 +17,8 @@ EPSILON = float(np.finfo(float).eps)
 def thinned(values: Array, most: int) -> Array:
     """Evenly spaced entries, at most `most` of them."""
     return values[:: max(1, -(-len(values) // most))]
+
+
+def triangular(matrix: Floats) -> Floats:
+    """R, with RᵀR = MᵀM."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))

@@ -9,8 +9,21 @@ Owner = Literal["fit", "mean", "mine", "descent"]
 
 
 @dataclass(frozen=True)
+class Look:
+    """Which cut through a model the canvas shows. None leaves the choice to the model."""
+
+    along: str | None = None
+    colour: str | None = None  # "" for no colours
+    against_predicted: bool = False
+    log_x: bool | None = None
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
 class Display:
     residuals: Literal["squares", "sticks", "none"] = "squares"
+    look: Look = Look()
+    bands: bool = False
     best: bool = True
     mean: bool = False
     my_line: Line | None = None

@@ -10,6 +10,7 @@ from model.arrays import NO_IDS, Ids, Mask
 from model.cells import Cells
 from model.choosing import first_spec
 from model.files.reading.receipt import Receipt
+from model.fitted import Model
 from model.spec import Spec
 from model.table import Column, Table
 
@@ -24,6 +25,12 @@ class Document:
     order: Order | None = None  # for showing and exporting; a fit takes the rows as they came
     # How the table was read, if it came from a file and so holds measured data.
     receipt: Receipt | None = None
+    saved: Model | None = None  # opened without its data; it stands until rows are added
+
+    @classmethod
+    def of_model(cls, model: Model) -> "Document":
+        columns = tuple(Column.blank(name, known.kind) for name, known in model.inputs.items())
+        return cls(Table(columns), (model.spec,), saved=model)
 
     @classmethod
     def blank(cls) -> "Document":

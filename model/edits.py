@@ -1,6 +1,8 @@
 """Edits: each takes a document and gives a new one."""
 
+import itertools
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +44,8 @@ def clear(document: Document) -> Document:
         replace(Column.blank(c.name, c.kind), unit=c.unit, expression=c.expression)
         for c in document.table.columns
     )
-    return Document(Table(columns), document.specs, document.active)
+    specs = tuple(replace(spec, without=()) for spec in document.specs)
+    return Document(Table(columns), specs, document.active)
 
 
 def type_cells(
@@ -178,6 +181,30 @@ def with_columns(document: Document, table: Table) -> Document:
         specs.append(kept)
     filters = tuple(each for each in document.filters if each.suits(table))
     return replace(document, table=table, specs=tuple(specs), filters=filters)
+
+
+def pin(document: Document, **changes: Any) -> Document:
+    """Keep a copy of the active model to compare with; with `changes`, a variant of it."""
+    taken = [spec.name for spec in document.specs]
+    fresh = next(name for number in itertools.count(1) if (name := f"Model {number}") not in taken)
+    if changes:
+        variant = replace(document.spec, **changes)
+        return replace(
+            document,
+            specs=(*document.specs, replace(variant, name=unused_name(variant.name, taken))),
+        )
+    return replace(
+        document, specs=(*document.specs, replace(document.spec, name=fresh)), active=len(taken)
+    )
+
+
+def unpin(document: Document, place: int) -> Document:
+    specs = document.specs[:place] + document.specs[place + 1 :]
+    return replace(
+        document,
+        specs=specs,
+        active=min(document.active - (place < document.active), len(specs) - 1),
+    )
 
 
 def sort(document: Document, name: str, descending: bool) -> Document:

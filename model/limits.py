@@ -5,6 +5,7 @@ from model.notices import Refusal
 FILE_BYTES = 2 * 2**30
 CELLS = 200_000_000
 TERMS = 2_000
+POWER = 15
 FORMULA_CHARACTERS = 2_000
 FORMULA_DEPTH = 40
 

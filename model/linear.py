@@ -1,104 +1,108 @@
-"""A fitted linear model. It holds no data, predicts, and is what gets saved."""
+"""A model that is linear in its coefficients, however it was fitted."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Self
 
 import numpy as np
 
 from model import limits
-from model.arrays import Floats
-from model.design.encoder import Encoder
+from model.arrays import EPSILON, Floats
+from model.design.encoder import Encoder, as_float
 from model.design.expression import names_in
-from model.design.rows import Columns
-from model.notices import Notice, Undefined
+from model.design.rows import Columns, Rows
+from model.fitted import ON_THE_WAY, NumberModel, Uncertainty
+from model.notices import Undefined
 from model.spec import Spec
-from model.stats.distributions import t_critical
-from model.table import Kind
+from model.text.equation import linear_equation
 
 
 @dataclass(frozen=True)
-class Uncertainty:
-    root: Floats  # times its transpose, the covariance of the centred coefficients
-    s: float
-    degrees_of_freedom: int
+class LinearModel(NumberModel):
+    """Its `coefficients` are those of the encoder's centred columns."""
 
-
-@dataclass(frozen=True)
-class LinearModel:
-    spec: Spec
-    kinds: Mapping[str, Kind]
     encoder: Encoder
-    coefficients: Floats  # of the encoder's centred columns, which is what predicts accurately
-    # Every term in the table's own units. One that was dropped as redundant has no estimate.
-    estimates: tuple[tuple[str, float | None], ...]
-    uncertainty: Uncertainty | Undefined
-    n: int
 
-    @property
-    def plain_coefficients(self) -> Floats:
-        """The estimates of the encoder's products."""
-        return np.array([estimate for _, estimate in self.estimates if estimate is not None])
+    @classmethod
+    def of(
+        cls,
+        spec: Spec,
+        rows: Rows,
+        encoder: Encoder,
+        centred: Sequence[Fraction | float] | Floats,
+        uncertainty: Uncertainty | Undefined,
+        full: Encoder | None = None,
+    ) -> Self:
+        """`full` is the encoder before any redundant terms were dropped."""
+        exact = [Fraction(value) for value in centred]
+        plain = dict(zip(encoder.products, _in_table_units(encoder, exact), strict=True))
+        full = full or encoder
+        estimates = tuple((full.name(product), plain.get(product)) for product in full.products)
+        coefficients = np.array([float(value) for value in exact])
+        return cls(
+            spec, rows.inputs(spec), len(rows), coefficients, estimates, uncertainty, encoder
+        )
 
     def is_whole(self) -> bool:
-        """Whether the parts agree with each other, as they may not in a damaged file."""
         variables, width = self.encoder.variables, len(self.encoder.products)
         factors = [factor for product in self.encoder.products for factor in product]
         root = None if isinstance(self.uncertainty, Undefined) else self.uncertainty.root
+        used = [(v, name) for v in variables for name in names_in(v.expression)]
         return (
-            self.spec.response is not None
-            and set(self.spec.columns) <= set(self.kinds)
-            and self.coefficients.shape == self.plain_coefficients.shape == (width,)
+            self.coefficients.shape == self.plain_coefficients.shape == (width,)
             and (root is None or root.shape == (width, width))
-            and all(
-                v.scale > 0 and set(names_in(v.expression)) <= set(self.spec.predictors)
-                for v in variables
-            )
+            and all(v.scale > 0 and name in self.spec.predictors for v, name in used)
+            and all(v.levels is not None or self.inputs[name].kind != "text" for v, name in used)
             and all(0 <= index < len(variables) and 0 <= n <= limits.TERMS for index, n in factors)
             and all(
                 n < len(levels) for i, n in factors if (levels := variables[i].levels) is not None
             )
-            and all(
-                v.levels is not None or self.kinds[n] != "text"
-                for v in variables
-                for n in names_in(v.expression)
-            )
+            and all(n <= limits.POWER for i, n in factors if variables[i].levels is None)
             and self.encoder.keeping(list(self.encoder.products)) == self.encoder
         )
 
-    def moved(self, change: Floats) -> "LinearModel":
-        """The same model with `change` added to its centred coefficients."""
-        plain = iter((self.plain_coefficients + self.encoder.to_plain @ change).tolist())
-        return replace(
-            self,
-            coefficients=self.coefficients + change,
-            estimates=tuple((n, None if old is None else next(plain)) for n, old in self.estimates),
-            uncertainty=Undefined("Standard errors belong to the exact fit alone."),
-        )
-
     def predict(self, columns: Columns, size: int) -> Floats:
-        """NaN for a row that lacks a value, or has one that the model can't take."""
         design = self.encoder.design(columns, size)
         predictions = design.times(self.coefficients)
         for values in design.values:
             predictions[~np.isfinite(values)] = np.nan
         return predictions
 
-    def margins(
-        self, columns: Columns, size: int, weights: Floats | float = 1.0
-    ) -> tuple[Floats, Floats]:
-        """Half the width of the 95% intervals: for the mean, and for one new observation."""
-        if isinstance(self.uncertainty, Undefined):
-            return np.full(size, np.nan), np.full(size, np.nan)
-        variance = self.encoder.design(columns, size).squared_lengths(self.uncertainty.root)
-        t = t_critical(self.uncertainty.degrees_of_freedom)
-        return t * np.sqrt(variance), t * np.sqrt(variance + self.uncertainty.s**2 / weights)
+    def jacobian(self, columns: Columns, size: int) -> Floats:
+        return self.encoder.design(columns, size).block(slice(0, size)).T
+
+    def squared_lengths(self, columns: Columns, size: int, root: Floats) -> Floats:
+        return self.encoder.design(columns, size).squared_lengths(root)
+
+    def in_table_units(self, change: Floats) -> Floats:
+        return self.encoder.to_plain @ change
+
+    def moved(self, change: Floats) -> Self:
+        plain = iter((self.plain_coefficients + self.in_table_units(change)).tolist())
+        estimates = tuple(
+            (name, None if old is None else next(plain)) for name, old in self.estimates
+        )
+        return replace(
+            self,
+            coefficients=self.coefficients + change,
+            estimates=estimates,
+            uncertainty=ON_THE_WAY,
+        )
+
+    def equation(self, spread: float, least_digits: int = 6) -> str:
+        return linear_equation(self, self.encoder, spread, least_digits)
 
 
-@dataclass(frozen=True)
-class Fit:
-    """A model, and what its method learnt about the rows on the way."""
-
-    model: LinearModel
-    residuals: Floats
-    factor: Floats | None = None  # R, with RᵀR = XᵀWX, when the fit is plain least squares
-    notices: tuple[Notice, ...] = ()
+def _in_table_units(encoder: Encoder, centred: list[Fraction]) -> list[float]:
+    plain = [Fraction(0)] * len(centred)
+    sizes = [0.0] * len(centred)
+    for row, column, share in encoder.expansion:
+        part = share * centred[column]
+        plain[row] += part
+        sizes[row] += abs(as_float(part))
+    # What is left after cancelling to below the precision of the data is zero.
+    return [
+        float(value) if abs(value) > EPSILON / 2 * size else 0.0
+        for value, size in zip(plain, sizes, strict=True)
+    ]

@@ -1,62 +1,186 @@
-"""A saved model applied to a table."""
+"""A model applied to new rows."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
-from model.design.expression import evaluate, names_in
-from model.design.rows import Categories, read_columns
-from model.linear import LinearModel
+from model.arrays import Array, Floats
+from model.cells import Cells
+from model.design.expression import Name, evaluate, label, names_in
+from model.design.inverse import in_own_units
+from model.design.rows import Categories, Columns, read_columns
+from model.document import Document
+from model.fitted import Model, NumberModel, Uncertainty
 from model.notices import Notice, Refusal
-from model.stats.metrics import Errors
-from model.table import Table, match_name
-from model.text.phrases import rows_have
+from model.results import Entry, Heading, Sheet, metrics_sheet
+from model.stats.metrics import ERROR_KEYS, Errors
+from model.table import Column, Table, is_missing, match_name, unused_name
+from model.text.numbers import cell_text, value_text
+from model.text.phrases import listing, rows_have
+
+INTERVALS = {
+    "ci": Heading("Mean, 95%", "Where the average of many such rows lies, with 95% confidence."),
+    "pi": Heading("One new row, 95%", "Where a single new row will fall, 95 times in 100."),
+}
 
 
 @dataclass(frozen=True)
 class Predictions:
-    # `value`, then the ends of the 95% intervals for the mean (ci) and for a new row (pi).
-    columns: dict[str, Floats]
-    errors: Errors | None  # if the table holds the response
+    """`value` and its intervals; for a transformed response, again as `median` in its own units."""
+
+    columns: dict[str, Array]
     notices: list[Notice]
+    scores: Sheet | None = None  # if the table holds the response
+    score_keys: tuple[str, ...] = ()
 
-
-def predict(model: LinearModel, table: Table) -> Predictions:
-    columns = _matching(model, table, model.spec.predictors)
-    value = model.predict(columns, table.size)
-    mean, new = model.margins(columns, table.size)
-    bounds = {
-        "ci_low": value - mean,
-        "ci_high": value + mean,
-        "pi_low": value - new,
-        "pi_high": value + new,
-    }
-    notices = []
-    if len(unknown := np.flatnonzero(~np.isfinite(value))):
-        text = f"{rows_have(len(unknown))} no prediction, for lack of a usable value."
-        notices.append(Notice("warning", "no-prediction", text, unknown))
-    return Predictions({"value": value, **bounds}, _errors(model, table, value), notices)
-
-
-def _matching(model: LinearModel, table: Table, names: list[str]) -> dict[str, Floats | Categories]:
-    columns = {}
-    for name in names:
-        column = table.find(name)
-        if column.kind != model.kinds[name]:
-            raise Refusal(
-                f"The model needs {model.kinds[name]}s in “{name}”, which holds {column.kind}."
+    def beside(self, table: Table) -> Table:
+        for key, values in self.columns.items():
+            name = unused_name("predicted" if key == "value" else key, table.names)
+            table = table.with_column(
+                name, Column(name, "text" if values.dtype == object else "number", Cells(values))
             )
-        columns[name] = read_columns(table, [column.name])[column.name]
+        return table
+
+
+def predict(model: Model, table: Table) -> Predictions:
+    assert isinstance(model, NumberModel) and model.spec.response
+    response = model.spec.response
+    optional = [
+        name
+        for name in model.spec.columns
+        if name not in model.spec.predictors and _usable(model, table, name)
+    ]
+    columns = matching(model, table, [*model.spec.predictors, *optional])
+    found: dict[str, Array] = dict(model.intervals(columns, table.size))
+    notices = strangers(model, columns, np.isfinite(found["value"]))
+    if (
+        model.spec.weights
+        and isinstance(model.uncertainty, Uncertainty)
+        and np.isnan(found["pi_low"]).all()
+    ):
+        text = (
+            f"The interval for one new row needs its {label(model.spec.weights)}, and is withheld."
+        )
+        notices.append(Notice("info", "no-weight", text))
+    if (
+        not isinstance(response, Name)
+        and (median := in_own_units(response, found["value"])) is not None
+    ):
+        found["median"] = median
+        for kind in INTERVALS:
+            ends = np.array(
+                [in_own_units(response, found[f"{kind}_{end}"]) for end in ("low", "high")]
+            )
+            ends = np.where(ends[:1] > ends[1:], ends[::-1], ends)
+            # Past a pole, as with 1/y, an interval no longer holds its own middle.
+            ends[:, (ends[0] > median) | (ends[1] < median)] = np.nan
+            found[f"median_{kind}_low"], found[f"median_{kind}_high"] = ends
+    scores = None
+    if set(names_in(response)) <= set(columns):
+        y = evaluate(response, columns, table.size)
+        known = np.isfinite(y) & np.isfinite(found["value"])
+        scores = (
+            metrics_sheet(Errors(y[known], (y - found["value"])[known]), ERROR_KEYS)
+            if known.any()
+            else None
+        )
+    return Predictions(found, notices, scores, ERROR_KEYS)
+
+
+def predict_document(model: Model, document: Document) -> tuple[Table, Predictions]:
+    """For the rows as they are shown, with any doubts about how the model's columns were read."""
+    table = document.table.taking(document.shown_rows())
+    predictions = predict(model, table)
+    used = {match_name(name, table.names) for name in model.spec.columns}
+    read = document.receipt.notices if document.receipt else ()
+    predictions.notices.extend(n for n in read if not n.columns or used.intersection(n.columns))
+    return table, predictions
+
+
+def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
+    """The first row's prediction, for reading."""
+    assert model.spec.response
+    values = {key: float(column[0]) for key, column in predictions.columns.items()}
+    scales = {label(model.spec.response): ("value", "")}
+    if "median" in values:
+        scales = {f"{names_in(model.spec.response)[0]} (median)": ("median", "median_"), **scales}
+    rows: list[tuple[Heading, tuple[Entry, ...]]] = []
+    for name, (middle, prefix) in scales.items():
+        rows.append((Heading(name), (values[middle], "", "")))
+        for kind, heading in INTERVALS.items():
+            low, high = values[f"{prefix}{kind}_low"], values[f"{prefix}{kind}_high"]
+            if low == low or high == high:
+                title = "Median, 95%" if prefix and kind == "ci" else heading.label
+                rows.append((Heading(f"    {title}", heading.tooltip), ("", low, high)))
+    return Sheet(
+        "Prediction", (Heading("Value"), Heading("From"), Heading("To")), tuple(rows), digits=6
+    )
+
+
+def _usable(model: Model, table: Table, name: str) -> bool:
+    found = match_name(name, table.names)
+    return found is not None and (
+        table[found].kind == model.inputs[name].kind or model.inputs[name].kind == "text"
+    )
+
+
+def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats | Categories]:
+    """The table's columns under the model's names for them."""
+    columns: dict[str, Floats | Categories] = {}
+    for name in names:
+        column, wanted = table.find(name), model.inputs[name].kind
+        values = table.values(column.name)
+        if (
+            wanted == "text" and column.kind != "text"
+        ):  # a few rows of a category can look like numbers
+            strays = column.strays.dense(table.size)
+            texts = [
+                cell_text(value, column.kind) or stray
+                for value, stray in zip(values.tolist(), strays, strict=True)
+            ]
+            columns[name] = Categories.of(np.array(texts, object))
+        elif column.kind == wanted or is_missing(values).all():
+            columns[name] = read_columns(table, [column.name])[column.name]
+        else:
+            raise Refusal(
+                f"The model needs {wanted}s in “{name}”, but the column holds"
+                f" {column.kind}{'s' * (column.kind != 'text')}."
+            )
     return columns
 
 
-def _errors(model: LinearModel, table: Table, value: Floats) -> Errors | None:
-    assert model.spec.response
-    names = names_in(model.spec.response)
-    found = [match_name(name, table.names) for name in names]
-    if not all(name and table[name].kind != "text" for name in found):
-        return None
-    y = evaluate(model.spec.response, _matching(model, table, names), table.size)
-    known = np.isfinite(y) & np.isfinite(value)
-    return Errors(y[known], (y - value)[known]) if known.any() else None
+def strangers(model: Model, columns: Columns, predicted: Array) -> list[Notice]:
+    """Notices of levels that training never saw, values beyond its range, and other gaps."""
+    notices, explained = [], predicted.copy()
+    for name in model.spec.predictors:
+        known, values = model.inputs[name], columns[name]
+        if known.levels:
+            found = values if isinstance(values, Categories) else Categories.of(values)
+            new = [code for code, level in enumerate(found.levels) if level not in known.levels]
+            if len(rows := np.flatnonzero(np.isin(found.codes, new))):
+                explained[rows] = True
+                levels = listing([f"“{found.levels[code]}”" for code in new])
+                text = (
+                    f"{rows_have(len(rows))} no prediction, as training never saw {levels} in"
+                    f" {name}."
+                )
+                notices.append(Notice("warning", "unseen-level", text, rows))
+        elif isinstance(values, np.ndarray) and len(
+            rows := np.flatnonzero(((values < known.low) | (values > known.high)) & predicted)
+        ):
+            span = " to ".join(value_text(end, known.kind, 4) for end in (known.low, known.high))
+            text = (
+                f"{rows_have(len(rows))} {name} outside the fitted range, {span}: that is"
+                " extrapolation."
+            )
+            notices.append(Notice("warning", "extrapolation", text, rows))
+    if len(rows := np.flatnonzero(~explained)):
+        notices.append(
+            Notice(
+                "warning",
+                "no-prediction",
+                f"{rows_have(len(rows))} no prediction, for lack of a usable value.",
+                rows,
+            )
+        )
+    return notices

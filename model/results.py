@@ -1,9 +1,11 @@
 """A table of results. The panel, the terminal and the clipboard each draw the same ones."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from model.notices import Undefined, Value
+from model.notices import Value
+from model.stats.distributions import Chance
 from model.stats.metrics import STATISTICS, Errors, label_of
 from model.stats.terms import TERM_COLUMNS, TermRow
 from model.text.numbers import rounded
@@ -35,10 +37,13 @@ class Sheet:
     def text(self, entry: Entry) -> str:
         if isinstance(entry, Estimated):
             return "≈ " + rounded(entry.value, 3)
+        if isinstance(entry, Chance):
+            return rounded(entry, 3) if entry > 1e-300 else "< 1e−300"
         return entry if isinstance(entry, str) else rounded(entry, self.digits)
 
 
 def terms_sheet(terms: Sequence[TermRow], keys: Iterable[str] = tuple(TERM_COLUMNS)) -> Sheet:
+    keys = list(keys)
     columns = tuple(Heading(*TERM_COLUMNS[key]) for key in keys)
     rows = tuple((Heading(t.name), tuple(getattr(t, key) for key in keys)) for t in terms)
     return Sheet("Coefficients", columns, rows, digits=6)
@@ -52,5 +57,5 @@ def metrics_sheet(errors: Errors, keys: Iterable[str], title: str = "Fit") -> Sh
     return Sheet(title, (), tuple((statistic_heading(key, errors), (errors[key],)) for key in keys))
 
 
-def number_or_none(value: Value) -> float | None:
-    return None if isinstance(value, Undefined) or value - value != 0 else value + 0.0
+def number_or_none(value: Entry | None) -> float | None:
+    return float(value) + 0.0 if isinstance(value, float | int) and math.isfinite(value) else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from model.design.expression import Expression, Name, names_in, renamed
 
@@ -20,11 +20,27 @@ Term = tuple[Factor, ...]
 
 @dataclass(frozen=True)
 class Spec:
+    """Each method reads the settings that it has a use for."""
+
     name: str = "Model 1"
     method: str = "ols"
     response: Expression | None = None
     terms: tuple[Term, ...] = ()
     intercept: bool = True
+    weights: Expression | None = None  # inverse variances, or else standard deviations
+    weights_are_deviations: bool = False
+    errors: Literal["classical", "hc3"] = "classical"
+    penalty: float | None = None  # None has it chosen by cross-validation
+    mix: float = 0.5  # the lasso's share of an elastic net's penalty
+    test: float = 0.0  # the share of rows held out
+    folds: int = 0
+    seed: int = 0
+    without: tuple[int, ...] = ()  # rows that this model alone leaves out
+
+    def __post_init__(self) -> None:
+        sound = 0 <= self.test < 1 and 0 <= self.mix <= 1 and self.folds != 1
+        if not sound or min(self.folds, self.seed, self.penalty or 0, *self.without) < 0:
+            raise ValueError("a setting is out of range")
 
     @classmethod
     def of(cls, response: str, *predictors: str) -> "Spec":
@@ -42,26 +58,52 @@ class Spec:
     @property
     def columns(self) -> list[str]:
         """Every column that the fit reads."""
-        response = names_in(self.response) if self.response else []
-        return list(dict.fromkeys([*response, *self.predictors]))
+        response, weights = (names_in(e) if e else [] for e in (self.response, self.weights))
+        return list(dict.fromkeys([*response, *self.predictors, *weights]))
+
+    def terms_of(self, column: str) -> list[Term]:
+        return [t for t in self.terms if any(column in names_in(f.expression) for f in t)]
+
+    def without_column(self, column: str) -> "Spec":
+        gone = self.terms_of(column)
+        return replace(self, terms=tuple(term for term in self.terms if term not in gone))
+
+    def degree(self, column: str) -> int:
+        return max((term[0].power for term in self.terms_of(column) if len(term) == 1), default=0)
+
+    def with_degree(self, column: str, degree: int) -> "Spec":
+        """The column's own term with its powers up to `degree`. Interactions stay as they are."""
+        own = [term for term in self.terms_of(column) if len(term) == 1]
+        if not own:
+            return self
+        base = own[0][0]
+        powers = [(base._replace(power=power),) for power in range(1, degree + 1)]
+        others = [
+            term for term in self.terms if term not in own or term[0].expression != base.expression
+        ]
+        place = self.terms.index(own[0])
+        return replace(self, terms=(*others[:place], *powers, *others[place:]))
 
     def within(self, columns: list[str]) -> "Spec":
         """Without whatever needs other columns than these."""
 
-        def available(expression: Expression) -> bool:
-            return set(names_in(expression)) <= set(columns)
+        def available(expression: Expression | None) -> Expression | None:
+            return expression if expression and set(names_in(expression)) <= set(columns) else None
 
         terms = tuple(term for term in self.terms if all(available(f.expression) for f in term))
-        response = self.response if self.response and available(self.response) else None
-        return replace(self, response=response, terms=terms)
+        return replace(
+            self, response=available(self.response), terms=terms, weights=available(self.weights)
+        )
 
     def renamed(self, names: Mapping[str, str]) -> "Spec":
         terms = tuple(
             tuple(f._replace(expression=renamed(f.expression, names)) for f in term)
             for term in self.terms
         )
-        response = self.response and renamed(self.response, names)
-        return replace(self, response=response, terms=terms)
+        response, weights = (
+            renamed(e, names) if e else None for e in (self.response, self.weights)
+        )
+        return replace(self, response=response, terms=terms, weights=weights)
 
 
 def plain_term(column: str) -> Term:

@@ -3,15 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from model.arrays import Array, Floats, Ids, Mask
 from model.table import Kind
-from model.text.numbers import SECONDS_A_DAY, round_to_step
+from model.text.numbers import SECONDS_A_DAY, round_to_step, value_text
 
 # Heights at some x, for one group of points.
 Curve = Callable[[Floats, int], Floats]
+# The low and high ends of the confidence band, and of the prediction band.
+Band = Callable[[Floats, int], list[tuple[Floats, Floats]]]
 Range = tuple[float, float]
 
 # A point's role is a sum of these flags; the fit uses those that have neither of the first two.
@@ -26,13 +29,33 @@ class Axis:
     # The column whose cells the positions are, if they are: then points can be added and moved.
     column: str | None = None
     whole: bool = False  # marked only at whole numbers
+    levels: tuple[str, ...] = ()  # of a category, at positions 0, 1, 2 ...
+    log: bool = False  # positions are the values' logarithms to base 10
 
-    def cell_value(self, position: float, pixel: float) -> float:
+    def position(self, values: Floats, floor: bool = False) -> Floats:
+        """With `floor`, what a logarithmic axis can't show lies far below it instead of nowhere."""
+        if not self.log:
+            return values
+        with np.errstate(all="ignore"):
+            return np.log10(
+                np.maximum(values, 1e-300) if floor else np.where(values > 0, values, np.nan)
+            )
+
+    def value(self, positions: Any) -> Any:
+        return 10.0 ** np.clip(positions, -300, 300) if self.log else positions
+
+    def rounded(self, position: float, pixel: float) -> float:
         """The roundest value within a pixel of this position."""
-        if self.kind == "number":
-            return round_to_step(position, pixel)
+        if self.kind in ("number", "text"):
+            value = float(self.value(position))
+            return round_to_step(value, value * pixel * np.log(10) if self.log else pixel)
         step = next((step for step in CLOCK_STEPS if step <= pixel * SECONDS_A_DAY), 0.001)
         return round(position * SECONDS_A_DAY / step) * step / SECONDS_A_DAY
+
+    def text(self, value: float, digits: int = 6) -> str:
+        if self.kind != "text":
+            return value_text(value, self.kind, digits)
+        return self.levels[round(value)] if 0 <= round(value) < len(self.levels) else ""
 
 
 @dataclass(frozen=True)
@@ -61,6 +84,15 @@ class Points:
     weights: Floats | None = None
     groups: Array | None = None  # each point's colour, and which of the curves is its own
     group_count: int = 1
+    bars: Floats | None = None  # the low and high ends of error bars
+
+    def finite(self) -> "Points":
+        """Without the points that have no place, as on a logarithmic axis."""
+        keep = np.isfinite(self.x) & np.isfinite(self.y)
+        if keep.all():
+            return self
+        arrays = {k: v[..., keep] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        return Points(group_count=self.group_count, **arrays)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -124,6 +156,13 @@ class View:
     y_axis: Axis
     points: Points
     curve: Curve | None = None
+    lines: int = 1  # how many groups have a curve of their own
+    group_names: tuple[str, ...] = ()
+    band: Band | None = None
+    residuals: bool = True  # whether a point's distance from the curve is its residual
+    squares: bool = True  # whether their squares are what the fit minimises
+    plain: bool = True  # whether the positions are the data, so that any line can be tried on them
+    extent: tuple[Range, Range] | None = None  # where to look, when there are no points
 
     def has_axes_of(self, other: "View") -> bool:
         return (self.x_axis, self.y_axis) == (other.x_axis, other.y_axis)

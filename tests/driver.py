@@ -164,5 +164,17 @@ class Driver:
         return self.window.notices.text.text()
 
     @property
+    def sheets(self):
+        return [view for view in self.window.results.sheets.views if view.isVisible()]
+
+    def tab(self, title):
+        tabs = self.window.tabs
+        bar, page = tabs.tabBar(), tabs.pages[title]
+        assert tabs.isTabVisible(tabs.indexOf(page))
+        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(tabs.indexOf(page)).center())
+        self.settle()
+        return page
+
+    @property
     def metrics(self):
-        return {name: values[0] for name, *values in self.window.results.metrics.texts()[1:]}
+        return {name: values[0] for name, *values in self.sheets[1].texts()[1:]}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from model.analysis import Analysis
+from model.analyses import analyse
 from model.document import Document
 from model.spec import Spec
 from model.table import Table
@@ -12,7 +12,7 @@ CUSTOMERS = 'id,age,spend\n1,32,"40,000"\n2,23,"38,000"\n3,39,"46,000"\n4,47,"48
 
 
 def line_through(x, y, **settings):
-    return Analysis(Document(Table.of({"x": x, "y": y}), (replace(Spec.of("y", "x"), **settings),)))
+    return analyse(Document(Table.of({"x": x, "y": y}), (replace(Spec.of("y", "x"), **settings),)))
 
 
 def estimates(analysis):

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from gui import controls, theme
@@ -24,7 +25,7 @@ class AxisDialog(QDialog):
         )
         pixel, mark = (span[1] - span[0]) / 500, controls.decimal_mark()
         self.low, self.high = (
-            QLineEdit(cell_text(axis.cell_value(end, pixel), axis.kind, mark)) for end in span
+            QLineEdit(cell_text(axis.rounded(end, pixel), axis.kind, mark)) for end in span
         )
         self._problem = controls.label(wrap=True)
         self._problem.setProperty("warning", True)
@@ -46,13 +47,19 @@ class AxisDialog(QDialog):
         if low is None or high is None or not -1e290 < low < high < 1e290:
             self._problem.setText(f"Type two {self._axis.kind}s, the lower one first.")
             return
-        self.span = low, high
+        if self._axis.log and low <= 0:
+            self._problem.setText("A logarithmic axis starts above zero.")
+            return
+        ends = self._axis.position(np.array([low, high]))
+        self.span = float(ends[0]), float(ends[1])
         super().accept()
 
 
 def edit_axis(parent: QWidget, workspace: Workspace, canvas: Canvas, which: int) -> None:
     """`which` is 0 for x and 1 for y. The name is the column's own."""
     axis, ranges = (canvas.view.x_axis, canvas.view.y_axis)[which], list(canvas.frame.ranges)
+    if axis.kind == "text":
+        return
     dialog = AxisDialog(parent, axis, ranges[which])
     if dialog.exec():
         if axis.column and dialog.name.text().strip() != axis.column:

@@ -115,7 +115,12 @@ def ask_filter(parent: QWidget, workspace: Workspace, first: str) -> None:
             {t: t for t in TESTS if (t in ("=", "≠", "contains") if is_text else t != "contains")}
         )
         words = sorted(filter(None, set(thinned(table.values(name), 20_000)))) if is_text else []
-        value.setCompleter(QCompleter(words[:1000], value))
+        value.setCompleter(
+            controls.having(
+                QCompleter(words[:1000], value),
+                completionMode=QCompleter.CompletionMode.InlineCompletion,
+            )
+        )
         value.setPlaceholderText(", ".join(words[:4]))
 
     column.chosen.connect(follow)

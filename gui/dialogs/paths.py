@@ -12,6 +12,7 @@ KINDS = {
     "xlsx": "Excel workbook",
     "leastwise": "Leastwise project",
     "json": "Leastwise model",
+    "gif": "GIF animation",
     "png": "PNG image",
     "svg": "SVG drawing",
     "pdf": "PDF document",

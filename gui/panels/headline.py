@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui import controls, theme
 from gui.plots.canvas import showing_of
 from gui.workspace import Workspace
-from model.text.equation import equation
+from model.analyses.regression import Regression
 
 
 class Headline(QWidget):
@@ -37,14 +37,14 @@ class Headline(QWidget):
         showing = showing_of(self._workspace)
         self._equation.setText(showing.equation)
         self._remark.ink = (
-            "descent" if showing.step else "muted" if showing.display.best else "mine"
+            "descent" if showing.frames else "muted" if showing.display.best else "mine"
         )
         self._remark.setText(showing.remark)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         analysis = self._workspace.analysis
-        if analysis.model:
-            in_full = equation(analysis.model, analysis.spread, least_digits=17)
+        if isinstance(analysis, Regression) and analysis.model:
+            in_full = analysis.model.equation(analysis.spread, least_digits=17)
             menu = controls.menu(self)
             menu.addAction("Copy equation", lambda: QApplication.clipboard().setText(in_full))
             controls.pop_up(menu, event.globalPos())

@@ -36,10 +36,10 @@ class NoticeLine(QFrame):
 
     def _gather(self) -> None:
         workspace, playback = self._workspace, self._workspace.playback
-        notices = [workspace.message] if workspace.message else []
-        if playback.run and playback.ended:
-            notices.append(playback.run.notice)
-        notices += workspace.analysis.notices
+        notices = workspace.analysis.notices
+        if playback.trace and playback.ended:
+            notices = sorted([playback.trace.notice, *notices], key=lambda n: n.level != "warning")
+        notices = [workspace.message, *notices] if workspace.message else notices
         changed = notices != self._notices
         self._notices = notices
         if changed:

@@ -15,8 +15,10 @@ from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
 from gui.workspace import Workspace
 from model import edits
+from model.analyses.regression import Regression
+from model.arrays import Floats
 from model.notices import Notice, Remedy
-from model.text.numbers import rounded, value_text
+from model.text.numbers import rounded
 from model.view import Line
 
 LOCKED = Notice(
@@ -33,10 +35,13 @@ EMPTY = Invitation(
 
 def showing_of(workspace: Workspace) -> Showing:
     playback = workspace.playback
-    step = playback.frame
-    number = workspace.descent.steps_before + step.step if step else 0
     return Showing(
-        workspace.analysis, workspace.display, workspace.owner, step, number, not playback.moving
+        workspace.analysis,
+        workspace.display,
+        workspace.owner,
+        playback.trace,
+        playback.frames,
+        not playback.on_the_way,
     )
 
 
@@ -44,7 +49,7 @@ class Canvas(PointPlot):
     axis_asked = Signal(int)  # 0 for x, 1 for y
 
     def __init__(self, workspace: Workspace) -> None:
-        self._held: tuple[float, float] | None = (
+        self._held: tuple[Floats, Floats] | None = (
             None  # where the dragged point is, ahead of the fit
         )
         super().__init__(workspace, "Canvas")
@@ -52,6 +57,7 @@ class Canvas(PointPlot):
         workspace.analysis_changed.connect(self._follow_analysis)
         workspace.display_changed.connect(self._follow_display)
         workspace.playback.moved.connect(self.refresh)
+        workspace.playback.changed.connect(self.refresh_overlay)
         self._follow_analysis()
 
     @property
@@ -90,7 +96,11 @@ class Canvas(PointPlot):
     def compose(self, cloud: Cloud) -> Figure:
         workspace = self.workspace
         figure = showing_of(workspace).figure(cloud, workspace.display.ranges or all_of(self.view))
-        if not len(self.view.points) and not workspace.display.my_line:
+        if (
+            not len(self.view.points)
+            and not workspace.display.my_line
+            and not workspace.analysis.model
+        ):
             hint = (
                 EMPTY
                 if self._editing
@@ -110,31 +120,37 @@ class Canvas(PointPlot):
     def highlight(self, place: int) -> list[Layer]:
         workspace, points = self.workspace, self.view.points
         if self._held and workspace.out_of_date:
-            return [Marks(np.array(self._held[:1]), np.array(self._held[1:]), "selection")]
-        owner, style = workspace.owner, workspace.display.residuals
-        curve = showing_of(workspace).curves.get(owner) if owner else None
+            return [Marks(*self._held, "selection")]
+        showing = showing_of(workspace)
+        owner, curve = showing.owner, showing.curves.get(showing.owner or "fit")
         layers = super().highlight(place)
-        if (
-            owner
-            and curve
-            and points.fitted[place]
-            and style != "none"
-            and not workspace.playback.playing
-        ):
-            layers.insert(0, LitResidual(points, place, curve, owner, style == "squares"))
+        drawn = (
+            workspace.display.residuals != "none" and self.view.residuals and points.fitted[place]
+        )
+        if owner and curve and drawn and not workspace.playback.playing:
+            layers.insert(0, LitResidual(points, place, curve, owner, showing.squares))
         return layers
 
+    def refresh_overlay(self) -> None:
+        if showing_of(self.workspace).moves_points:
+            self.show_overlay()  # the points are not where the view has them
+        else:
+            super().refresh_overlay()
+
     def facts(self, place: int) -> list[tuple[str, str]]:
-        facts, points, owner = super().facts(place), self.view.points, self.workspace.owner
-        if owner and (curve := showing_of(self.workspace).curves.get(owner)):
-            predicted = float(curve(points.x[place : place + 1], 0)[0])
-            residual = (
-                round((points.y[place] - predicted) / self.workspace.analysis.spread, 12)
-                * self.workspace.analysis.spread
+        facts, view, showing = super().facts(place), self.view, showing_of(self.workspace)
+        points, curve = view.points, showing.curves.get(showing.owner or "fit")
+        if curve and view.residuals and isinstance(showing.analysis, Regression):
+            group, spread = (
+                0 if points.groups is None else int(points.groups[place]),
+                showing.analysis.spread,
+            )
+            actual, predicted = view.y_axis.value(
+                np.array([points.y[place], curve(points.x[place : place + 1], group)[0]])
             )
             facts += [
-                ("predicted", value_text(predicted, self.view.y_axis.kind)),
-                ("residual", rounded(residual)),
+                ("on the line", view.y_axis.text(predicted)),
+                ("residual", rounded(np.round((actual - predicted) / spread, 12) * spread)),
             ]
         return facts
 
@@ -143,10 +159,7 @@ class Canvas(PointPlot):
         view, text = self.view, ""
         if position is not None:
             x, y = self._values_at(position)
-            text = (
-                f"x {value_text(x, view.x_axis.kind, 15)}    y"
-                f" {value_text(y, view.y_axis.kind, 15)}"
-            )
+            text = f"x {view.x_axis.text(x, 15)}    y {view.y_axis.text(y, 15)}"
             on_point = self.workspace.hovered is not None
             if self._handle_at(position) is not None or (on_point and self._editing):
                 self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
@@ -156,7 +169,7 @@ class Canvas(PointPlot):
 
     def _values_at(self, position: QPointF) -> tuple[float, float]:
         (x, y), (across, up) = self.frame.data(position), self.frame.pixel
-        return self.view.x_axis.cell_value(x, across), self.view.y_axis.cell_value(y, up)
+        return self.view.x_axis.rounded(x, across), self.view.y_axis.rounded(y, up)
 
     def _within(self, position: QPointF) -> QPointF:
         frame = self.frame
@@ -191,17 +204,22 @@ class Canvas(PointPlot):
         workspace, view, start = self.workspace, self.view, self.workspace.document
         place = view.points.places(np.array([row]))[0]
         was = float(view.points.x[place]), float(view.points.y[place])
+        cells = [
+            float(start.table.values(a.column or "", np.array([row]))[0])
+            for a in (view.x_axis, view.y_axis)
+        ]
         grip = self.frame.point(*was) - pressed
 
         def drag(to: QPointF) -> None:
             x, y = self._values_at(self._within(to + grip))
             # A drag straight up keeps x as it was, to the last digit; and likewise across.
-            self._held = (
-                was[0] if to.x() == pressed.x() else x,
-                was[1] if to.y() == pressed.y() else y,
+            x, y = (
+                cells[0] if to.x() == pressed.x() else x,
+                cells[1] if to.y() == pressed.y() else y,
             )
+            self._held = view.x_axis.position(np.array([x])), view.y_axis.position(np.array([y]))
             workspace.hover(row)
-            workspace.preview(edits.place_point(start, view, row, *self._held))
+            workspace.preview(edits.place_point(start, view, row, x, y))
             self.refresh_overlay()
 
         def drop(to: QPointF) -> None:
@@ -216,7 +234,7 @@ class Canvas(PointPlot):
         return Gesture(drag=drag, drop=drop, cancel=cancel)
 
     def _handle_at(self, position: QPointF) -> int | None:
-        if line := self.workspace.display.my_line:
+        if self.view.plain and (line := self.workspace.display.my_line):
             for handle, end in enumerate(((line.x1, line.y1), (line.x2, line.y2))):
                 if (self.frame.point(*end) - position).manhattanLength() <= 2 * HANDLE_RADIUS:
                     return handle

@@ -1,89 +1,220 @@
-"""The loss curve and the loss surface of a run."""
+"""The plots of a race: its loss, its coefficients, and its paths over the loss surface."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtGui import QPainter
 
 from gui.plots import shapes
+from gui.plots.bowl import Bowl, Camera
 from gui.plots.figure import Figure
-from gui.plots.frame import Frame, Layer, drawable, padded
-from gui.plots.layers import Graph, Marks, Path
+from gui.plots.frame import Frame, Layer, Ranges, drawable, padded
+from gui.plots.layers import Arrow, Graph, Marks, Path
+from gui.theme import RUN_INKS
 from model.arrays import Floats
+from model.descent.race import Race
 from model.descent.run import Frame as Step
-from model.descent.run import Run
+from model.descent.settings import SCALINGS
+from model.descent.surface import Surface
+from model.design.rows import Rows
 from model.view import Axis, Line
 
-LOSS = "loss (½ MSE)"
+LONG_RUN = 1500  # steps; past this, and in a race, the step axis is logarithmic
+MOST_TRACES = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Contours:
-    rings: list[Floats]  # outermost first
+    rings: Floats  # outermost first
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         painter.setPen(frame.theme.pen("data", 1, 0.4))
         painter.setBrush(frame.theme.colour("data", 0.055))
-        for x, y in self.rings:
+        for x, y in self.rings.transpose(0, 2, 1):
             painter.drawPolygon(shapes.polygon(frame.across(x), frame.down(y)))
 
 
 class DescentFigures:
-    """What stays the same through a run is worked out once."""
+    """What stays the same through a race is worked out once."""
 
-    def __init__(self, run: Run, steps_before: int) -> None:
-        self.run, self._before = run, steps_before
-        self._steps = np.array(run.steps, float) + steps_before
-        self._losses, self._points = run.losses, run.points
-        rings = run.bowl.contours(run.excesses[0])
-        self._bowl = (
-            Contours(rings),
-            Marks(run.bowl.minimum[:1], run.bowl.minimum[1:], "fit", 3.5, "diamond"),
-        )
-        self._surface_ranges = tuple(
-            padded((float(side.min()), float(side.max())), 0.03) for side in rings[1]
-        )
+    def __init__(
+        self,
+        race: Race,
+        test: Rows | None = None,
+        pair: tuple[int, int] = (0, 1),
+        spoilers: bool = True,
+    ) -> None:
+        """Without `spoilers`, nothing marks the minimum."""
+        self.race, self._test, self.spoilers = race, test, spoilers
+        self.lead = race.runs[0]
+        self.objective = objective = self.lead.objective
+        self.pair = pair if max(pair) < len(objective.minimum) else (0, 1)
+        logarithmic = len(race.runs) > 1 or race.last_step > LONG_RUN
+        self._step_axis = Axis("step", whole=True, log=logarithmic)
+        self._steps = [self._step_positions(np.array(run.steps, float)) for run in race.runs]
+        ends = self._step_positions(np.array([0.0, max(race.last_step, 1)]))
+        self._step_range = padded((float(ends[0]), float(ends[1])), 0.03)
 
-    def _reached(self, step: Step | None) -> int:
-        return int(np.searchsorted(self.run.steps, step.step, "right")) if step else 1
+    def _step_positions(self, steps: Floats) -> Floats:
+        steps = steps + self.race.steps_before
+        return np.log10(np.maximum(steps, 0.5 + steps / 2)) if self._step_axis.log else steps
 
-    def loss(self, step: Step | None, position: float) -> Figure:
-        run, reached = self.run, self._reached(step)
-        here = position + self._before, step.loss if step else self._losses[0]
-        x, y = np.append(self._steps[:reached], here[0]), np.append(self._losses[:reached], here[1])
-        least = run.bowl.least_loss
-        layers: tuple[Layer, ...] = (Path(x, y, "descent"), Marks(x[-1:], y[-1:], "descent"))
-        last = max(run.last_step, 1)
-        ranges = (
-            (self._before - last * 0.03, self._before + last * 1.03),
-            drawable((0.0, float(self._losses.max()) * 1.08 or 1.0)),
-        )
-        backdrop = (Graph(Line(0.0, least, 1.0, least), "fit", dashed=True, width=1.0),)
+    def _so_far(self, frames: list[Step], position: float) -> list[tuple[int, Step, Floats]]:
+        """For each run: how many kept steps it has passed, its frame, and their places along the
+        axis.
+        """
+        found = []
+        for run, steps, frame in zip(
+            self.race.runs, self._steps, frames or self._first_frames, strict=True
+        ):
+            reached = int(np.searchsorted(run.steps, frame.step, "right"))
+            here = self._step_positions(np.array([min(position, run.last_step)]))
+            found.append((reached, frame, np.append(steps[:reached], here)))
+        return found
+
+    @cached_property
+    def _first_frames(self) -> list[Step]:
+        return self.race.frames(0)
+
+    @cached_property
+    def _test_losses(self) -> Floats | None:
+        return self.objective.losses_on(self._test, self.lead.offsets) if self._test else None
+
+    def loss(self, frames: list[Step], position: float) -> Figure:
+        layers: list[Layer] = []
+        for run, (reached, frame, x), ink in zip(
+            self.race.runs, self._so_far(frames, position), RUN_INKS, strict=False
+        ):
+            y = np.append(run.losses[:reached], frame.loss)
+            layers += [Path(x, y, ink), Marks(x[-1:], y[-1:], ink, 4.0)]
+            if run is self.lead and self._test_losses is not None:
+                layers.insert(0, Path(x[:-1], self._test_losses[:reached], "text", 1.2))
+        least, alone = self.objective.least_loss, len(self.race.runs) == 1
+        highest = float(self.lead.losses.max()) if alone else 1.3 * float(self.lead.losses[0])
         return Figure(
-            Axis("step", whole=True),
-            Axis(LOSS),
+            self._step_axis,
+            Axis(self.objective.loss_name),
+            (self._step_range, drawable((0.0, highest * 1.08 or 1.0))),
+            tuple(layers),
+            (("training", "descent"), ("test", "text")) if self._test else (),
+            (Graph(Line(0.0, least, 1.0, least), "fit", dashed=True, width=1.0),)
+            if self.spoilers
+            else (),
+            title="Loss at each step of the descent",
+            legend_right=True,
+        )
+
+    def coefficients(self, frames: list[Step], position: float) -> Figure:
+        (reached, frame, x), names = self._so_far(frames, position)[0], self.objective.names
+        values = self.objective.minimum + self.lead.offsets
+        so_far = np.vstack([values[:reached], self.objective.minimum + frame.offset])
+        layers = tuple(
+            Path(x, trace, place, 1.6 if len(names) <= MOST_TRACES else 1.0)
+            for place, trace in enumerate(so_far.T[:60])
+        )
+        legend = (
+            tuple((name.split(" (")[0], place) for place, name in enumerate(names))
+            if len(names) <= MOST_TRACES
+            else ()
+        )
+        ranges = self._step_range, padded((float(values.min()), float(values.max())))
+        up = Axis(SCALINGS[self.objective.scaling])
+        return Figure(
+            self._step_axis,
+            up,
             ranges,
             layers,
-            backdrop=backdrop,
-            title="Loss at each step of the descent",
+            legend,
+            title="Coefficients at each step",
+            legend_right=True,
         )
 
-    def surface(self, step: Step | None) -> Figure:
-        bowl, reached = self.run.bowl, self._reached(step)
-        x, y = np.vstack([self._points[:reached], *([step.point] if step else [])]).T
-        layers = (
-            Path(x, y, "descent"),
-            Marks(x[: min(reached, 20)], y[: min(reached, 20)], "descent", 2.0),
-            Marks(x[-1:], y[-1:], "descent"),
-        )
-        across, up = (Axis(name) for name in bowl.names)
-        ranges = self._surface_ranges[0], self._surface_ranges[1]
+    @cached_property
+    def surface(self) -> Surface:
+        reach = float(self.lead.excesses[0]) or self.objective.least_loss or 1.0
+        return Surface(self.objective, self.pair, self.race.runs, reach)
+
+    @cached_property
+    def _map(self) -> tuple[tuple[Layer, ...], Ranges]:
+        surface = self.surface
+        minimum = Marks(surface.minimum[:1], surface.minimum[1:], "fit", 3.5, "diamond")
+        across, up = (padded(span, 0.04) for span in surface.ranges)
+        return (Contours(surface.rings), minimum) if self.spoilers else (), (across, up)
+
+    def _paths(self, frames: list[Step]) -> list[Floats]:
+        surface, runs = self.surface, self.race.runs
+        so_far = zip(runs, surface.paths, self._so_far(frames, 0), strict=True)
+        return [
+            np.vstack([path[:reached], surface.place(run, frame.offset)])
+            for run, path, (reached, frame, _) in so_far
+        ]
+
+    def contours(self, frames: list[Step]) -> Figure:
+        layers: list[Layer] = []
+        for path, ink in reversed(list(zip(self._paths(frames), RUN_INKS, strict=False))):
+            x, y = path.T
+            layers += [Path(x, y, ink, 1.6), Marks(x[-1:], y[-1:], ink, 4.0)]
+            if len(self.race.runs) == 1:
+                layers.append(Marks(x[:-1][:20], y[:-1][:20], ink, 2.0))
+        frame = (frames or self._first_frames)[0]
+        if len(self.objective.rows) <= 100_000 or self.objective.squares(1.0):
+            downhill = -self.objective.gradient(frame.offset)[list(self.pair)]
+            strength = np.linalg.norm(downhill) / (self._first_slope or 1.0)
+            layers.insert(
+                0,
+                Arrow(
+                    float(x[-1]),
+                    float(y[-1]),
+                    float(downhill[0]),
+                    float(downhill[1]),
+                    34 * min(float(strength), 1.0) ** 0.3,
+                ),
+            )
+        across, up = (Axis(self.objective.names[place]) for place in self.pair)
+        backdrop, ranges = self._map
         return Figure(
             across,
             up,
             ranges,
-            layers,
-            backdrop=self._bowl,
-            title=f"Contours of the {LOSS}",
-            same_scale=bowl.scaled,
+            tuple(layers),
+            (),
+            backdrop,
+            title=f"Contours of the {self.objective.loss_name}",
+            same_scale=self.objective.scaling != "none",
+        )
+
+    @cached_property
+    def _first_slope(self) -> float:
+        return float(np.linalg.norm(self.objective.gradient(self.lead.offsets[0])[list(self.pair)]))
+
+    @cached_property
+    def _heights(self) -> list[Floats]:
+        return [self.surface.excesses(path) for path in self.surface.paths]
+
+    def bowl(self, frames: list[Step], camera: Camera) -> Figure:
+        names = self.objective.names
+        if "_bowl" not in vars(self) or self._bowl.camera != camera:
+            self._bowl: Bowl = Bowl(
+                self.surface, camera, (names[self.pair[0]], names[self.pair[1]])
+            )
+        layers: list[Layer] = []
+        for path, heights, ink in reversed(
+            list(zip(self._paths(frames), self._heights, RUN_INKS, strict=False))
+        ):
+            x, y = self._bowl.project(
+                path, np.append(heights[: len(path) - 1], self.surface.excesses(path[-1:]))
+            )
+            layers += [Path(x, y, ink, 1.8), Marks(x[-1:], y[-1:], ink, 4.0)]
+        title = f"The {self.objective.loss_name} as a surface"
+        return Figure(
+            Axis(""),
+            Axis(""),
+            Bowl.RANGES,
+            tuple(layers),
+            (),
+            (self._bowl,),
+            title=title,
+            same_scale=True,
+            bare=True,
         )

@@ -122,7 +122,9 @@ def paint_page(
         figure, Frame(figure.ranges, width, bottom - top, LIGHT, medium, 0, round(top)), font
     )
     axes.paint(painter)
-    axes.paint_layers(painter, (*figure.backdrop, *figure.layers), figure.legend)
+    axes.paint_layers(
+        painter, (*figure.backdrop, *figure.layers), figure.legend, figure.legend_right
+    )
 
 
 def _font(points: float) -> QFont:

@@ -29,6 +29,8 @@ class Figure:
     # On screen the panels say these; an export must carry them itself.
     title: str = ""
     caption: str = ""
+    legend_right: bool = False
+    bare: bool = False  # without axes
     same_scale: bool = False  # for both axes, so that a circle looks round
 
 
@@ -42,9 +44,20 @@ class Axes:
     x_ticks: Ticks
     y_ticks: Ticks
     font: QFont
+    bare: bool = False
 
     @classmethod
     def fitted(cls, figure: Figure, whole: Frame, font: QFont) -> "Axes":
+        if figure.bare:
+            return cls(
+                replace(whole, ranges=_same_scale(whole)),
+                figure.x_axis,
+                figure.y_axis,
+                [],
+                [],
+                font,
+                True,
+            )
         metrics = QFontMetricsF(font)
         line, measure = metrics.height(), metrics.horizontalAdvance
         height = max(whole.height - 2 * line - 2.5 * PAD - line / 2, 10)
@@ -70,9 +83,17 @@ class Axes:
                 <= width
             ):
                 break
+        room = width / max(len(x_ticks), 1) - PAD
+        if figure.x_axis.levels:
+            x_ticks = [
+                (x, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
+                for x, text in x_ticks
+            ]
         return cls(frame, figure.x_axis, figure.y_axis, x_ticks, y_ticks, font)
 
     def paint(self, painter: QPainter) -> None:
+        if self.bare:
+            return
         frame, theme, area = self.frame, self.frame.theme, self.frame.rect
         metrics = QFontMetricsF(self.font)
         line = metrics.height()
@@ -115,7 +136,7 @@ class Axes:
         painter.restore()
 
     def paint_layers(
-        self, painter: QPainter, layers: tuple[Layer, ...], legend: Legend = ()
+        self, painter: QPainter, layers: tuple[Layer, ...], legend: Legend = (), right: bool = False
     ) -> None:
         frame = self.frame
         painter.save()
@@ -128,7 +149,7 @@ class Axes:
             layer.paint(painter, frame)
             painter.restore()
         if legend:
-            _paint_legend(painter, frame, legend)
+            _paint_legend(painter, frame, legend, right)
         painter.restore()
 
 
@@ -144,7 +165,7 @@ def _same_scale(frame: Frame) -> Ranges:
     return (x - across, x + across), (y - down, y + down)
 
 
-def _paint_legend(painter: QPainter, frame: Frame, entries: Legend) -> None:
+def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool) -> None:
     metrics = QFontMetricsF(painter.font())
     line = metrics.height()
     entries = entries[: max(int(frame.height / line) - 1, 1)]
@@ -155,6 +176,8 @@ def _paint_legend(painter: QPainter, frame: Frame, entries: Legend) -> None:
     size = QSizeF(
         max(map(metrics.horizontalAdvance, names)) + line + 2 * PAD, line * len(names) + PAD
     )
+    if right:
+        painter.translate(frame.width - size.width() - PAD, 0)
     box = QRectF(QPointF(PAD, 0), size)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(frame.theme.colour("paper", 0.8))

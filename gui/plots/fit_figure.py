@@ -1,16 +1,22 @@
 """The main figure: points, the lines that are showing, and one line's residuals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
+from gui.plots.crowd import MOST_MARKERS
 from gui.plots.figure import Figure
 from gui.plots.frame import Layer, Ranges, padded
-from gui.plots.layers import Cloud, Dots, Graph, Handles
+from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Rings
 from gui.plots.residuals import Residuals
+from gui.theme import PINNED_INKS, RUN_INKS, Ink
+from model.analyses.regression import Regression
+from model.analyses.section import IDENTITY
 from model.analysis import Analysis
-from model.descent.run import Frame as Step
+from model.descent.pace import Trace
+from model.descent.race import Race
 from model.display import Display, Owner
-from model.text.equation import equation, line_equation
-from model.text.numbers import rounded
+from model.text.equation import line_equation
 from model.view import Curve, Line, View
 
 LINE_NAMES: dict[Owner, str] = {
@@ -20,6 +26,7 @@ LINE_NAMES: dict[Owner, str] = {
     "descent": "Descent",
 }
 BLANK_RANGES = (0.0, 10.0), (0.0, 10.0)
+LINES_OVER_POINTS = 600  # among more points than this, a line under them would be lost
 
 
 @dataclass(frozen=True)
@@ -29,86 +36,167 @@ class Showing:
     analysis: Analysis
     display: Display
     owner: Owner | None = "fit"
-    step: Step | None = None
-    step_number: int = 0
+    trace: Trace | None = None
+    frames: list[Any] = field(default_factory=list)
     arrived: bool = False
 
     @property
+    def race(self) -> Race | None:
+        """If one has been started."""
+        descending = self.frames and isinstance(self.analysis, Regression)
+        return self.trace if descending and isinstance(self.trace, Race) else None
+
+    @property
+    def step(self) -> int:
+        return max(frame.step for frame in self.frames) + (
+            self.race.steps_before if self.race else 0
+        )
+
+    @cached_property
     def curves(self) -> dict[Owner, Curve]:
-        analysis, display = self.analysis, self.display
+        analysis, display, view = self.analysis, self.display, self.analysis.view
         curves: dict[Owner, Curve | None] = {}
-        if display.mean and analysis.errors:
+        if display.mean and view.plain and isinstance(analysis, Regression) and analysis.errors:
             curves["mean"] = Line(0.0, analysis.errors.mean, 1.0, analysis.errors.mean)
-        if display.best:
-            curves["fit"] = analysis.view.curve
-        curves["mine"] = display.my_line
-        if self.step:
-            curves["descent"] = analysis.curve_of(self.step.model)
+        if display.best and not self.moves_points:
+            curves["fit"] = view.curve
+        if view.plain:
+            curves["mine"] = display.my_line
+        if self.race:
+            curves["descent"] = self._curve_at(self.frames[0])
         return {owner: curve for owner, curve in curves.items() if curve}
+
+    def _curve_at(self, frame: Any) -> Curve:
+        assert isinstance(self.analysis, Regression)
+        section = self.analysis.section
+        return IDENTITY if section.against_predicted else section.curve_of(frame.model)
+
+    @property
+    def moves_points(self) -> bool:
+        """Adjusted points follow the coefficients, so that each square stays a true residual."""
+        return bool(
+            self.race
+            and not self.arrived
+            and isinstance(self.analysis, Regression)
+            and self.analysis.section.moves_points
+        )
+
+    @property
+    def squares(self) -> bool:
+        """Squares are drawn only where their area is what is being minimised."""
+        squared = self.race.runs[0].objective.smooth if self.race else True
+        return self.display.residuals == "squares" and self.analysis.view.squares and squared
 
     @property
     def equation(self) -> str:
         """Of the line that the eye is on."""
-        analysis, view = self.analysis, self.analysis.view
-        if self.step:
-            return analysis.equation if self.arrived else equation(self.step.model, analysis.spread)
-        if self.display.best or not self.display.my_line:
-            return analysis.equation if self.display.best else ""
-        return line_equation(
-            self.display.my_line, view.x_axis.title, view.y_axis.title, analysis.spread
-        )
+        analysis, view, line = self.analysis, self.analysis.view, self.display.my_line
+        if isinstance(analysis, Regression):
+            if self.race and not self.arrived:
+                return str(self.frames[0].model.equation(analysis.spread))
+            if not self.race and not self.display.best:
+                return (
+                    line_equation(line, view.x_axis.title, view.y_axis.title, analysis.spread)
+                    if line
+                    else ""
+                )
+        return analysis.equation
 
     @property
     def remark(self) -> str:
-        if self.step:
-            return f"step {self.step_number:,}"
-        if not self.display.best:
-            return "My line" if self.display.my_line else ""
-        errors = self.analysis.errors
-        return (
-            f"R² {rounded(errors['r2'], 3)}" if errors and isinstance(errors["r2"], float) else ""
-        )
+        if self.frames:
+            return f"step {self.step:,}"
+        return self.analysis.remark if self.display.best else "My line" * bool(self.display.my_line)
 
     def figure(self, cloud: Cloud, ranges: Ranges) -> Figure:
-        view, curves = self.analysis.view, self.curves
-        layers: list[Layer] = []
-        if self.owner in curves and self.display.residuals != "none":
-            layers.append(
-                Residuals(
-                    cloud, curves[self.owner], self.owner, self.display.residuals == "squares"
-                )
-            )
-        layers.append(Dots(cloud))
-        for owner, curve in curves.items():
-            behind = owner == "fit" and self.step is not None
-            layers.append(
-                Graph(curve, owner, dashed=behind or owner == "mean", width=1.4 if behind else 2.2)
-            )
-        if len(view.points) <= 600:
-            layers.append(layers.pop(layers.index(Dots(cloud))))
-        if self.display.my_line:
-            layers.append(Handles(self.display.my_line))
-        legend = tuple((LINE_NAMES[owner], owner) for owner in curves) if len(curves) > 1 else ()
-        disclosed = [
-            n.text for n in self.analysis.notices if n.code in ("altered", "excluded", "filtered")
-        ]
-        title = "     ".join(filter(None, [self.equation, self.remark]))
+        view, display = self.analysis.view, self.display
+        cloud, notes = self._moved(cloud)
+        under: list[Layer] = []
+        if display.bands and display.best and view.band and not self.frames:
+            under += [Bands(view.band, group, self._fit_ink(group)) for group in range(view.lines)]
+        if self.owner in self.curves and display.residuals != "none" and view.residuals:
+            under.append(Residuals(cloud, self.curves[self.owner], self.owner, self.squares))
+        points: list[Layer] = [ErrorBars(cloud), Dots(cloud)]
+        if self.race and len(batch := self.frames[0].batch):
+            points.append(Rings(cloud.points, cloud.points.places(batch), "descent"))
+        lines, legend = self._lines()
+        over = [*points, *lines] if len(cloud.points) > LINES_OVER_POINTS else [*lines, *points]
+        if display.my_line and "mine" in self.curves:
+            over.append(Handles(display.my_line))
         return Figure(
             view.x_axis,
             view.y_axis,
             ranges,
-            tuple(layers),
-            legend,
-            title=title,
-            caption=" ".join(disclosed),
+            (*under, *over, *notes),
+            (*((name, group) for group, name in enumerate(view.group_names)), *legend),
+            title="     ".join(filter(None, [self.equation, self.remark])),
+            caption=" ".join(notice.text for notice in self.analysis.disclosures),
         )
+
+    def _fit_ink(self, group: int) -> Ink:
+        view = self.analysis.view
+        return group if view.lines > 1 else "text" if view.group_names else "fit"
+
+    def _lines(self) -> tuple[list[Layer], list[tuple[str, Ink]]]:
+        analysis, groups = self.analysis, range(self.analysis.view.lines)
+        layers: list[Layer] = []
+        legend: list[tuple[str, Ink]] = []
+        if (
+            isinstance(analysis, Regression)
+            and analysis.errors
+            and self.display.best
+            and not self.frames
+        ):
+            for place, pinned in enumerate(analysis.pinned):
+                if pinned.model and (curve := analysis.section.rival_curve(pinned.model)):
+                    ink = PINNED_INKS[place % len(PINNED_INKS)]
+                    layers += [Graph(curve, ink, group, dashed=True, width=1.6) for group in groups]
+                    legend.append((pinned.spec.name, ink))
+        for owner, curve in self.curves.items():
+            if owner == "fit":
+                behind = bool(self.frames)
+                layers += [
+                    Graph(curve, self._fit_ink(g), g, dashed=behind, width=1.4 if behind else 2.2)
+                    for g in groups
+                ]
+                if len(groups) == 1:
+                    legend.append(
+                        (analysis.spec.name if legend else LINE_NAMES[owner], self._fit_ink(0))
+                    )
+            elif owner != "descent":
+                layers.append(Graph(curve, owner, dashed=owner == "mean"))
+                legend.append((LINE_NAMES[owner], owner))
+        for run, frame, ink in zip(
+            self.race.runs if self.race else (), self.frames, RUN_INKS, strict=False
+        ):
+            layers += [Graph(self._curve_at(frame), ink, group) for group in groups]
+            legend.append((run.label if len(self.frames) > 1 else LINE_NAMES["descent"], ink))
+        return layers, legend if len(legend) + (len(groups) > 1) > 1 else []
+
+    def _moved(self, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
+        analysis = self.analysis
+        if not (self.moves_points and isinstance(analysis, Regression) and analysis.rows):
+            return cloud, []
+        model, rows = self.frames[0].model, analysis.drawn_sample(MOST_MARKERS)
+        points = analysis.section.points(
+            model, rows, rows.y - model.predict(rows.columns, len(rows))
+        )
+        sampled = len(rows) < len(analysis.rows)
+        return Cloud(points), [
+            Note(f"{len(rows):,} of {len(analysis.rows):,} points, while they move")
+        ] if sampled else []
 
 
 def all_of(view: View) -> Ranges:
-    extent = view.points.extent
+    extent = view.points.extent or view.extent
     share = 0.15 if len(view.points) <= 30 else 0.05
-    return (padded(extent[0], share), padded(extent[1], share)) if extent else BLANK_RANGES
+    if not extent:
+        return BLANK_RANGES
+    across = (
+        (-0.6, len(view.x_axis.levels) - 0.4) if view.x_axis.levels else padded(extent[0], share)
+    )
+    return across, padded(extent[1], share)
 
 
-def plain_figure(analysis: Analysis) -> Figure:
-    return Showing(analysis, Display()).figure(Cloud(analysis.view.points), all_of(analysis.view))
+def plain_figure(analysis: Analysis, display: Display) -> Figure:
+    return Showing(analysis, display).figure(Cloud(analysis.view.points), all_of(analysis.view))

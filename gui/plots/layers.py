@@ -13,7 +13,7 @@ from gui.plots.frame import Frame
 from gui.plots.shapes import Marker
 from gui.theme import Ink
 from model.arrays import Floats, Ids, thinned
-from model.view import ALTERED, EXCLUDED, TEST, Curve, Line, Points
+from model.view import ALTERED, EXCLUDED, TEST, Band, Curve, Line, Points
 
 HANDLE_RADIUS = 7.0
 
@@ -44,6 +44,7 @@ def ink_of(points: Points, group: int, single: Ink) -> Ink:
 @dataclass(frozen=True)
 class Dots:
     cloud: Cloud
+    size: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         crowd = self.cloud.crowd(frame)
@@ -55,8 +56,10 @@ class Dots:
             for group, opacities in reversed(crowd.shading):
                 ink = "muted" if group < 0 else ink_of(points, group, "data")
                 shapes.draw_shading(painter, frame, target, opacities, frame.theme.colour(ink))
-            Note(f"density of {len(points):,} points").paint(painter, frame)
-        radius = 3.5 if crowd.shading else radius_for(len(places))
+            Note(
+                f"density of {len(points):,} points" if self.size == 1 else "density", self.size < 1
+            ).paint(painter, frame)
+        radius = 3.5 if crowd.shading else max(radius_for(len(places)) * self.size, 2.0)
         opacity = 1.0 if len(places) <= 120 or crowd.shading else 0.8
         roles = points.roles[places]
         markers: dict[Marker, Ids] = {
@@ -110,6 +113,12 @@ class Graph:
             bends = np.abs(np.diff(down, 2))
         if (bends < 1e-3).all() and np.abs(down).max() < 1e5:
             across, down = across[[0, -1]], down[[0, -1]]
+            if down[0] != down[1]:  # trimmed, as not every reader of SVG clips
+                ends = down.clip(0, frame.height)
+                across, down = (
+                    across[0] + (ends - down[0]) * (across[1] - across[0]) / (down[1] - down[0]),
+                    ends,
+                )
         painter.setPen(frame.theme.pen(self.ink, self.width, dashed=self.dashed))
         shapes.draw_path(painter, frame, across, down)
 
@@ -146,6 +155,61 @@ class Marks:
 
 
 @dataclass(frozen=True)
+class Bands:
+    band: Band
+    group: int
+    ink: Ink
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        x = np.linspace(*frame.ranges[0], max(int(frame.width) // 5, 2))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for (low, high), opacity in zip(self.band(x, self.group), (0.2, 0.08), strict=True):
+            painter.setBrush(frame.theme.colour(self.ink, opacity))
+            for run in shapes.unbroken(np.isfinite(low) & np.isfinite(high)):
+                down = frame.down(np.append(low[run], high[run[::-1]])).clip(-2, frame.height + 2)
+                painter.drawPolygon(
+                    shapes.polygon(frame.across(np.append(x[run], x[run[::-1]])), down)
+                )
+
+
+@dataclass(frozen=True)
+class ErrorBars:
+    cloud: Cloud
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        crowd = self.cloud.crowd(frame)
+        if crowd.points.bars is None:
+            return
+        x = frame.across(crowd.points.x[crowd.singles]).clip(-9, frame.width + 9)
+        low, high = frame.down(crowd.points.bars[:, crowd.singles]).clip(-9, frame.height + 9)
+        painter.setPen(frame.theme.pen("data", 1.2, 0.8))
+        shapes.draw_lines(painter, x, low, x, high)
+        for end in (low, high):
+            shapes.draw_lines(painter, x - 3, end, x + 3, end)
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """From a point, in a direction given in the data's units, for a length in pixels."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+    length: float
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        if self.length > 9:
+            painter.translate(frame.point(self.x, self.y))
+            painter.rotate(
+                np.degrees(np.arctan2(-self.dy / frame.pixel[1], self.dx / frame.pixel[0]))
+            )
+            painter.setPen(frame.theme.pen("text", 1.2))
+            painter.drawLine(QPointF(), tip := QPointF(self.length, 0))
+            painter.drawPolyline([tip - QPointF(5, 3), tip, tip - QPointF(5, -3)])
+
+
+@dataclass(frozen=True)
 class Handles:
     line: Line
 
@@ -172,10 +236,13 @@ class Note:
     """A remark in the corner about how the plot is drawn."""
 
     text: str
+    at_top: bool = False
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         painter.setPen(frame.theme.colour("muted"))
-        flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+        flags = Qt.AlignmentFlag.AlignRight | (
+            Qt.AlignmentFlag.AlignTop if self.at_top else Qt.AlignmentFlag.AlignBottom
+        )
         painter.drawText(QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text)
 
 

@@ -84,7 +84,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         figure, size = self.figure, self.viewport().size()
         whole = Frame(figure.ranges, size.width(), size.height(), theme.current())
         font = theme.font(self._text_scale)
-        key = figure.x_axis, figure.y_axis, figure.same_scale, whole, font.pointSizeF()
+        key = figure.x_axis, figure.y_axis, figure.same_scale, figure.bare, whole, font.pointSizeF()
         if not self._drawn or self._drawn[0] != key:
             axes = Axes.fitted(figure, whole, font)
             self._drawn = key, axes
@@ -118,7 +118,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
             self._backdrop = key, picture
         with QPainter(self.viewport()) as painter:
             painter.drawPixmap(0, 0, self._backdrop[1])
-            axes.paint_layers(painter, figure.layers, figure.legend)
+            axes.paint_layers(painter, figure.layers, figure.legend, figure.legend_right)
             axes.paint_layers(painter, self.overlay)
             if not self.isEnabled() or self.property("stale"):
                 painter.fillRect(

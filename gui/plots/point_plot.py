@@ -16,7 +16,6 @@ from gui.plots.layers import Box, Card, Cloud, Rings
 from gui.plots.plot import Gesture, Plot
 from gui.workspace import Workspace
 from model.arrays import NO_IDS
-from model.text.numbers import value_text
 from model.view import NO_POINTS, Axis, View
 
 REST_MILLISECONDS = 120
@@ -103,10 +102,14 @@ class PointPlot(Plot):
 
     def facts(self, place: int) -> list[tuple[str, str]]:
         view, points = self.view, self.view.points
+        x, y = view.x_axis.value(float(points.x[place])), view.y_axis.value(float(points.y[place]))
+        group = [] if points.groups is None else [("group", view.group_names[points.groups[place]])]
+        row = ("row", f"{points.ids[place] + 1:,}")
         return [
-            ("row", f"{points.ids[place] + 1:,}"),
-            (view.x_axis.title, value_text(float(points.x[place]), view.x_axis.kind)),
-            (view.y_axis.title, value_text(float(points.y[place]), view.y_axis.kind)),
+            row,
+            *group,
+            (view.x_axis.title, view.x_axis.text(x)),
+            (view.y_axis.title, view.y_axis.text(y)),
         ]
 
     def hover(self, position: QPointF | None) -> None:

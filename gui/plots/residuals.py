@@ -10,14 +10,14 @@ from gui import theme
 from gui.plots import shapes
 from gui.plots.crowd import CELL, Sources
 from gui.plots.frame import FAR, Frame
-from gui.plots.layers import Cloud, ink_of
+from gui.plots.layers import Cloud
 from gui.theme import Ink
 from model.arrays import Array, Floats
 from model.view import Curve, Points
 
 MOST_OUTLINED = 250  # past this, edges hide the picture and the fills are summed on a grid
 MOST_STICKS = 3_000
-DENSEST = 125  # the opacity, of 255, where the most squares overlap
+DENSEST = 80  # the opacity, of 255, where the most squares overlap
 
 Boxes = tuple[Floats, Floats, Floats, Floats]  # left, top, right, bottom
 
@@ -36,7 +36,7 @@ class Residuals:
             own = [source for source in crowd.sources if source.group == group]
             parts = [_boxes(source, self.curve, frame, self.squares) for source in own]
             left, top, right, bottom = (np.concatenate(side) for side in zip(*parts, strict=True))
-            ink = ink_of(crowd.points, group, self.ink) if self.ink == "fit" else self.ink
+            ink = group if self.ink == "fit" and crowd.points.groups is not None else self.ink
             if not self.squares and total <= MOST_STICKS:
                 painter.setPen(
                     frame.theme.pen(
@@ -48,7 +48,11 @@ class Residuals:
                 shapes.draw_lines(painter, left, top, left, bottom)
             elif total <= MOST_OUTLINED:
                 _outlined(
-                    painter, frame, (left, top, right, bottom), ink, min(1.0, (25 / total) ** 0.5)
+                    painter,
+                    frame,
+                    (left, top, right, bottom),
+                    ink,
+                    _strength((left, top, right, bottom), total),
                 )
             else:
                 counts = np.concatenate([source.counts for source in own])
@@ -106,13 +110,21 @@ def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
     return left, top, right, bottom
 
 
+def _strength(boxes: Boxes, count: int) -> float:
+    """Fainter the more they overlap, so that the line and the points stay in front."""
+    left, top, right, bottom = boxes
+    span = max(float((right.max() - left.min()) * (bottom.max() - top.min())), 1.0)
+    layers = float(((right - left) * (bottom - top)).sum()) / span
+    return min(1.0, (20 / count) ** 0.5, 0.7 / max(layers, 0.01))
+
+
 def _outlined(painter: QPainter, frame: Frame, boxes: Boxes, ink: Ink, strength: float) -> None:
     left, top, right, bottom = boxes
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.medium != "screen")
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(frame.theme.colour(ink, theme.SQUARE_FILL * strength))
     shapes.draw_rects(painter, left, top, right - left, bottom - top)
-    painter.setPen(frame.theme.pen(ink, 1, theme.SQUARE_EDGE * strength**0.5))
+    painter.setPen(frame.theme.pen(ink, 1, theme.SQUARE_EDGE * strength**0.7))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     shapes.draw_rects(painter, left, top, right - left, bottom - top)
 
@@ -132,6 +144,6 @@ def _summed(frame: Frame, boxes: Boxes, counts: Floats) -> Array:
     )
     # Against the count of all points, so that shrinking squares fade rather than darken.
     depth = np.log1p(np.abs(covered, out=covered), out=covered)
-    depth *= (DENSEST - 12) / np.log1p(counts.sum() / 3 + 1)
-    opacities: Array = (np.minimum(depth, 220) + (depth > 0.5) * np.float32(12)).astype(np.uint8)
+    depth *= (DENSEST - 8) / np.log1p(counts.sum() / 3 + 1)
+    opacities: Array = (np.minimum(depth, 220) + (depth > 0.5) * np.float32(8)).astype(np.uint8)
     return opacities

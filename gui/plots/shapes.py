@@ -11,10 +11,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QPoly
 
 from gui.plots.frame import FAR, Frame
 from gui.theme import Ink, Theme
-from model.arrays import Array, Floats
+from model.arrays import Array, Floats, Ids, Mask
 
 Marker = Literal["dot", "hollow", "diamond", "triangle", "ring"]
-VECTOR_SHADES = 24
+VECTOR_SHADES = 64
 
 
 def draw_rects(painter: QPainter, x: Floats, y: Floats, width: Floats, height: Floats) -> None:
@@ -57,9 +57,14 @@ def draw_path(painter: QPainter, frame: Frame, x: Floats, y: Floats) -> None:
         painter.setPen(pen)
         draw_lines(painter, x[:-1][joined], y[:-1][joined], x[1:][joined], y[1:][joined])
         return
-    for run in np.split(np.arange(len(x)), np.flatnonzero(~finite)):
-        run = run[finite[run]]
+    for run in unbroken(finite):
         painter.drawPolyline(polygon(x[run], y[run]))
+
+
+def unbroken(present: Mask) -> list[Ids]:
+    """The runs of neighbouring places where something is present."""
+    places = np.flatnonzero(present)
+    return [run for run in np.split(places, np.flatnonzero(np.diff(places) > 1) + 1) if len(run)]
 
 
 def draw_markers(

@@ -1,6 +1,7 @@
 """Where an axis is marked, and with what."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +23,13 @@ CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10
 def ticks(axis: Axis, span: Range, most: int) -> Ticks:
     low, high = span
     rough = (high - low) / max(most, 1)
+    if axis.levels:
+        seen = [
+            (float(place), level) for place, level in enumerate(axis.levels) if low <= place <= high
+        ]
+        return seen[:: len(seen) // (2 * max(most, 1)) + 1]
+    if axis.log:
+        return _logarithmic(axis, (max(low, -300), min(high, 300)), most)
     if axis.kind == "date" and low > FIRST_DAY and high < LAST_DAY:
         return _dates(span, rough)
     if axis.kind == "time":
@@ -33,6 +41,29 @@ def ticks(axis: Axis, span: Range, most: int) -> Ticks:
     if step >= 1e6 and digits <= 3:
         return [(value, scientific(value, digits + 1)) for value in _multiples(step, span)]
     return [(value, rounded(value, min(max(digits, 2), 17))) for value in _multiples(step, span)]
+
+
+def _logarithmic(axis: Axis, span: Range, most: int) -> Ticks:
+    low, high = span
+    if high - low < 1:
+        plain = (
+            ticks(replace(axis, log=False), (10 ** min(low, 299), 10 ** max(high, -299)), most)
+            if low < high
+            else []
+        )
+        return [(math.log10(value), text) for value, text in plain if value > 0]
+    decades = math.ceil((high - low) / max(most, 1))
+    multiples = (
+        (1, 2, 5) if 3 * (high - low) <= most else (1, 3) if 2 * (high - low) <= most else (1,)
+    )
+    powers = range(math.floor(low / decades) * decades, math.ceil(high) + 1, decades)
+    values = [float(f"{multiple}e{power}") for power in powers for multiple in multiples]
+    marks = [
+        (math.log10(v), rounded(v) if v < 1e6 else scientific(v, 2))
+        for v in values
+        if 0 < v < math.inf and (v >= 1 or not axis.whole)
+    ]
+    return [(position, text) for position, text in marks if low <= position <= high]
 
 
 def _round_step(rough: float) -> float:

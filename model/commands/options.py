@@ -1,9 +1,14 @@
-"""The command line's options. Nothing slow is imported here, so `--help` is immediate."""
+"""The command line's options."""
 
 import argparse
-import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
+
+from model import limits
+from model.descent.optimisers import OPTIMISERS
+from model.descent.settings import SCALINGS
+from model.methods import METHODS
 
 COMMANDS = ("fit", "predict")
 SEPARATOR_NAMES = {
@@ -45,14 +50,69 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         "-y", metavar="COLUMN", help="the response (default: the last numeric column)"
     )
     model.add_argument("-x", metavar="COLUMN", action="append", default=[], help="a predictor")
+    model.add_argument("--formula", metavar="F", help='in place of -x and -y: "y ~ log(a) + b*c"')
+    model.add_argument("--method", choices=METHODS, help="default: ols")
+    model.add_argument(
+        "--degree",
+        type=_between(1, limits.POWER, int),
+        metavar="N",
+        help="powers of each numeric predictor",
+    )
+    model.add_argument("--no-intercept", action="store_true", help="fit through the origin")
+    weighting = model.add_mutually_exclusive_group()
+    weighting.add_argument(
+        "--weights", metavar="COLUMN", help="inverse variances; may be an expression, such as 1/x^2"
+    )
+    weighting.add_argument("--sd", metavar="COLUMN", help="each row's standard deviation")
+    model.add_argument("--errors", choices=["classical", "hc3"], help="the kind of standard errors")
+    model.add_argument(
+        "--penalty",
+        type=_between(0, 1e300, float),
+        metavar="P",
+        help="default: chosen by cross-validation",
+    )
+    model.add_argument(
+        "--mix",
+        type=_between(0, 1, float),
+        metavar="M",
+        help="the lasso's share of an elastic net (default: 0.5)",
+    )
+    model.add_argument(
+        "--test",
+        type=_between(0, 0.95, float),
+        metavar="FRACTION",
+        help="hold out this share of the rows",
+    )
+    model.add_argument("--folds", type=_between(2, 10**6, int), metavar="K", help="cross-validate")
     descent = parser.add_argument_group("gradient descent")
-    descent.add_argument("--descent", choices=["batch"], help="also run gradient descent")
+    descent.add_argument("--descent", choices=OPTIMISERS, help="also run gradient descent")
     descent.add_argument("--rate", type=_positive, metavar="R", help="the learning rate")
     descent.add_argument("--steps", type=_count, metavar="N", help="the most steps to take")
     descent.add_argument("--no-scale", action="store_true", help="step in the table's own units")
+    descent.add_argument(
+        "--scaling",
+        choices=SCALINGS,
+        help="default: standardise, or decorrelate where columns overlap",
+    )
+    descent.add_argument("--loss", choices=["squared", "absolute"], help="default: squared")
+    descent.add_argument(
+        "--decay",
+        type=_between(0, 1e300, float),
+        metavar="D",
+        help="the rate at step t is rate / (1 + D t)",
+    )
+    descent.add_argument(
+        "--momentum",
+        type=_between(0, 0.9999, float),
+        metavar="B",
+        help="for momentum and Adam (default: 0.9)",
+    )
+    descent.add_argument("--batch", type=_count, metavar="N", help="the rows in a mini-batch")
     exports = parser.add_argument_group("exports")
     exports.add_argument("--save", type=Path, metavar="M.json", help="the model")
     exports.add_argument("--plot", type=Path, metavar="P.png|svg|pdf", help="the plot")
+    exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
+    exports.add_argument("--trace", type=Path, metavar="D.csv", help="every step of the descent")
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
@@ -65,9 +125,7 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 def _table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a table or a project")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument(
-        "--seed", type=_whole, default=0, metavar="N", help="for anything random (default: 0)"
-    )
+    parser.add_argument("--seed", type=_whole, metavar="N", help="for anything random (default: 0)")
     reading = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
@@ -94,29 +152,48 @@ def _table(parser: argparse.ArgumentParser) -> None:
         help=", ".join(KINDS),
     )
     reading.add_argument(
+        "--missing",
+        type=float,
+        action="append",
+        default=[],
+        metavar="CODE",
+        help="a number that means no value",
+    )
+    reading.add_argument(
+        "--clock",
+        choices=["hours", "minutes", "running"],
+        help="1:05 as hours or minutes, or hours counted on past midnight",
+    )
+    reading.add_argument(
         "--keep-totals", action="store_true", help="keep rows that look like totals"
     )
 
 
-def _positive(text: str) -> float:
-    try:
-        if 0 < float(text) < math.inf:
-            return float(text)
-    except ValueError:
-        pass
-    raise argparse.ArgumentTypeError(f"“{text}” is not a number above zero")
+def _between(low: float, high: float, kind: type) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        try:
+            if low <= kind(text) <= high:
+                return kind(text)
+        except ValueError:
+            pass
+        what = "a whole number" if kind is int else "a number"
+        span = (
+            "above zero"
+            if 0 < low < 1e-99
+            else f"of {low:g} or more"
+            if high > 1e99
+            else f"from {low:g} to {high:,}"
+        )
+        raise argparse.ArgumentTypeError(f"“{text}” is not {what} {span}")
+
+    return read
 
 
-def _whole(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"“{text}” is not a whole number")
-    return int(text)
-
-
-def _count(text: str) -> int:
-    if not _whole(text):
-        raise argparse.ArgumentTypeError("it must be at least 1")
-    return int(text)
+_positive, _whole, _count = (
+    _between(1e-308, 1e308, float),
+    _between(0, 1e100, int),
+    _between(1, 10**7, int),
+)
 
 
 def _separator(text: str) -> str:

@@ -3,71 +3,84 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
+from model.analyses import analyse
+from model.analyses.regression import Regression
 from model.analysis import Analysis
-from model.cells import Cells
-from model.choosing import default_predictor, default_response
-from model.descent.objective import Bowl
-from model.descent.run import Run, Settings
+from model.commands.specs import spec_for
+from model.descent.race import Course, Race
+from model.descent.settings import Settings
+from model.descent.tables import save_steps
 from model.document import Document
 from model.files import summary
 from model.files.opening import open_document
-from model.files.project import is_project
 from model.files.reading.receipt import Options
 from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
 from model.notices import Refusal
-from model.prediction import predict as apply_model
-from model.spec import Spec
-from model.table import Column, unused_name
+from model.prediction import predict_document
 
-Draw = Callable[[Analysis, Path], None]
+
+class Drawing(Protocol):
+    """The exports that need Qt. The caller supplies them, and only when one is asked for."""
+
+    def save_plot(self, analysis: Analysis, path: Path) -> None: ...
+
+    def save_animation(self, analysis: Analysis, race: Race, path: Path) -> None: ...
+
+
+Draw = Callable[[], Drawing]
 
 
 def fit(arguments: Namespace, draw: Draw) -> None:
-    for export in (arguments.save, arguments.plot):
+    for export in (arguments.save, arguments.plot, arguments.gif, arguments.trace):
         if export and export.resolve() == arguments.file.resolve():
             raise Refusal(f"{export.name} is the file being read; export under another name.")
     document = _open(arguments)
-    analysis = Analysis(document.with_spec(_spec(document, arguments)))
-    if not analysis.fit or not analysis.training:
-        raise Refusal(f"{arguments.file.name}: {analysis.problem}")
-    run = None
-    if arguments.descent or arguments.rate or arguments.steps or arguments.no_scale:
-        settings = Settings(arguments.rate, arguments.steps, not arguments.no_scale)
-        bowl = Bowl(analysis.fit, analysis.training, settings.scaled)
-        run = Run(bowl, settings, bowl.flat_start(), analysis.spread)
+    analysis = analyse(document.with_spec(spec_for(document, arguments)))
+    if not analysis.training or not analysis.model:
+        raise Refusal(f"{arguments.file.name}: {analysis.problem or 'it holds no data to fit.'}")
+    race = _descend(analysis, arguments)
+    run = race.runs[0] if race else None
     if arguments.plot:
-        draw(analysis, arguments.plot)
+        draw().save_plot(analysis, arguments.plot)
+    if race and arguments.gif:
+        draw().save_animation(analysis, race, arguments.gif)
+    if race and arguments.trace:
+        save_steps(arguments.trace, race)
     if arguments.save:
-        save_model(
-            arguments.save,
-            analysis.fit.model,
-            analysis.equation,
-            [n.text for n in analysis.notices],
-        )
-    print(summary.fit_json(analysis, run) if arguments.json else summary.fit_text(analysis, run))
+        save_model(arguments.save, analysis)
+    print((summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run))
+
+
+def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
+    given = {
+        name: vars(arguments)[name]
+        for name in ("rate", "steps", "loss", "scaling", "decay", "momentum", "batch", "seed")
+    }
+    given |= {
+        "optimiser": arguments.descent,
+        "scaling": "none" if arguments.no_scale else arguments.scaling,
+    }
+    given = {name: value for name, value in given.items() if value is not None}
+    if not (set(given) - {"seed"} or arguments.gif or arguments.trace):
+        return None
+    assert isinstance(analysis, Regression)
+    return Course(analysis).race((Settings(**given),))
 
 
 def predict(arguments: Namespace, draw: Draw) -> None:
     model = load_model(arguments.model)
-    document = _open(arguments)
-    table = document.table.taking(document.shown_rows())
-    predictions = apply_model(model, table)
-    read = document.receipt.notices if document.receipt else ()
-    relevant = [n for n in read if not n.columns or set(n.columns) & set(model.spec.columns)]
-    notices = [*predictions.notices, *relevant]
+    table, predictions = predict_document(model, _open(arguments))
+    notices = predictions.notices
     if arguments.json:
         print(summary.predictions_json(predictions, notices))
         return
-    for key, values in predictions.columns.items():
-        name = unused_name("predicted" if key == "value" else key, table.names)
-        table = replace(table, columns=(*table.columns, Column(name, "number", Cells(values))))
-    write_csv(sys.stdout.buffer, table, np.arange(table.size))
+    write_csv(sys.stdout.buffer, predictions.beside(table), np.arange(table.size))
     if notices:
         print(summary.notices_text(notices), file=sys.stderr)
 
@@ -86,27 +99,7 @@ def _open(arguments: Namespace) -> Document:
         sheet=arguments.sheet,
         kinds=dict(arguments.type),
         keep_totals=arguments.keep_totals,
+        missing=tuple(arguments.missing),
+        clock=arguments.clock,
     )
     return open_document(arguments.file, options)[0]
-
-
-def _spec(document: Document, arguments: Namespace) -> Spec:
-    table = document.table
-    if not arguments.x and not arguments.y and is_project(arguments.file):
-        return document.spec
-    predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
-    others = replace(table, columns=tuple(c for c in table.columns if c.name not in predictors))
-    response = table.find(arguments.y).name if arguments.y else default_response(others)
-    if response is None:
-        raise Refusal(f"{arguments.file.name} has no numeric column to use as the response.")
-    if response in predictors:
-        raise Refusal(f"“{response}” can't be both the response and a predictor.")
-    if not predictors:
-        predictor = default_predictor(table, response)
-        if predictor is None:
-            raise Refusal(
-                f"{arguments.file.name} has no numeric or date column besides “{response}”;"
-                " name one with -x."
-            )
-        predictors = [predictor]
-    return Spec.of(response, *predictors)

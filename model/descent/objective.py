@@ -1,95 +1,170 @@
-"""What the descent minimises: half the mean squared error, as a bowl about the exact fit.
+"""What a descent minimises, in the coordinates that it steps in.
 
-Everything follows from the fit's triangular factor, so a step costs the same for any number of
-rows. Points are offsets from the minimum, which keeps the loss from cancelling.
+Points are offsets from the minimum, which keeps the loss from cancelling near it.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Floats, Ids, triangular
+from model.descent.settings import Scaling
 from model.design.rows import Rows
-from model.linear import Fit, LinearModel
+from model.fitted import NumberModel
 
 SAMPLED_ROWS = 2_000
+WHOLE_MATRIX_CELLS = 4_000_000
+CORRELATED = 10  # a bowl this much longer than it is wide is decorrelated, unless asked not to be
 
 
-class Bowl:
-    def __init__(self, fit: Fit, rows: Rows, scaled: bool) -> None:
-        assert fit.factor is not None
-        self.model, self.scaled = fit.model, scaled
-        self._rows = rows
+class Objective(ABC):
+    loss_name = "loss (½ MSE)"
+    convex = True
+    smooth = True
+    least_loss: float
+
+    def __init__(
+        self,
+        model: NumberModel,
+        rows: Rows,
+        factor: Floats,
+        scaling: Scaling | None,
+        penalty: Floats | None = None,
+    ) -> None:
+        """`model` is the minimum; `factor` is R, with RᵀR = JᵀWJ."""
+        self.model, self.rows = model, rows
         self.total_weight = float(len(rows) if rows.weights is None else rows.weights.sum())
-        factor = fit.factor / np.sqrt(self.total_weight)
-        # From the model's centred coefficients to the coordinates that the descent steps in.
-        forward = _standardising(factor, self.model) if scaled else self.model.encoder.to_plain
-        self._backward = np.linalg.inv(forward)
+        data = factor / np.sqrt(self.total_weight)
+        whole = data if penalty is None else triangular(np.vstack([data, np.diag(penalty)]))
+        standardising = self._standardising(data)
+        if scaling is None:
+            correlated = np.linalg.cond(whole @ np.linalg.inv(standardising)) ** 2 > CORRELATED
+            scaling = "decorrelate" if correlated else "standardise"
+        self.scaling: Scaling = scaling
+        # From a change of the model's coefficients to a change of coordinates.
+        self.forward: Floats = {
+            "none": model.in_table_units(np.eye(len(data))),
+            "standardise": standardising,
+            "decorrelate": whole * np.where(whole.diagonal() < 0, -1, 1)[:, None],
+            "stretch": standardising / np.resize([1.0, 3.0, 2.0], len(data))[:, None],
+        }[scaling]
+        self.backward = np.linalg.inv(self.forward)
         self.minimum: Floats = (
-            forward @ self.model.coefficients if scaled else self.model.plain_coefficients
+            model.plain_coefficients if scaling == "none" else self.forward @ model.coefficients
         )
-        self.root = factor @ self._backward
-        squares = np.average(np.square(fit.residuals), weights=rows.weights)
-        self.least_loss = float(squares) / 2
+        self.root = whole @ self.backward
 
-    def gradient(self, offset: Floats) -> Floats:
-        return self.root.T @ (self.root @ offset)
+    def _standardising(self, factor: Floats) -> Floats:
+        """To the coefficients of columns with standard deviation 1, and mean 0 where that is
+        free.
+        """
+        if not self.centred:
+            return np.diag(_nonzero(np.linalg.norm(factor, axis=0)))
+        forward = np.diag(_nonzero(np.linalg.norm(factor[1:], axis=0)))
+        forward[0] = factor[0] / factor[0, 0]
+        return forward
 
+    @property
+    def centred(self) -> bool:
+        return self.model.spec.intercept
+
+    @abstractmethod
+    def gradient(self, offset: Floats, batch: Ids | None = None) -> Floats:
+        """Over all rows, or over those at the places in `batch`."""
+
+    @abstractmethod
     def excess(self, offset: Floats) -> float:
         """How far the loss is above its minimum."""
-        misfit = self.root @ offset
-        return float(misfit @ misfit) / 2
+
+    @abstractmethod
+    def excesses(self, offsets: Floats) -> Floats:
+        """The same for many points, quickly enough to draw; perhaps from a sample of the rows."""
+
+    @abstractmethod
+    def losses_on(self, rows: Rows, offsets: Floats) -> Floats: ...
+
+    def squares(self, loss: float) -> float | None:
+        """The sum of squares that goes with a loss, if one follows from the other."""
+        return None
 
     @cached_property
     def curvatures(self) -> Floats:
-        """The bowl's steepness along each of its axes, steepest first."""
+        """The steepness of the squared loss along each of its axes, steepest first."""
         return np.square(np.linalg.svd(self.root, compute_uv=False))
 
-    def contours(self, excess: float) -> list[Floats]:
-        """Rings of equal loss at even distances, outermost first. The second has this excess."""
-        angles = np.linspace(0, 2 * np.pi, 73)
-        ring = np.linalg.solve(self.root, np.array([np.cos(angles), np.sin(angles)]))
-        reach = (2 * (excess or self.least_loss or 1.0)) ** 0.5
-        return [self.minimum[:, None] + ring * reach * share / 5 for share in (6, 5, 4, 3, 2, 1)]
+    @property
+    def elongation(self) -> float:
+        return float(self.curvatures[0] / max(self.curvatures[-1], self.curvatures[0] * 1e-100))
 
-    def model_at(self, offset: Floats) -> LinearModel:
-        return self.model.moved(self._backward @ offset)
+    @cached_property
+    def sample(self) -> Rows:
+        return self.rows.sample(SAMPLED_ROWS)
+
+    def linearised(self, rows: Rows) -> tuple[Floats, Floats, Floats]:
+        """Rows in the descent's coordinates, their residuals at the minimum, and their weights."""
+        residuals = rows.y - self.model.predict(rows.columns, len(rows))
+        matrix = self.model.jacobian(rows.columns, len(rows)) @ self.backward
+        weights = np.ones(len(rows)) if rows.weights is None else rows.weights / rows.weights.mean()
+        known = np.isfinite(residuals)
+        return (
+            (matrix, residuals, weights)
+            if known.all()
+            else (matrix[known], residuals[known], weights[known])
+        )
+
+    @cached_property
+    def whole(self) -> tuple[Floats, Floats, Floats]:
+        return self.linearised(self.rows)
+
+    def batch_rows(self, batch: Ids) -> tuple[Floats, Floats, Floats]:
+        """A large table's rows are made as they are needed, since a run may use few of them."""
+        if len(self.rows) * len(self.minimum) <= WHOLE_MATRIX_CELLS or "whole" in vars(self):
+            matrix, residuals, weights = self.whole
+            return matrix[batch], residuals[batch], weights[batch]
+        rows = self.rows.take(batch)
+        matrix, residuals, weights = self.linearised(rows)
+        return (
+            matrix,
+            residuals,
+            weights
+            if rows.weights is None
+            else rows.weights * (len(self.rows) / self.total_weight),
+        )
+
+    def model_at(self, offset: Floats) -> NumberModel:
+        return self.model.moved(self.backward @ offset)
 
     def offset_of(self, predict: Callable[[Rows], Floats]) -> Floats:
         """The point whose predictions come closest to these."""
-        rows = self._rows.sample(SAMPLED_ROWS)
-        matrix = self.model.encoder.design(rows.columns, len(rows)).block(slice(0, len(rows))).T
-        lengths = np.linalg.norm(matrix, axis=0).clip(min=np.finfo(float).tiny)
-        gap = np.nan_to_num(predict(rows) - matrix @ self.model.coefficients)
-        change = np.linalg.lstsq(matrix / lengths, gap)[0] / lengths
-        return np.linalg.solve(self._backward, change)
+        rows = self.sample
+        gap = np.nan_to_num(predict(rows) - self.model.predict(rows.columns, len(rows)))
+        plain = self.model.jacobian(rows.columns, len(rows))
+        lengths = _nonzero(np.linalg.norm(plain, axis=0))
+        return self.forward @ (np.linalg.lstsq(plain / lengths, gap)[0] / lengths)
 
-    def flat_start(self) -> Floats:
+    def first_start(self) -> Floats:
         """A level line through the lowest point: it knows nothing, and is always in view."""
         change = -self.model.coefficients
-        if self.model.encoder.has_intercept:
-            change[0] += self._rows.y.min()
-        return np.linalg.solve(self._backward, change)
+        if self.centred:
+            change[0] += self.rows.y.min()
+        return self.forward @ change
 
     @property
     def names(self) -> list[str]:
         """What each coordinate means."""
         names = [name for name, estimate in self.model.estimates if estimate is not None]
-        if len(names) == 2 and self.model.encoder.has_intercept:
-            x = names[1]
+        if len(names) == 2 and self.centred:
+            per = "⅓ SD" if self.scaling == "stretch" else "SD"
             return (
-                [f"height at mean {x}", f"slope per SD of {x}"]
-                if self.scaled
-                else ["intercept", "slope"]
+                ["intercept", "slope"]
+                if self.scaling == "none"
+                else [f"height at mean {names[1]}", f"slope per {per}"]
             )
-        return [f"{name} (scaled)" for name in names] if self.scaled else names
+        mark = {"none": "", "decorrelate": " (decorrelated)"}.get(self.scaling, " (scaled)")
+        return [name + mark for name in names]
 
 
-def _standardising(factor: Floats, model: LinearModel) -> Floats:
-    """To the coefficients of columns with mean 0 and standard deviation 1."""
-    if not model.encoder.has_intercept:
-        return np.diag(np.linalg.norm(factor, axis=0))
-    forward = np.diag(np.linalg.norm(factor[1:], axis=0))
-    forward[0] = factor[0] / factor[0, 0]
-    return forward
+def _nonzero(lengths: Floats) -> Floats:
+    return np.where(lengths > 0, lengths, 1.0)

@@ -1,29 +1,47 @@
-"""How a run is spread over the seconds of its playback."""
+"""Anything that can be played, and how it is spread over the seconds of its playback."""
+
+from typing import Any, Protocol
 
 import numpy as np
 
-from model.descent.run import Run
+from model.notices import Notice
 
 SECONDS = 5.0
 SLOWEST_STEP = 0.5  # seconds
 VISIBLE_SHARE = 0.88  # of the time goes to the steps whose movement can be seen
-INVISIBLE = 0.005  # of the distance at the start
+
+
+class Trace(Protocol):
+    @property
+    def last_step(self) -> int: ...
+
+    @property
+    def visible_steps(self) -> int: ...
+
+    @property
+    def arrives(self) -> bool:
+        """Whether its last frame is the fit itself."""
+
+    @property
+    def notice(self) -> Notice: ...
+
+    def frames(self, position: float) -> list[Any]:
+        """What to show at a step, for each thing that moves."""
 
 
 class Pace:
     """Most of a run's steps move the line by less than a pixel, so those are hurried through."""
 
-    def __init__(self, run: Run) -> None:
-        self.seconds = min(SECONDS, SLOWEST_STEP * run.last_step)
-        unseen = np.flatnonzero(run.excesses <= INVISIBLE**2 * run.excesses[0])
-        visible = max(run.steps[unseen[0]] if len(unseen) else run.last_step, 1)
+    def __init__(self, trace: Trace) -> None:
+        last, visible = trace.last_step, max(trace.visible_steps, 1)
+        self.seconds = min(SECONDS, SLOWEST_STEP * last)
         # The first steps are the largest, so they get the most time.
-        easing = 1.0 if visible < 12 else 6.0 if visible < 300 else visible / 30
+        easing = 1.0 if visible < 12 else 6.0 if visible < 100 else visible / 15
         shares = np.linspace(0, 1, 50)
         steps = visible * (shares if easing == 1 else (easing**shares - 1) / (easing - 1))
-        if visible < run.last_step:
+        if visible < last:
             self.seconds = min(self.seconds, SLOWEST_STEP * visible / VISIBLE_SHARE)
-            shares, steps = np.append(shares * VISIBLE_SHARE, 1), np.append(steps, run.last_step)
+            shares, steps = np.append(shares * VISIBLE_SHARE, 1), np.append(steps, last)
         self._times, self._steps = shares * self.seconds, steps
 
     def advance(self, position: float, seconds: float) -> float:

@@ -3,162 +3,193 @@
 import bisect
 import math
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from model import progress
-from model.arrays import Floats
-from model.descent.objective import Bowl
-from model.linear import LinearModel
-from model.notices import Notice, Remedy
-from model.text.numbers import rounded
-from model.text.phrases import count
+from model.arrays import NO_IDS, Floats, Ids
+from model.descent.objective import Objective
+from model.descent.optimisers import OPTIMISERS, Memory
+from model.descent.settings import Settings
+from model.descent.tuning import tuned
+from model.fitted import NumberModel
 
 Status = Literal["converged", "diverged", "out_of_steps"]
 
-CLOSE_ENOUGH = 1e-12  # the distance left in the fitted values, as a share of the response's spread
+EXACT = 1e-12  # the distance left in the fitted values, as a share of the response's spread
 RUNAWAY = 1e4  # a run has diverged when its excess loss is this many times its start's
-MOST_STEPS = 1_000_000
-HOPELESS_STEPS = 10_000  # enough to show a crawl that could not end within MOST_STEPS
 KEPT_STEPS = 1_000  # the first so many are kept, and as many again from the rest
+INVISIBLE = 0.005  # of the distance at the start
 
 
-@dataclass(frozen=True)
-class Settings:
-    """A rate or a number of steps that is None is chosen so that the run converges."""
-
-    rate: float | None = None
-    steps: int | None = None
-    scaled: bool = True
+class State(NamedTuple):
+    step: int
+    offset: Floats
+    memory: Memory
 
 
 @dataclass(frozen=True)
 class Frame:
     step: int
-    point: Floats  # in the coordinates that the descent steps in
+    offset: Floats
     loss: float
-    model: LinearModel
+    model: NumberModel
+    batch: Ids  # the rows that the next step learns from, if not all
 
 
 class Run:
     """Only some steps are kept. Any other is found again from the kept one before it."""
 
-    def __init__(self, bowl: Bowl, settings: Settings, start: Floats, spread: float) -> None:
-        self.bowl = bowl
-        self.rate = settings.rate or watchable_rate(bowl)
-        self.status: Status = "out_of_steps"
-        most = settings.steps or _steps_needed(bowl, self.rate)
-        stride = math.ceil(most / KEPT_STEPS)
-        offset, first = start, bowl.excess(start)
-        goal = (CLOSE_ENOUGH * spread) ** 2 / 2
-        kept = []
-        with np.errstate(over="ignore", invalid="ignore"):
-            for step in range(most + 1):
-                excess = bowl.excess(offset)
-                if not excess < 1e300:
-                    self.status = "diverged"
-                    break
-                if excess <= goal or excess > RUNAWAY * first:
-                    self.status = "converged" if excess <= goal else "diverged"
-                last = self.status != "out_of_steps" or step == most
-                if last or step < KEPT_STEPS or step % stride == 0:
-                    progress.report(step / most)
-                    kept.append((step, offset, excess))
-                if last:
-                    break
-                offset = self._step(offset)
-        if self.status == "out_of_steps" and self.rate * bowl.curvatures[0] > 2:
-            self.status = "diverged"
-        self.steps: list[int] = [step for step, _, _ in kept]
-        self._offsets = np.array([offset for _, offset, _ in kept])
-        self.excesses: Floats = np.array([excess for _, _, excess in kept])
+    def __init__(
+        self, objective: Objective, asked: Settings, start: Floats, spread: float, label: str = ""
+    ) -> None:
+        self.objective, self.asked, self._spread = objective, asked, spread
+        self.settings = tuned(asked, objective, start)
+        self.optimiser = OPTIMISERS[asked.optimiser]
+        self.label = label or self.optimiser.label
+        self.rate = self.settings.rate or 0.0
+        self._order: tuple[int, Ids] = -1, NO_IDS
+        self._kept: list[State] = []
+        excesses: list[float] = []
+        with np.errstate(all="ignore"):
+            self.status: Status = self._descend(start, excesses)
+        self.steps = [state.step for state in self._kept]
+        self.offsets = np.array([state.offset for state in self._kept])
+        self.excesses: Floats = np.array(excesses)
 
-    def _step(self, offset: Floats) -> Floats:
-        return offset - self.rate * self.bowl.gradient(offset)
+    def _descend(self, start: Floats, excesses: list[float]) -> Status:
+        most = self.settings.steps or 1
+        stride, first = math.ceil(most / KEPT_STEPS), self.objective.excess(start)
+        state = State(0, start, (np.zeros(len(start)),) * len(self.optimiser.remembers))
+        looks_every = 1 if self.is_exact else 10
+        while True:
+            step = state.step
+            kept = step < KEPT_STEPS or step % stride == 0 or step == most
+            if kept or step % looks_every == 0:
+                excess = self.objective.excess(state.offset)
+                if not excess < 1e300 and self._kept:
+                    return "diverged"
+                arrived, lost = (
+                    self._has_arrived(state, excess),
+                    excess > RUNAWAY * max(first, self.objective.least_loss),
+                )
+                if kept or arrived or lost:
+                    progress.report(step / most)
+                    self._kept.append(state)
+                    excesses.append(excess)
+                if arrived or lost:
+                    return "converged" if arrived else "diverged"
+                if step == most:
+                    return self._verdict(excess)
+            state = self.advance(state)[0]
+
+    def advance(self, state: State) -> tuple[State, Floats, float]:
+        """The next state, and the gradient and the rate that led there."""
+        step, offset, memory = state
+        gradient = self.objective.gradient(offset, self.batch_at(step))
+        rate = self.rate / (1 + (self.settings.decay or 0.0) * step)
+        move, memory = self.optimiser.rule(gradient, rate, memory, step, self.settings)
+        return State(step + 1, offset + move, memory), gradient, rate
+
+    def batch_at(self, step: int) -> Ids | None:
+        """The rows are shuffled afresh for each pass over them."""
+        if not (size := self.settings.batch):
+            return None
+        rows = len(self.objective.rows)
+        sweep, place = divmod(step, batches := rows // size)
+        order = self._order
+        if order[0] != sweep:
+            order = self._order = (
+                sweep,
+                np.random.default_rng([self.settings.seed, sweep]).permutation(rows),
+            )
+        return order[1][place * rows // batches : (place + 1) * rows // batches]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it can be expected to end on the minimum itself, and not just near it."""
+        return self.objective.smooth and not self.settings.batch
+
+    def _has_arrived(self, state: State, excess: float) -> bool:
+        objective = self.objective
+        if not objective.smooth:
+            return excess <= 1e-7 * objective.least_loss + 1e-9 * self._spread
+        if excess <= ((EXACT if objective.convex else 1e-7) * self._spread) ** 2 / 2:
+            return True
+        if self.is_exact or excess > 1e-4 * self._spread**2:
+            return False
+        misses = objective.model.in_table_units(objective.backward @ state.offset)
+        return bool((np.abs(misses) <= self._tolerances).all())
+
+    @cached_property
+    def _tolerances(self) -> Floats:
+        """A small share of each estimate; or of its uncertainty, where it is next to nothing."""
+        objective, model = self.objective, self.objective.model
+        root = model.in_table_units(objective.backward @ np.linalg.inv(objective.root))
+        noise = max((2 * objective.least_loss / len(objective.rows)) ** 0.5, 1e-4 * self._spread)
+        floor = np.linalg.norm(root, axis=1) * noise / 5
+        return np.maximum(np.abs(model.plain_coefficients), floor) * (
+            5e-3 if self.settings.batch == 1 else 7e-4
+        )
+
+    def _verdict(self, excess: float) -> Status:
+        objective = self.objective
+        if not objective.smooth:
+            near = excess <= 0.01 * objective.least_loss + 1e-4 * self._spread
+        else:
+            left = (2 * excess) ** 0.5
+            near = (
+                left <= 1e-9 * self._spread
+                if self.is_exact
+                else left <= 0.01 * float(objective.sample.y.std())
+            )
+        plain = self.asked.optimiser == "batch" and self.is_exact and not self.settings.decay
+        if not near and plain and objective.convex and self.rate * objective.curvatures[0] > 2:
+            return "diverged"  # only slowly, so far
+        return "converged" if near else "out_of_steps"
 
     @property
     def last_step(self) -> int:
         return self.steps[-1]
 
     @property
-    def points(self) -> Floats:
-        return self.bowl.minimum + self._offsets
+    def losses(self) -> Floats:
+        return self.objective.least_loss + self.excesses
 
     @property
-    def losses(self) -> Floats:
-        return self.bowl.least_loss + self.excesses
+    def visible_steps(self) -> int:
+        """After these, what is left of the movement is too small to see."""
+        share = INVISIBLE ** (2 if self.objective.smooth else 1) * (1 if self.is_exact else 16)
+        moving = np.flatnonzero(
+            np.abs(self.excesses - self.excesses[-1] * (self.status == "converged"))
+            > share * self.excesses[0]
+        )
+        return (
+            self.steps[min(moving[-1] + 1, len(self.steps) - 1)] if len(moving) else self.last_step
+        )
+
+    def passes(self, step: int) -> float:
+        """How many times over the rows have been used by then."""
+        return (
+            step / (len(self.objective.rows) // self.settings.batch)
+            if self.settings.batch
+            else float(step)
+        )
+
+    def state(self, step: int) -> State:
+        state = self._kept[bisect.bisect_right(self.steps, step) - 1]
+        while state.step < min(step, self.last_step):
+            state = self.advance(state)[0]
+        return state
 
     def frame(self, position: float) -> Frame:
-        """A fractional position lies on the way from one step to the next."""
-        step = min(int(position), self.last_step)
-        place = bisect.bisect_right(self.steps, step) - 1
-        offset = self._offsets[place]
-        for _ in range(step - self.steps[place]):
-            offset = self._step(offset)
-        if step < position and step < self.last_step:
-            offset = offset + (position - step) * (self._step(offset) - offset)
-        loss = self.bowl.least_loss + self.bowl.excess(offset)
-        return Frame(step, self.bowl.minimum + offset, loss, self.bowl.model_at(offset))
-
-    @property
-    def notice(self) -> Notice:
-        steps, rate, safe = (
-            count(self.last_step, "step"),
-            rounded(self.rate),
-            watchable_rate(self.bowl),
-        )
-        better = Remedy(f"Use rate {rounded(safe)}", "descent", {"rate": None})
-        if self.status == "converged":
-            return Notice("info", "converged", f"The descent reached the exact fit in {steps}.")
-        if self.status == "diverged":
-            text = (
-                f"The descent diverged: at rate {rate} each step overshoots the minimum by"
-                " more than"
-                f" the last. Rates below {rounded(2 / self.bowl.curvatures[0], 3)} are stable here,"
-                f" such as {rounded(safe)}."
-            )
-            return Notice("warning", "diverged", text, remedy=better)
-        text = f"The descent has not converged after {steps}"
-        if not self.bowl.scaled and _elongation(self.bowl) > 30:
-            text += (
-                ": without scaling the loss is a long, narrow valley, and no rate suits both"
-                " directions."
-            )
-            return Notice(
-                "warning",
-                "out-of-steps",
-                text,
-                remedy=Remedy("Scale", "descent", {"scaled": True, "rate": None}),
-            )
-        if self.rate < safe or self.rate * self.bowl.curvatures[0] > 1.9:
-            text += (
-                f": the rate {rate} is too {'small' if self.rate < safe else 'large'} to get there."
-            )
-            return Notice("warning", "out-of-steps", text, remedy=better)
-        return Notice(
-            "warning",
-            "out-of-steps",
-            f"{text}.",
-            remedy=Remedy("Allow more steps", "descent", {"steps": None}),
-        )
-
-
-def watchable_rate(bowl: Bowl) -> float:
-    """In a round bowl the best rate lands in one step and shows nothing, so a tenth of it is
-    used.
-    """
-    best = 1 / float(bowl.curvatures[0])
-    rate = best * min(1.5, _elongation(bowl) / 10)
-    unit = 10.0 ** math.floor(math.log10(rate) + 1e-9)
-    return float(f"{math.floor(rate / unit + 1e-9) * unit:.1g}")
-
-
-def _elongation(bowl: Bowl) -> float:
-    return float(bowl.curvatures[0] / max(bowl.curvatures[-1], bowl.curvatures[0] * 1e-100))
-
-
-def _steps_needed(bowl: Bowl, rate: float) -> int:
-    shrink = float(np.abs(1 - min(rate, 4 / bowl.curvatures[0]) * bowl.curvatures).max())
-    needed = math.log(CLOSE_ENOUGH) / math.log(shrink) if 0 < shrink < 1 else math.inf
-    return min(2 * math.ceil(needed) + 10, MOST_STEPS) if needed < MOST_STEPS else HOPELESS_STEPS
+        """A fractional position among the first steps lies on the way from one to the next."""
+        step, offset, _ = self.state(int(position))
+        if step < position < min(self.last_step, KEPT_STEPS - 1):
+            offset = offset + (position - step) * (self.offsets[step + 1] - offset)
+        batch = self.batch_at(step) if step < self.last_step else None
+        rows = NO_IDS if batch is None else np.sort(self.objective.rows.ids[batch])
+        loss = self.objective.least_loss + self.objective.excess(offset)
+        return Frame(step, offset, loss, self.objective.model_at(offset), rows)

@@ -82,14 +82,14 @@ class Encoder:
     def has_intercept(self) -> bool:
         return self.products[:1] == ((),)
 
-    def name(self, product: Product) -> str:
+    def name(self, product: Product, levels: bool = True) -> str:
         parts = []
         for index, number in product:
             variable = self.variables[index]
             alone = len(product) == 1 and (number == 1 or variable.levels is not None)
             text = label(variable.expression, 0 if alone else NEGATION)
             if variable.levels is not None:
-                parts.append(f"{text}[{variable.levels[number]}]")
+                parts.append(f"{text}[{variable.levels[number]}]" if levels else text)
             else:
                 parts.append(text if number == 1 else f"{text}^{number}")
         return ":".join(parts) or "Intercept"
@@ -233,7 +233,7 @@ def _learn_variable(factor: Factor, rows: Rows) -> Variable:
             )
         return Variable(expression, levels)
     values = evaluate(expression, rows.columns, len(rows))
-    low, high = float(values.min()), float(values.max())
+    low, high = rows.extent(expression)
     # A power of two divides without rounding, and keeps high powers within range.
     spread = high - low or abs(high) or 1.0
     scale = 1.0 if 1e-4 < spread < 1e4 else 2.0 ** math.frexp(spread)[1]

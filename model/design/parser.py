@@ -126,7 +126,7 @@ class Parser:
         raise token.mistake(f"A column or a number is missing before “{token.text}”.")
 
     def _column(self, token: Token) -> str:
-        if self._columns is None:
+        if self._columns is None or (self._formula and token.text == "."):
             return token.text
         name = match_name(token.text, self._columns)
         if name is None:

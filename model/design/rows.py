@@ -1,7 +1,7 @@
 """The rows that a method sees: the columns that a spec reads, without the unusable rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -42,12 +42,47 @@ Columns = Mapping[str, Floats | Categories]
 
 
 @dataclass(frozen=True)
+class Input:
+    """What a model remembers of a column: enough to draw itself, and to notice a stranger."""
+
+    kind: Kind
+    typical: float | str  # the mean, or the commonest level
+    low: float = 0.0
+    high: float = 0.0
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Rows:
     ids: Ids
     columns: Columns
     kinds: Mapping[str, Kind]
     y: Floats
     weights: Floats | None = None
+    _extents: dict[Expression, tuple[float, float]] = field(default_factory=dict, init=False)
+
+    def extent(self, expression: Expression) -> tuple[float, float]:
+        if expression not in self._extents:
+            values = evaluate(expression, self.columns, len(self))
+            self._extents[expression] = float(values.min()), float(values.max())
+        return self._extents[expression]
+
+    def inputs(self, spec: Spec) -> dict[str, Input]:
+        coded = {factor.expression for factor in spec.factors if factor.as_category}
+        return {name: self._input(name, Name(name) in coded) for name in spec.columns}
+
+    def _input(self, name: str, coded: bool) -> Input:
+        values, kind = self.columns[name], self.kinds[name]
+        if isinstance(values, Categories) or coded:
+            found = values if isinstance(values, Categories) else Categories.of(values)
+            counts = np.bincount(found.codes)
+            levels = tuple(found.levels[code] for code in np.flatnonzero(counts))
+            commonest = found.levels[counts.argmax()]
+            if kind == "text":
+                return Input(kind, commonest, levels=levels)
+            return Input(kind, float(commonest), *self.extent(Name(name)), levels)
+        low, high = self.extent(Name(name))
+        return Input(kind, min(max(float(values.mean()), low), high), low, high)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -76,14 +111,20 @@ def read_columns(table: Table, names: list[str]) -> dict[str, Floats | Categorie
     }
 
 
-def gather(table: Table, spec: Spec, wanted: Mask) -> tuple[Rows, list[Notice]]:
-    """Those of the `wanted` rows that have every value that `spec` needs, and why others don't."""
-    if spec.response is None:
-        raise Refusal("Choose a numeric column as the response.")
-    require_numbers(table, spec.response)
-    computed = dict.fromkeys(
-        e for e in [spec.response, *(f.expression for f in spec.factors)] if not isinstance(e, Name)
-    )
+def gather(
+    table: Table, spec: Spec, wanted: Mask, y: Floats | None = None
+) -> tuple[Rows, list[Notice]]:
+    """Those of the `wanted` rows that have every value that `spec` needs, and why others don't.
+
+    `y` stands for a response that is not a number.
+    """
+    expressions = [*(f.expression for f in spec.factors), spec.weights]
+    if y is None:
+        if spec.response is None:
+            raise Refusal("Choose a numeric column as the response.")
+        require_numbers(table, spec.response)
+        expressions.insert(0, spec.response)
+    computed = dict.fromkeys(e for e in expressions if e and not isinstance(e, Name))
     columns = read_columns(table, spec.columns)
     usable = wanted.copy()
     notices = []
@@ -108,9 +149,27 @@ def gather(table: Table, spec: Spec, wanted: Mask) -> tuple[Rows, list[Notice]]:
         leave_out(~np.isfinite(values), "domain", f"no value for {label(expression)}")
         _check_size(label(expression), values[usable])
 
+    weights = None
+    if spec.weights is not None:
+        require_numbers(table, spec.weights)
+        weights = evaluate(spec.weights, columns, table.size)
+        what = "standard deviation" if spec.weights_are_deviations else "weight"
+        if len(negative := np.flatnonzero((weights < 0) & usable)):
+            raise Refusal(
+                f"A {what} can't be negative, but {label(spec.weights)} is in row"
+                f" {negative[0] + 1:,}."
+            )
+        leave_out(
+            weights == 0, "zero-weight", f"a {what} of zero", surprising=spec.weights_are_deviations
+        )
+        if spec.weights_are_deviations:
+            weights = np.where(usable, weights, 1.0) ** -2.0
+
     kinds = {name: table[name].kind for name in columns}
-    y = evaluate(spec.response, columns, table.size)
-    return Rows(np.arange(table.size), columns, kinds, y).where(usable), notices
+    if y is None:
+        assert spec.response
+        y = evaluate(spec.response, columns, table.size)
+    return Rows(np.arange(table.size), columns, kinds, y, weights).where(usable), notices
 
 
 def require_numbers(table: Table, expression: Expression) -> None:

@@ -7,9 +7,10 @@ and again without writing a large table each time.
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ from model.files import plain
 from model.files.reading.errors import reading
 from model.files.reading.parquet import read_parquet
 from model.files.reading.receipt import Receipt
+from model.files.saved_model import restored, stored
 from model.files.writing import replacing
 from model.methods import METHODS
 from model.spec import Spec
@@ -63,6 +65,7 @@ class Contents:
     order: str | None = None
     filters: tuple[Filter, ...] = ()
     receipt: Receipt | None = None
+    saved: Mapping[str, Any] | None = None
 
 
 def is_project(path: Path) -> bool:
@@ -111,6 +114,7 @@ def save_project(
             lasting("order", document.order) if document.order else None,
             document.filters,
             document.receipt,
+            stored(document.saved) if document.saved else None,
         )
         archive.writestr(
             CONTENTS, plain.dumps(FORMAT, VERSION, vars(contents)), zipfile.ZIP_DEFLATED
@@ -189,21 +193,21 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
         return cells.put(ids_in(part), True if cells.base.dtype == bool else values_in(part, cells))
 
     columns: dict[str, Column] = {}
-    for stored in contents.columns:
-        column = Column.blank(stored.name, stored.kind)
-        used = names_in(stored.expression) if stored.expression else []
+    for each in contents.columns:
+        column = Column.blank(each.name, each.kind)
+        used = names_in(each.expression) if each.expression else []
         require(
-            stored.name not in columns
+            each.name not in columns
             and all(n in columns and columns[n].kind != "text" for n in used),
             "columns",
         )
-        cells = Cells(values_in(member(stored.read), column.cells)) if stored.read else column.cells
-        columns[stored.name] = replace(
+        cells = Cells(values_in(member(each.read), column.cells)) if each.read else column.cells
+        columns[each.name] = replace(
             column,
-            unit=stored.unit,
-            expression=stored.expression,
-            cells=patched(cells, stored.edits),
-            strays=patched(column.strays, stored.strays),
+            unit=each.unit,
+            expression=each.expression,
+            cells=patched(cells, each.edits),
+            strays=patched(column.strays, each.strays),
         )
     table = Table(
         tuple(columns.values()), contents.rows, patched(Cells.empty(bool), contents.deleted)
@@ -221,5 +225,12 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
         order = Order(SortKey(Table.of({"": np.argsort(ids_in(member(contents.order)))}), ""))
     excluded = patched(Cells.empty(bool), contents.excluded)
     return Document(
-        table, contents.models, contents.active, excluded, contents.filters, order, contents.receipt
+        table,
+        contents.models,
+        contents.active,
+        excluded,
+        contents.filters,
+        order,
+        contents.receipt,
+        restored(dict(contents.saved)) if contents.saved else None,
     )

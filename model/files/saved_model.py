@@ -1,27 +1,75 @@
 """A fitted model as JSON."""
 
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from model import limits
+from model.analysis import Analysis
+from model.arrays import Ids
 from model.files import plain
 from model.files.reading.errors import reading
 from model.files.writing import write_text
+from model.fitted import Model
 from model.linear import LinearModel
+from model.methods import METHODS
+from model.notices import Refusal
 
 FORMAT, VERSION = "leastwise-model", 1
+KINDS: dict[str, type[Model]] = {"linear": LinearModel}
 
 
-def save_model(path: Path, model: LinearModel, equation: str, notes: list[str]) -> None:
-    """The equation and the notes are for people; only `model` is read back."""
-    content = {"equation": equation, "notes": notes, "kind": "linear", "model": model}
+def save_model(path: Path, analysis: Analysis) -> None:
+    """Only `kind` and `model` are read back; the rest is for people."""
+    if not analysis.model:
+        raise Refusal(analysis.problem)
+    receipt, rows = analysis.document.receipt, analysis.training
+    content = {
+        "equation": analysis.equation,
+        "notes": [notice.text for notice in analysis.notices],
+        "trained_on": {"source": receipt and receipt.name, "rows": rows and _ranges(rows.ids + 1)},
+        **stored(analysis.model),
+    }
     write_text(path, plain.dumps(FORMAT, VERSION, content))
 
 
-def load_model(path: Path) -> LinearModel:
+def stored(model: Model) -> dict[str, Any]:
+    return {
+        "kind": next(name for name, kind in KINDS.items() if type(model) is kind),
+        "model": model,
+    }
+
+
+def is_model(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def load_model(path: Path) -> Model:
     with reading(path):
         limits.check_bytes(path.stat().st_size, "it")
-        content = plain.loads(path.read_bytes(), FORMAT, VERSION)
-        model = plain.from_plain(LinearModel, content.get("model"), "model")
-        if not model.is_whole():
-            raise plain.Damaged("its parts do not agree")
-        return model
+        return restored(plain.loads(path.read_bytes(), FORMAT, VERSION))
+
+
+def restored(content: dict[str, Any]) -> Model:
+    kind = KINDS.get(str(content.get("kind")))
+    if kind is None:
+        raise plain.Damaged("an unknown kind of model")
+    model = plain.from_plain(kind, content.get("model"), "model")
+    spec, inputs = model.spec, model.inputs
+    described = set(spec.columns) <= set(inputs) and all(
+        (i.kind == "text") == isinstance(i.typical, str) for i in inputs.values()
+    )
+    if not (spec.method in METHODS and described and model.is_whole()):
+        raise plain.Damaged("its parts do not agree")
+    return model
+
+
+def _ranges(numbers: Ids) -> str:
+    """As in a print dialog: 1-4,7,9-12."""
+    breaks = np.flatnonzero(np.diff(numbers) > 1)
+    firsts, lasts = (
+        numbers[np.append(0, breaks + 1)].tolist(),
+        numbers[np.append(breaks, -1)].tolist(),
+    )
+    return ",".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))

@@ -7,13 +7,12 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-from model.analysis import BRIEF_KEYS, Analysis
+from model.analysis import Analysis
 from model.descent.run import Run
+from model.descent.verdict import verdict
 from model.notices import Notice
 from model.prediction import Predictions
-from model.results import Heading, Sheet, metrics_sheet, number_or_none, terms_sheet
-from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
-from model.stats.terms import TERM_COLUMNS
+from model.results import Heading, Sheet, number_or_none
 from model.text.phrases import count, shortened
 
 MOST_LEFT_OUT = 20
@@ -21,7 +20,7 @@ MOST_LEFT_OUT = 20
 
 def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
     receipt = analysis.document.receipt
-    notices = [*analysis.notices, *([run.notice] if run else [])]
+    notices = [*analysis.notices, *([verdict(run)] if run else [])]
     if receipt:
         # What concerns only other columns is worth knowing, but casts no doubt on this answer.
         notices += [
@@ -35,58 +34,57 @@ def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
     return notices
 
 
-def fit_json(analysis: Analysis, run: Run | None) -> str:
-    assert analysis.errors
+def analysis_json(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.model
     result: dict[str, Any] = {
-        "n": analysis.errors.n,
+        "n": analysis.model.n,
         "notices": _notices(all_notices(analysis, run)),
         "equation": analysis.equation,
         "sentence": analysis.sentence,
-        "terms": [
-            {"name": term.name, **{key: number_or_none(getattr(term, key)) for key in TERM_COLUMNS}}
-            for term in analysis.terms
-        ],
-        "metrics": _metrics(analysis.errors, STATISTICS),
+        **analysis.plain(),
     }
     if run:
         last = run.frame(run.last_step)
-        estimates = [e if e is None else number_or_none(e) for _, e in last.model.estimates]
+        estimates = [number_or_none(estimate) for _, estimate in last.model.estimates]
         result["descent"] = {
             "status": run.status,
             "steps": last.step,
             "rate": run.rate,
+            "scaling": run.objective.scaling,
             "estimates": estimates,
         }
     return _dumps(result)
 
 
-def fit_text(analysis: Analysis, run: Run | None) -> str:
-    assert analysis.errors
-    keys = [*BRIEF_KEYS, *(key for key in STATISTICS if key not in BRIEF_KEYS)]
-    sheets = [
-        terms_sheet(analysis.terms),
-        metrics_sheet(analysis.errors, keys, f"Fit to {count(analysis.errors.n, 'row')}"),
-    ]
+def analysis_text(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.model
+    sheets = list(analysis.sheets)
     if run:
         estimates = run.frame(run.last_step).model.estimates
         rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
         sheets.append(Sheet(f"Descent at step {run.last_step:,}", (Heading("Estimate"),), rows, 6))
-    blocks = [analysis.equation, textwrap.fill(analysis.sentence, 88), *map(sheet_text, sheets)]
+    about = f"{analysis.method.label}, on {count(analysis.model.n, 'row')}. {analysis.sentence}"
+    blocks = [analysis.equation, textwrap.fill(about, 88), *map(sheet_text, sheets)]
     return "\n\n".join([*blocks, notices_text(all_notices(analysis, run))])
 
 
 def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:
-    columns = {key: values.tolist() for key, values in predictions.columns.items()}
+    columns = {
+        key: values.tolist()
+        if values.dtype == object
+        else list(map(number_or_none, values.tolist()))
+        for key, values in predictions.columns.items()
+    }
     result: dict[str, Any] = {
-        "n": sum(value == value for value in columns["value"]),
+        "n": sum(value is not None for value in columns["value"]),
         "notices": _notices(notices),
         "predictions": [
-            dict(zip(columns, map(number_or_none, row), strict=True))
-            for row in zip(*columns.values(), strict=True)
+            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
         ],
     }
-    if predictions.errors:
-        result["metrics"] = _metrics(predictions.errors, ERROR_KEYS)
+    if predictions.scores:
+        scores = (number_or_none(entries[0]) for _, entries in predictions.scores.rows)
+        result["metrics"] = dict(zip(predictions.score_keys, scores, strict=True))
     return _dumps(result)
 
 
@@ -104,7 +102,7 @@ def sheet_text(sheet: Sheet) -> str:
         padded = (
             " " * (w - _width(cell)) + cell for cell, w in zip(cells, widths[1:], strict=True)
         )
-        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]))
+        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]).rstrip())
     return "\n".join(lines)
 
 
@@ -112,10 +110,6 @@ def _width(text: str) -> int:
     return sum(
         2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text
     )
-
-
-def _metrics(errors: Errors, keys: Iterable[str]) -> dict[str, float | None]:
-    return {key: number_or_none(errors[key]) for key in keys}
 
 
 def _notices(notices: Iterable[Notice]) -> list[dict[str, str]]:

@@ -1,20 +1,37 @@
-"""The ways of fitting a model: one file each, and one line here."""
+"""The ways of fitting a model: one file each, and one entry here."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from model.design.rows import Rows
-from model.linear import Fit
-from model.methods import least_squares
-from model.spec import Spec
+from model.methods import huber, least_squares, penalised
+
+NUMBER = "Predict a number"
 
 
 @dataclass(frozen=True)
 class Method:
+    """`offers` names what applies to it: panels, options and commands show by that."""
+
     label: str
-    fit: Callable[[Spec, Rows], Fit]
+    purpose: str
+    analysis: str  # the kind of analysis that evaluates it
+    # From a spec and rows; in a drag, also from the previous result, to skip any search.
+    fit: Callable[..., Any]
+    offers: frozenset[str]
+
+
+def _regression(label: str, fit: Callable[..., Any], offers: str) -> Method:
+    common = "response predictors formula weights split diagnostics compare predict"
+    return Method(label, NUMBER, "regression", fit, frozenset(f"{common} {offers}".split()))
 
 
 METHODS = {
-    "ols": Method("Least squares", least_squares.fit),
+    "ols": _regression(
+        "Least squares", least_squares.fit, "squares intervals errors descent working"
+    ),
+    "ridge": _regression("Ridge", penalised.fit, "squares penalty descent"),
+    "lasso": _regression("Lasso", penalised.fit, "squares penalty"),
+    "elastic-net": _regression("Elastic net", penalised.fit, "squares penalty mix"),
+    "huber": _regression("Huber (for outliers)", huber.fit, ""),
 }

@@ -4,65 +4,77 @@ from fractions import Fraction
 
 import numpy as np
 
-from model.arrays import EPSILON, Floats
-from model.design.encoder import Design, Encoder, Product, as_float, round_centre
+from model.arrays import EPSILON, Floats, thinned
+from model.design.encoder import Design, Encoder, round_centre
 from model.design.rows import Rows
-from model.linear import Fit, LinearModel, Uncertainty
-from model.methods.solver import Redundant, Solution, solve
+from model.design.solver import Redundant, Solution, solve
+from model.fitted import NO_SPARE_ROWS, Fit, Uncertainty
+from model.linear import LinearModel
 from model.notices import Notice, Refusal, Undefined
 from model.spec import Spec
 from model.text.phrases import count, listing
 
+FULL_LEVERAGE = 1 - 1e-10
 
-def fit(spec: Spec, rows: Rows) -> Fit:
+
+def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     full = Encoder.learn(spec, rows)
     centre = round_centre(rows.y) if spec.intercept else 0.0
-    design, solution = _solve_without_redundant(full, rows, centre)
-    encoder = design.encoder
+    design, solution = solve_without_redundant(full, rows, centre)
 
+    high, low = solution.coefficients
+    parts = np.abs(high) * np.linalg.norm(solution.factor, axis=0)
+    matters = parts >= EPSILON / 4 * parts.max() + EPSILON**1.5 * np.ptp(thinned(rows.y, 1000))
     centred = [
-        Fraction(high) + Fraction(low) for high, low in zip(*solution.coefficients, strict=True)
+        Fraction(a) + Fraction(b) for a, b in zip(high * matters, low * matters, strict=True)
     ]
-    lengths = np.linalg.norm(solution.factor, axis=0)
-    parts = np.abs(solution.coefficients[0]) * lengths
-    for place in np.flatnonzero(parts < EPSILON / 4 * parts.max() + EPSILON**1.5 * np.ptp(rows.y)):
-        centred[place] = Fraction(0)  # too small to change any fitted value
     centred[0] += Fraction(centre)
-    plain = _in_table_units(encoder, centred)
 
     residuals = solution.residuals
     weighted = residuals if rows.weights is None else residuals * np.sqrt(rows.weights)
-    squares = float(weighted @ weighted)
-    spare = len(rows) - design.width
-    if not spare or _is_rounding(squares, parts, rows, plain[0] if spec.intercept else 0.0):
-        residuals, squares = np.zeros(len(rows)), 0.0
+    squares, spare = float(weighted @ weighted), len(rows) - design.width
+    intercept = float(design.encoder.to_plain[0] @ high) + centre
+    if not spare or is_rounding(squares, parts, rows, intercept):
+        residuals, weighted, squares = np.zeros(len(rows)), np.zeros(len(rows)), 0.0
 
-    uncertainty: Uncertainty | Undefined
+    uncertainty: Uncertainty | Undefined = NO_SPARE_ROWS
     if spare:
         s = (squares / spare) ** 0.5
-        uncertainty = Uncertainty(s * solution.inverse, s, spare)
-    else:
-        uncertainty = Undefined(
-            "There are only as many rows as terms, so none is left to show error."
+        root = (
+            _sandwich(design, solution.inverse, rows.weights, weighted)
+            if spec.errors == "hc3"
+            else s * solution.inverse
         )
-    estimates = dict(zip(encoder.products, plain, strict=True))
-    model = LinearModel(
-        spec,
-        rows.kinds,
-        encoder,
-        np.array([float(value) for value in centred]),
-        tuple((full.name(product), estimates.get(product)) for product in full.products),
-        uncertainty,
-        len(rows),
+        uncertainty = root if isinstance(root, Undefined) else Uncertainty(root, s, spare)
+    model = LinearModel.of(spec, rows, design.encoder, centred, uncertainty, full)
+    # When little is explained, total less residual would cancel.
+    explained = (solution.factor @ (high * matters))[int(spec.intercept) :]
+    return Fit(
+        model,
+        residuals,
+        solution.factor,
+        dropped_notices(full, design.encoder, len(rows)),
+        float(explained @ explained),
     )
-    dropped = [product for product in full.products if product not in estimates]
-    notices = (_dropped_notice(full, dropped, len(rows)),) if dropped else ()
-    return Fit(model, residuals, solution.factor, notices)
 
 
-def _solve_without_redundant(
-    encoder: Encoder, rows: Rows, centre: float
-) -> tuple[Design, Solution]:
+def _sandwich(
+    design: Design, inverse: Floats, weights: Floats | None, residuals: Floats
+) -> Floats | Undefined:
+    """The root of the HC3 covariance, which lets each row have a spread of its own."""
+    meat = np.zeros((design.width,) * 2)
+    for span in design.spans():
+        rows = inverse.T @ design.block(span) * (1.0 if weights is None else np.sqrt(weights[span]))
+        leverage = np.einsum("ij,ij->j", rows, rows)
+        if leverage.max() > FULL_LEVERAGE:
+            return Undefined("A row has leverage 1, and HC3 errors are undefined then.")
+        rows *= residuals[span] / (1 - leverage)
+        meat += rows @ rows.T
+    sizes, axes = np.linalg.eigh(meat)
+    return inverse @ (axes * np.sqrt(sizes.clip(min=0)))
+
+
+def solve_without_redundant(encoder: Encoder, rows: Rows, centre: float) -> tuple[Design, Solution]:
     while encoder.products:
         design = encoder.design(rows.columns, len(rows))
         try:
@@ -73,21 +85,7 @@ def _solve_without_redundant(
     raise Refusal("Every predictor is zero and there is no intercept, so there is nothing to fit.")
 
 
-def _in_table_units(encoder: Encoder, centred: list[Fraction]) -> list[float]:
-    plain = [Fraction(0)] * len(centred)
-    sizes = [0.0] * len(centred)
-    for row, column, share in encoder.expansion:
-        part = share * centred[column]
-        plain[row] += part
-        sizes[row] += abs(as_float(part))
-    # What is left after cancelling to below the precision of the data is zero.
-    return [
-        float(value) if abs(value) > EPSILON / 2 * size else 0.0
-        for value, size in zip(plain, sizes, strict=True)
-    ]
-
-
-def _is_rounding(squares: float, parts: Floats, rows: Rows, intercept: float) -> bool:
+def is_rounding(squares: float, parts: Floats, rows: Rows, intercept: float) -> bool:
     """Whether the residuals are only the error of writing decimals in binary: a perfect fit."""
     if squares > 1e-20 * float(parts @ parts):
         return False
@@ -96,7 +94,10 @@ def _is_rounding(squares: float, parts: Floats, rows: Rows, intercept: float) ->
     return bool(squares**0.5 <= EPSILON * size)
 
 
-def _dropped_notice(encoder: Encoder, dropped: list[Product], n: int) -> Notice:
+def dropped_notices(encoder: Encoder, kept: Encoder, n: int) -> tuple[Notice, ...]:
+    dropped = sorted(set(encoder.products) - set(kept.products), key=encoder.products.index)
+    if not dropped:
+        return ()
     names = listing([f"“{encoder.name(product)}”" for product in dropped])
     is_are, it_they = ("is", "it") if len(dropped) == 1 else ("are", "they")
     variables = [encoder.variables[index] for product in dropped for index, _ in product]
@@ -111,4 +112,4 @@ def _dropped_notice(encoder: Encoder, dropped: list[Product], n: int) -> Notice:
         )
     else:
         text = f"{names} can be worked out from earlier terms, so {it_they} {is_are} dropped."
-    return Notice("warning", "redundant", text)
+    return (Notice("warning", "redundant", text),)

@@ -3,19 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats
-from model.linear import Fit
+from model.fitted import Uncertainty
 from model.notices import Undefined, Value
-from model.stats.distributions import f_upper
-from model.stats.terms import PERFECT
-
-
-class NoValue(Exception):
-    """Raised, with the reason, by a statistic that is undefined."""
+from model.stats.distributions import chi_squared_upper, f_upper, kurtosis_score, skew_score
+from model.stats.sums import NoValue, OtherKind, Sums
+from model.stats.terms import plain_factor
 
 
 @dataclass(frozen=True)
@@ -34,83 +29,23 @@ class Statistic:
 STATISTICS: dict[str, Statistic] = {}
 
 
-@dataclass(frozen=True)
-class Errors:
-    """Observed values and how far a model misses them. `fit` is set if it was made on them."""
+class Errors(Sums):
+    """A model's errors on some rows, which give any statistic by its key."""
 
-    y: Floats
-    residuals: Floats
-    weights: Floats | None = None
-    fit: Fit | None = None
+    def applies(self, key: str) -> bool:
+        """Whether a statistic means anything for this kind of model."""
+        try:
+            STATISTICS[key].compute(self)
+        except NoValue as reason:
+            return not isinstance(reason, OtherKind)
+        return True
 
     def __getitem__(self, key: str) -> Value:
         try:
-            value = float(STATISTICS[key].compute(self))
+            value = STATISTICS[key].compute(self)
         except NoValue as reason:
             return Undefined(str(reason))
         return value if math.isfinite(value) else Undefined("It is too large to compute.")
-
-    @property
-    def n(self) -> int:
-        return len(self.y)
-
-    @property
-    def centred(self) -> bool:
-        return self.fit is None or self.fit.model.spec.intercept
-
-    @cached_property
-    def weighted(self) -> Floats:
-        return self.residuals if self.weights is None else self.residuals * np.sqrt(self.weights)
-
-    @cached_property
-    def mean(self) -> float:
-        return float(self.y[0] + np.average(self.y - self.y[0], weights=self.weights))
-
-    @cached_property
-    def residual_squares(self) -> float:
-        with np.errstate(over="ignore"):
-            return float(self.weighted @ self.weighted)
-
-    @cached_property
-    def total_squares(self) -> float:
-        deviations = self.y
-        if self.centred:
-            deviations = self.y - self.y[0]
-            deviations -= np.average(deviations, weights=self.weights)
-        return float(
-            deviations @ (deviations if self.weights is None else deviations * self.weights)
-        )
-
-    @cached_property
-    def median_size(self) -> float:
-        sizes, middle = np.abs(self.residuals), self.n // 2
-        sizes.partition(middle)
-        return float(sizes[middle] if self.n % 2 else (sizes[middle] + sizes[:middle].max()) / 2)
-
-    @property
-    def terms(self) -> int:
-        if self.fit is None or self.fit.factor is None:
-            raise NoValue("It is defined only for a least-squares fit, on its own rows.")
-        return len(self.fit.factor)
-
-    @property
-    def slopes(self) -> int:
-        return self.terms - self.centred
-
-    @property
-    def spare(self) -> int:
-        """The residual degrees of freedom."""
-        if self.n <= self.terms:
-            raise NoValue("There are only as many rows as terms, so none is left to show error.")
-        return self.n - self.terms
-
-    def require_error(self) -> None:
-        if not self.residual_squares:
-            raise NoValue(PERFECT.reason)
-
-    def require_variation(self) -> None:
-        if not self.total_squares:
-            raise NoValue("The response is the same in every row, so there is nothing to explain.")
 
 
 Compute = Callable[[Errors], float]
@@ -140,9 +75,10 @@ def label_of(key: str, errors: Errors) -> str:
 def r(e: Errors) -> float:
     if not e.centred:
         raise NoValue("A correlation needs a model with an intercept.")
-    if not e.slopes or e.fit is None:
+    if not e.slopes:
         raise NoValue("There is no slope, so there is no correlation.")
-    sign = e.fit.model.coefficients[1] if e.slopes == 1 else 1.0
+    coefficients = e.linear.coefficients
+    sign = coefficients[1] if e.slopes == 1 else 1.0
     return math.copysign(math.sqrt(r2(e)), sign)
 
 
@@ -210,11 +146,9 @@ def ss_total(e: Errors) -> float:
 
 @statistic("Explained SS", "The area that the model removes from the mean's squares.", "Σ(ŷ − ȳ)²")
 def ss_model(e: Errors) -> float:
-    if e.fit is None or e.fit.factor is None or e.residual_squares < e.total_squares / 2:
+    if e.fit is None or e.fit.explained is None or e.residual_squares < e.total_squares / 2:
         return e.total_squares - e.residual_squares
-    # When little is explained, that difference would cancel.
-    explained = (e.fit.factor @ e.fit.model.coefficients)[int(e.centred) :]
-    return float(explained @ explained)
+    return e.fit.explained
 
 
 @statistic("Residual SS", "The total area of the squares that are left.", "Σ(y − ŷ)²")
@@ -230,8 +164,16 @@ def ss_residual(e: Errors) -> float:
 def f(e: Errors) -> float:
     if not e.slopes:
         raise NoValue("There is no predictor to test.")
-    spare = e.spare
+    spare, model = e.spare, e.linear
     e.require_error()
+    if model.spec.errors == "hc3":  # Wald's test, as the sums of squares assume an even spread
+        if not isinstance(model.uncertainty, Uncertainty):
+            raise NoValue(model.uncertainty.reason)
+        first = int(e.centred)
+        scores = np.linalg.lstsq(
+            model.uncertainty.root[first:], model.coefficients[first:], rcond=0
+        )[0]
+        return float(scores @ scores) / e.slopes
     return ss_model(e) / e.slopes / (e.residual_squares / spare)
 
 
@@ -283,6 +225,84 @@ def durbin_watson(e: Errors) -> float:
     e.require_error()
     steps = np.diff(e.weighted)
     return float(steps @ steps) / e.residual_squares
+
+
+@statistic("Skew", "How lopsided the residuals are; 0 for a normal distribution.", "m₃ / m₂^1.5")
+def skew(e: Errors) -> float:
+    return e.moments[0]
+
+
+@statistic(
+    "Kurtosis", "How heavy the residuals' tails are; 3 for a normal distribution.", "m₄ / m₂²"
+)
+def kurtosis(e: Errors) -> float:
+    return e.moments[1]
+
+
+@statistic(
+    "Jarque-Bera",
+    "How far skew and kurtosis are from those of normal residuals.",
+    "n (skew² + (kurtosis − 3)² / 4) / 6",
+)
+def jarque_bera(e: Errors) -> float:
+    return e.n * (skew(e) ** 2 + (kurtosis(e) - 3) ** 2 / 4) / 6
+
+
+@statistic(
+    "p of Jarque-Bera", "The chance of so large a value if the errors were normal.", "P(χ²(2) ≥ JB)"
+)
+def jarque_bera_p_value(e: Errors) -> float:
+    return chi_squared_upper(jarque_bera(e), 2)
+
+
+@statistic(
+    "Omnibus",
+    "D'Agostino and Pearson's test of normal residuals, better for few rows.",
+    "z(skew)² + z(kurtosis)²",
+)
+def omnibus(e: Errors) -> float:
+    if e.n < 8:
+        raise NoValue("It needs at least 8 rows.")
+    return skew_score(skew(e), e.n) ** 2 + kurtosis_score(kurtosis(e), e.n) ** 2
+
+
+@statistic(
+    "p of omnibus",
+    "The chance of so large a value if the errors were normal.",
+    "P(χ²(2) ≥ omnibus)",
+)
+def omnibus_p_value(e: Errors) -> float:
+    return chi_squared_upper(omnibus(e), 2)
+
+
+@statistic(
+    "Breusch-Pagan",
+    "How much the residuals' spread changes with the predictors (Koenker's form).",
+    "n × R² of e² on the predictors",
+)
+def breusch_pagan(e: Errors) -> float:
+    return e.n * e.spread_explained
+
+
+@statistic(
+    "p of Breusch-Pagan",
+    "The chance of so large a value if the spread were even.",
+    "P(χ²(p − 1) ≥ BP)",
+)
+def breusch_pagan_p_value(e: Errors) -> float:
+    return chi_squared_upper(breusch_pagan(e), e.slopes)
+
+
+@statistic(
+    "Condition number",
+    "Large when predictors overlap, or differ greatly in size.",
+    "largest / smallest singular value of X",
+)
+def condition_number(e: Errors) -> float:
+    assert e.terms and e.fit and e.fit.factor is not None
+    # The smallest singular value is found as the largest of the inverse, where it does not drown.
+    inverse = e.fit.model.in_table_units(np.linalg.inv(e.fit.factor))
+    return float(np.linalg.norm(plain_factor(e.fit), 2)) * float(np.linalg.norm(inverse, 2))  # type: ignore[arg-type]
 
 
 # What can be said of any prediction, whoever made it.

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from model.arrays import Floats
+from model.fitted import Fit, NumberModel
 from model.linear import LinearModel
 from model.notices import Undefined, Value
-from model.stats.distributions import t_critical, t_two_sided
+from model.stats.distributions import Chance, t_two_sided
 
 DROPPED = Undefined("This term adds nothing to the earlier ones, so it was dropped.")
 PERFECT = Undefined("The fit is perfect, so there is no error to compare with.")
+NO_VIF = Undefined("Only a predictor in a least-squares fit with an intercept has one.")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class TermRow:
     p_value: Value
     ci_low: Value
     ci_high: Value
+    vif: Value = NO_VIF
 
 
 # The heading and the tooltip of each of a term's numbers.
@@ -46,26 +50,53 @@ TERM_COLUMNS = {
         "95% high",
         "The high end of the 95% confidence interval.\nestimate + t* × std. error",
     ),
+    "vif": (
+        "VIF",
+        "Variance inflation: how many times less certain the estimate is for overlapping with"
+        " the other terms.\n1 / (1 − R² of this term on the others)",
+    ),
 }
 
 
-def term_rows(model: LinearModel) -> list[TermRow]:
-    inference = iter(_inference(model))
+def term_rows(model: NumberModel, fit: Fit | None = None) -> list[TermRow]:
+    inflation = _inflation(fit) if fit else None
+    factors: list[Value] = (
+        [NO_VIF] * len(model.estimates) if inflation is None else [NO_VIF, *inflation.tolist()]
+    )
+    numbers = ([*row, vif] for row, vif in zip(_inference(model), factors, strict=False))
     return [
-        TermRow(name, *[DROPPED] * 6)
+        TermRow(name, *[DROPPED] * 7)
         if estimate is None
-        else TermRow(name, estimate, *next(inference))
+        else TermRow(name, estimate, *next(numbers))
         for name, estimate in model.estimates
     ]
 
 
-def _inference(model: LinearModel) -> list[list[Value]]:
+def plain_factor(fit: Fit) -> Floats | None:
+    """The triangular factor of the design in the table's own units."""
+    if fit.factor is None:
+        return None
+    return np.linalg.solve(fit.model.in_table_units(np.eye(len(fit.factor))).T, fit.factor.T).T
+
+
+def _inflation(fit: Fit) -> Floats | None:
+    if fit.factor is None or not isinstance(fit.model, LinearModel) or not fit.model.spec.intercept:
+        return None
+    factor = plain_factor(fit)
+    assert factor is not None
+    spreads = np.hypot.reduce(factor[1:, 1:], axis=0, initial=0)
+    root = fit.model.in_table_units(np.linalg.inv(fit.factor))[1:]
+    return np.square(np.hypot.reduce(root, axis=1, initial=0) * spreads)
+
+
+def _inference(model: NumberModel) -> list[list[Value]]:
     estimates, uncertainty = model.plain_coefficients, model.uncertainty
     if isinstance(uncertainty, Undefined):
         return [[uncertainty] * 5 for _ in estimates]
-    errors = np.hypot.reduce(model.encoder.to_plain @ uncertainty.root, axis=1, initial=0)
+    errors = np.hypot.reduce(model.in_table_units(uncertainty.root), axis=1, initial=0)
     t = estimates / np.where(errors > 0, errors, np.nan)
     p = t_two_sided(t, uncertainty.degrees_of_freedom)
-    margins = t_critical(uncertainty.degrees_of_freedom) * errors
+    margins = model.critical * errors
     table = np.column_stack([errors, t, p, estimates - margins, estimates + margins])
-    return [[value if value == value else PERFECT for value in row] for row in table.tolist()]
+    rows = ([error, score, Chance(chance), *ends] for error, score, chance, *ends in table.tolist())
+    return [[value if value == value else PERFECT for value in row] for row in rows]

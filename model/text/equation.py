@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from model.design.encoder import Encoder, Product
 from model.design.expression import NEGATION, Name, label
-from model.linear import LinearModel
+from model.fitted import NumberModel
 from model.text.numbers import date_text, rounded
 from model.view import Line
 
@@ -16,24 +16,27 @@ RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 Part = tuple[float, str, float]
 
 
-def equation(model: LinearModel, spread: float, least_digits: int = LEAST_DIGITS) -> str:
-    """`spread` is the size of the response's variation."""
+def linear_equation(model: NumberModel, encoder: Encoder, spread: float, least_digits: int) -> str:
     assert model.spec.response
-    parts = _parts(model, centred=False)
+    return f"{label(model.spec.response)} = {linear_sum(model, encoder, spread, least_digits)}"
+
+
+def linear_sum(model: NumberModel, encoder: Encoder, spread: float, least_digits: int) -> str:
+    parts = _parts(model, encoder, centred=False)
     # Dates, and high powers far from zero, are only readable as distances from a centre.
-    dated = any(kind == "date" for kind in model.kinds.values())
+    dated = any(model.inputs[name].kind == "date" for name in model.spec.predictors)
     if dated or _digits(parts, spread) > MOST_DIGITS:
-        parts = _parts(model, centred=True)
-    return f"{label(model.spec.response)} = {sum_text(parts, spread, least_digits)}"
+        parts = _parts(model, encoder, centred=True)
+    return _sum(parts, spread, least_digits)
 
 
 def line_equation(line: Line, x_name: str, y_name: str, spread: float) -> str:
     intercept = line.y1 - line.slope * line.x1
     parts = [(intercept, "", 1.0), (line.slope, x_name, max(abs(line.x1), abs(line.x2)))]
-    return f"{y_name} = {sum_text(parts, spread, least_digits=4)}"
+    return f"{y_name} = {_sum(parts, spread, least_digits=4)}"
 
 
-def sum_text(parts: Sequence[Part], spread: float, least_digits: int = LEAST_DIGITS) -> str:
+def _sum(parts: Sequence[Part], spread: float, least_digits: int) -> str:
     digits = min(max(least_digits, _digits(parts, spread) - LEAST_DIGITS + least_digits), 17)
     text = ""
     for coefficient, name, reach in parts:
@@ -46,19 +49,19 @@ def sum_text(parts: Sequence[Part], spread: float, least_digits: int = LEAST_DIG
 
 def _digits(parts: Sequence[Part], spread: float) -> int:
     largest = max(abs(coefficient) * reach for coefficient, _, reach in parts)
-    return 5 + math.ceil(math.log10(min(max(largest / spread, 1.0), 1e30)))
+    return 5 + math.ceil(math.log10(min(max(1.0, largest / spread), 1e30)))
 
 
-def _parts(model: LinearModel, centred: bool) -> list[Part]:
+def _parts(model: NumberModel, encoder: Encoder, centred: bool) -> list[Part]:
     coefficients = model.coefficients if centred else model.plain_coefficients
     return [
-        _part(model, model.encoder, float(coefficient), product, centred)
-        for coefficient, product in zip(coefficients, model.encoder.products, strict=True)
+        _part(model, encoder, coefficient, product, centred)
+        for coefficient, product in zip(coefficients.tolist(), encoder.products, strict=True)
     ]
 
 
 def _part(
-    model: LinearModel, encoder: Encoder, coefficient: float, product: Product, centred: bool
+    model: NumberModel, encoder: Encoder, coefficient: float, product: Product, centred: bool
 ) -> Part:
     names, reach = [], 1.0
     for index, power in product:
@@ -69,7 +72,7 @@ def _part(
             continue
         centre = variable.centre if centred else 0.0
         if centre:
-            is_date = isinstance(variable.expression, Name) and model.kinds[name] == "date"
+            is_date = isinstance(variable.expression, Name) and model.inputs[name].kind == "date"
             origin = date_text(centre) if is_date else rounded(abs(centre), 15)
             name = f"({name} {'−' if centre > 0 or is_date else '+'} {origin})"
         names.append(name + (str(power).translate(RAISED) if power > 1 else ""))

@@ -1,30 +1,193 @@
-"""What a fit says, in one plain sentence. It speaks of what goes with what, never of causes."""
+"""What the curve on the canvas says, in plain words: what goes with what, never what causes it."""
 
-from model.design.expression import label
+import math
+
+import numpy as np
+
+from model.analyses.section import LOGARITHMS, Section
+from model.design.expression import Call, Expression, Name, label, names_in
+from model.fitted import NumberModel
 from model.linear import LinearModel
 from model.notices import Undefined
 from model.stats.terms import TermRow
-from model.text.numbers import rounded
+from model.text.numbers import rounded, value_text
+from model.text.phrases import listing
+
+LOG_OF_BASE = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
 
 
-def sentence(model: LinearModel, terms: list[TermRow]) -> str:
-    assert model.spec.response
-    response, slope = label(model.spec.response), terms[-1]
-    if len(terms) < 2 or isinstance(slope.estimate, Undefined):
+def sentence(model: NumberModel, terms: list[TermRow], section: Section) -> str:
+    response, along = model.spec.response, section.along
+    assert response
+    if section.against_predicted:
         return (
-            f"With no slope to go by, the best guess of {response} is its mean,"
+            f"Each point is a row's {label(response)} against its prediction; the nearer the"
+            " diagonal, the better."
+        )
+    if not isinstance(model, LinearModel):
+        return f"{_shape(model, section)}{_held(model, section)}."
+    encoder = model.encoder
+    rows = dict(
+        zip(
+            encoder.products,
+            (t for t in terms if not isinstance(t.estimate, Undefined)),
+            strict=True,
+        )
+    )
+    own = [p for p in rows if any(along in names_in(encoder.variables[i].expression) for i, _ in p)]
+    if not own or along is None:
+        if len(rows) > 1 or not model.spec.intercept:
+            return f"{along} adds nothing to the other terms, so the line along it is flat."
+        return (
+            f"With no slope to go by, the best guess of {label(response)} is"
             f" {rounded(terms[0].estimate)}."
         )
-    step = f"extra unit of {slope.name}" if model.kinds[slope.name] == "number" else "extra day"
-    if slope.estimate == 0:
-        return f"The best line is flat: {response} neither rises nor falls with {slope.name}."
-    change = (
-        f"{rounded(abs(slope.estimate), 3)} {'more' if slope.estimate > 0 else 'less'} {response}"
+    partners = dict.fromkeys(
+        n
+        for p in own
+        for i, _ in p
+        for n in names_in(encoder.variables[i].expression)
+        if n != along
     )
-    claim = f"Each {step} goes with {change}"
-    if isinstance(slope.std_error, Undefined):
-        return f"{claim}, but two points can't show whether that differs from zero."
-    if isinstance(slope.p_value, float) and slope.p_value > 0.05:
-        interval = f"{rounded(slope.ci_low, 3)} to {rounded(slope.ci_high, 3)}"
-        return f"{claim}, but these data can't tell that from zero (95% interval: {interval})."
-    return claim + (", on average." if slope.std_error else ", exactly.")
+    variable = encoder.variables[own[0][0][0]]
+    if partners:
+        drawn = f"; it is drawn{_held(model, section).removeprefix(',')}" if section.held else ""
+        return (
+            f"How {label(response)} goes with {along} depends on {listing(list(partners))}, so"
+            f" there is no single slope{drawn}."
+        )
+    if variable.levels is not None:
+        return (
+            _levels(response, along, variable.levels, [(p[0][1], rows[p]) for p in own])
+            + f"{_held(model, section)}."
+        )
+    if len(own) > 1 or own[0][0][1] > 1:
+        return (
+            f"{_shape(model, section)}{_held(model, section)}. The curve bends, so it has no"
+            " single slope."
+        )
+    return _slope(model, response, variable.expression, rows[own[0]], _held(model, section))
+
+
+def _logged(expression: Expression) -> tuple[str, float] | None:
+    """The column, and the natural logarithm of the base."""
+    match expression:
+        case Call(function, Name(name)) if function in LOGARITHMS:
+            return name, LOG_OF_BASE[function]
+    return None
+
+
+def _change(response: Expression, amount: float) -> tuple[str, str]:
+    """A change of the response, in words and as a signed number."""
+    name, unit = label(response), ""
+    if logged := _logged(response):
+        name, unit = logged[0], "%"
+        amount = 100 * math.expm1(min(amount * logged[1], 700))
+    return f"{rounded(abs(amount), 3)}{unit} {'more' if amount > 0 else 'less'} {name}", rounded(
+        amount, 3
+    ) + unit
+
+
+def _slope(
+    model: NumberModel, response: Expression, predictor: Expression, term: TermRow, held: str
+) -> str:
+    assert isinstance(term.estimate, float)
+    step, size = f"extra unit of {label(predictor)}", 1.0
+    if logged := _logged(predictor):
+        step, size = f"1% more {logged[0]}", math.log(1.01) / logged[1]
+    elif isinstance(predictor, Name) and (known := model.inputs[predictor.name]).kind != "number":
+        step, size = ("extra day", 1.0) if known.high - known.low > 2 else ("extra hour", 1 / 24)
+    if term.estimate == 0:
+        return (
+            f"The best line is flat: {label(response)} neither rises nor falls with"
+            f" {label(predictor)}{held}."
+        )
+    claim = f"Each {step} goes with {_change(response, term.estimate * size)[0]}"
+    if model.n == len(model.coefficients):
+        return f"{claim}{held}, but so few points can't show whether that differs from zero."
+    if (
+        isinstance(term.ci_low, float)
+        and isinstance(term.ci_high, float)
+        and term.ci_low < 0 < term.ci_high
+    ):
+        low, high = (_change(response, end * size)[1] for end in (term.ci_low, term.ci_high))
+        return (
+            f"{claim}{held}, but these data can't tell that from zero (95% interval: {low} to"
+            f" {high})."
+        )
+    return f"{claim}{', exactly' if term.std_error == 0 else ', on average'}{held}."
+
+
+def _levels(
+    response: Expression, column: str, levels: tuple[str, ...], terms: list[tuple[int, TermRow]]
+) -> str:
+    if len(terms) == len(levels):
+        return f"Each level of {column} has a height of its own"
+    changes: list[str] = []
+    for level, term in terms[:3]:
+        assert isinstance(term.estimate, float)
+        doubt = (
+            " (which these data can't tell from zero)"
+            if isinstance(term.p_value, float) and term.p_value > 0.05
+            else ""
+        )
+        changes.append(
+            f"{levels[level]} {'with' if changes else 'goes with'}"
+            f" {_change(response, term.estimate)[0]}{doubt}"
+        )
+    more = f"; {len(terms) - 3} more levels are in the table" if len(terms) > 3 else ""
+    return f"Compared with {levels[0]}, the reference level of {column}, {listing(changes)}{more}"
+
+
+def _shape(model: NumberModel, section: Section) -> str:
+    assert model.spec.response
+    name, along = label(model.spec.response), section.along
+    x = np.linspace(*section.span(), 401)
+    shapes = set()
+    for group in range(section.lines):
+        heights = section.curve_of(model)(x, group)
+        finite = np.isfinite(heights)
+        steps = np.diff(heights[finite])
+        moving = np.flatnonzero(np.abs(steps) > 1e-9 * np.abs(steps).max(initial=0))
+        rising = steps[moving] > 0
+        turns = moving[1:][rising[1:] != rising[:-1]]
+        if not len(moving):
+            shapes.add(f"does not change with {along}")
+        elif not len(turns):
+            shapes.add(f"{'rises' if rising[0] else 'falls'} as {along} grows")
+        elif len(turns) == 1:
+            at = section.x_axis.text(
+                section.x_axis.rounded(float(x[finite][turns[0]]), (x[-1] - x[0]) / 100)
+            )
+            where = f" near {along} = {at}" if section.lines == 1 else ""
+            shapes.add(
+                f"rises to a peak{where}, then falls"
+                if rising[0]
+                else f"falls to a low{where}, then rises"
+            )
+        else:
+            shapes.add(f"rises and falls as {along} grows")
+    return (
+        f"Within the data, {name} {shapes.pop()}"
+        if len(shapes) == 1
+        else f"Each {section.colour} has a curve of its own"
+    )
+
+
+def _held(model: NumberModel, section: Section) -> str:
+    same = (
+        [f"within each {section.colour}"]
+        if section.lines > 1 and isinstance(model, LinearModel)
+        else []
+    )
+    if len(section.held) > 3:
+        held = (
+            f"with the {len(section.held)} other predictors held at their means or commonest levels"
+        )
+    else:
+        inputs = ((name, model.inputs[name]) for name in section.held)
+        held = listing(
+            [f"{name} held at {value_text(known.typical, known.kind, 3)}" for name, known in inputs]
+        )
+        held = held and f"with {held}"
+    return "".join(f", {part}" for part in (*same, held) if part)

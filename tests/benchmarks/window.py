@@ -9,7 +9,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtWidgets import QApplication
 
-from model.analysis import Analysis
+from model.analyses import analyse
 from model.display import Display
 from model.document import Document
 from model.table import Table
@@ -44,7 +44,7 @@ def start():
 
 def load(app, columns, spec=None):
     document = Document.of(Table.of(columns))
-    app.workspace.open(Analysis(document.with_spec(spec)).prepared(Display()), Display())
+    app.workspace.open(analyse(document.with_spec(spec)).prepared(Display()), Display())
     app.settle()
 
 

@@ -155,7 +155,7 @@ def test_my_line_with_the_best_hidden(app):
     line, x, y = app.workspace.display.my_line, np.array(app.column("x")), np.array(app.column("y"))
     assert line.y2 == approx(9, abs=0.05)
     assert app.window.results.sums.sums == approx({"mine": np.sum((y - line(x)) ** 2)})
-    assert not app.window.results.terms.isVisible() and not follows_the_table(app)
+    assert not app.sheets and not follows_the_table(app)
     app.push(app.window.results.reveal)
     app.do("mean")
     assert app.window.results.sums.sums["mean"] == approx(np.sum((y - y.mean()) ** 2))
@@ -210,12 +210,10 @@ def test_awkward_data_draws_and_plays(app, write, rows):
     app.open(write("x,y\n" + rows))
     app.do("mean")
     app.do("my_line")
-    if app.playback.run:
+    if app.playback.trace:
         app.do("step")
     app.window.grab()
-    shown = str(
-        [app.equation, app.metrics, app.window.results.terms.texts(), app.canvas.axes.x_ticks]
-    )
+    shown = str([app.equation, app.metrics, app.sheets[0].texts(), app.canvas.axes.x_ticks])
     assert "nan" not in shown and len(app.canvas.axes.x_ticks) > 1
 
 

@@ -23,7 +23,9 @@ def play_to_the_end(app):
 
 
 def heights(app):
-    return app.workspace.analysis.curve_of(app.playback.frame.model)(np.array([25.0, 45.0]), 0)
+    return app.workspace.analysis.section.curve_of(app.playback.frames[0].model)(
+        np.array([25.0, 45.0]), 0
+    )
 
 
 def test_it_plays_to_the_exact_line(app):
@@ -39,10 +41,10 @@ def test_keys_step_and_the_errors_follow_the_line(app):
     age, spend = np.array(app.column("age")), np.array(app.column("spend"))
     z, misses = (age - age.mean()) / age.std(), spend - spend.min()
     residuals = misses - 0.1 * misses.mean() - 0.1 * (misses * z).mean() * z
-    assert app.playback.frame.step == 1 and app.equation != EXACT
+    assert app.playback.frames[0].step == 1 and app.equation != EXACT
     assert float(app.metrics["RMSE"]) == approx(np.sqrt(np.mean(residuals**2)), rel=1e-3)
     assert float(app.metrics["MAE"]) == approx(np.abs(residuals).mean(), rel=1e-3)
-    assert app.window.results.terms.texts()[1][2] == "–"
+    assert app.sheets[0].texts()[1][2] == "–"
     app.key(Qt.Key.Key_Space)
     assert app.playback.playing
     app.do("reset")
@@ -50,10 +52,10 @@ def test_keys_step_and_the_errors_follow_the_line(app):
 
 
 def test_scrubbing(app):
-    app.key(Qt.Key.Key_End, widget=app.window.descent.scrubber)
+    app.key(Qt.Key.Key_End, widget=app.window.tabs.descent.transport.scrubber)
     assert app.playback.ended
-    app.key(Qt.Key.Key_Home, widget=app.window.descent.scrubber)
-    assert app.playback.frame.step == 0
+    app.key(Qt.Key.Key_Home, widget=app.window.tabs.descent.transport.scrubber)
+    assert app.playback.frames[0].step == 0
 
 
 def test_it_starts_from_my_line(app):
@@ -69,7 +71,7 @@ def test_an_edit_carries_on_from_the_present_line(app):
         app.do("step")
     before = heights(app)
     app.type_cell(0, 2, "60000")
-    assert heights(app) == approx(before) and app.workspace.descent.steps_before == 5
+    assert heights(app) == approx(before) and app.playback.trace.steps_before == 5
     play_to_the_end(app)
     assert heights(app) == approx(
         np.polyval(np.polyfit(app.column("age"), app.column("spend"), 1), [25, 45])
@@ -77,7 +79,7 @@ def test_an_edit_carries_on_from_the_present_line(app):
 
 
 def test_divergence_offers_a_rate_that_works(app):
-    app.enter(app.window.descent.rate, "2,5")
+    app.enter(app.window.tabs.descent.settings.numbers["rate"], "2,5")
     frame = app.canvas.frame
     play_to_the_end(app)
     assert "diverged" in app.notice and app.canvas.frame == frame
@@ -87,15 +89,18 @@ def test_divergence_offers_a_rate_that_works(app):
 
 
 def test_without_scaling_it_crawls_and_says_so(app):
-    app.push(app.window.descent.scaled)
+    app.choose(app.window.tabs.descent.settings.choices["scaling"], "not scaled")
     play_to_the_end(app)
     assert "not converged" in app.notice and app.equation != EXACT
-    assert app.window.descent.surface.figure.y_axis.title == "slope"
+    assert app.window.tabs.descent.surface.figure.y_axis.title == "slope"
 
 
 @pytest.mark.parametrize("text", ["0", "-1", "fast", "inf"])
 def test_a_bad_rate_is_refused_where_it_is_typed(app, text):
-    app.enter(app.window.descent.rate, text)
-    assert app.window.descent.rate.property("refused") and app.playback.run.rate == 0.1
+    app.enter(app.window.tabs.descent.settings.numbers["rate"], text)
+    assert (
+        app.window.tabs.descent.settings.numbers["rate"].property("refused")
+        and app.playback.trace.runs[0].rate == 0.1
+    )
     QToolTip.hideText()
     app.wait(lambda: not QToolTip.isVisible())

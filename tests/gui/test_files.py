@@ -110,14 +110,14 @@ def test_the_plot_and_the_tables_copy(app, write):
     app.open(write(CUSTOMERS))
     app.do("copy_plot")
     assert QApplication.clipboard().image().width() == 1950
-    app.key(Qt.Key.Key_C, CONTROL, app.window.results.terms)
+    app.key(Qt.Key.Key_C, CONTROL, app.sheets[0])
     assert "age\t450.83932853717" in QApplication.clipboard().text()
     QApplication.clipboard().clear()
 
 
 def test_every_statistic_explains_itself(app, write):
     app.open(write("x,y\n1,1\n2,3\n"))
-    sheet = app.window.results.metrics
+    sheet = app.sheets[1]
     height = sheet.height() // 8
     tips = [sheet.tip_at(sheet.width() - 3, height * row + height // 2) for row in range(1, 8)]
     assert all("\n" in tip and "y" in tip for tip in tips)

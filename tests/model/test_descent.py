@@ -4,18 +4,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from model.descent.objective import Bowl
 from model.descent.pace import Pace
-from model.descent.run import Run, Settings
+from model.descent.race import Course, Race
+from model.descent.settings import Settings
+from model.descent.verdict import verdict
 from tests.helpers import estimates, line_through
 
 AGE, SPEND = np.array([32.0, 23, 39, 47]), np.array([40e3, 38e3, 46e3, 48e3])
 
 
 def descend(x, y, **settings):
-    analysis, settings = line_through(x, y), Settings(**settings)
-    bowl = Bowl(analysis.fit, analysis.training, settings.scaled)
-    return analysis, Run(bowl, settings, bowl.flat_start(), analysis.spread)
+    analysis = line_through(x, y)
+    scaling = None if settings.pop("scaled", True) else "none"
+    return analysis, Course(analysis).race((Settings(scaling=scaling, **settings),)).runs[0]
 
 
 @pytest.mark.parametrize(("scaled", "rate"), [(True, 0.3), (False, 0.001)])
@@ -26,7 +27,9 @@ def test_each_step_is_the_textbook_one(scaled, rate):
     for step in range(run.last_step + 1):
         misses = height + slope * x - SPEND
         if step % 37 == 0:
-            assert run.frame(step).point == approx([height, slope], rel=1e-8, abs=1e-8)
+            assert run.objective.minimum + run.frame(step).offset == approx(
+                [height, slope], rel=1e-8, abs=1e-8
+            )
             assert run.frame(step).loss == approx(np.mean(misses**2) / 2)
         height, slope = height - rate * misses.mean(), slope - rate * (misses * x).mean()
 
@@ -44,10 +47,10 @@ def test_the_default_run_ends_on_the_exact_line_in_about_five_seconds(
     )
     assert run.status == "converged"
     assert estimates(run.frame(run.last_step)) == approx(estimates(analysis), rel=1e-9, abs=0)
-    pace = Pace(run)
+    pace = Pace(Race((run,)))
     assert 4 <= pace.seconds <= 6
     # Halfway through, the line has come a long way and is still visibly moving.
-    left = (run.frame(pace.position_at(0.5)).loss - run.bowl.least_loss) / run.excesses[0]
+    left = (run.frame(pace.position_at(0.5)).loss - run.objective.least_loss) / run.excesses[0]
     assert 0.03 < left**0.5 < 0.5
 
 
@@ -56,7 +59,7 @@ def test_divergence_stops_and_offers_a_rate_that_works(rate):
     _, run = descend(AGE, SPEND, scaled=False, rate=rate, steps=100)
     assert run.status == "diverged"
     assert np.isfinite(run.losses).all()
-    _, again = descend(AGE, SPEND, scaled=False, steps=100, **run.notice.remedy.changes)
+    _, again = descend(AGE, SPEND, scaled=False, steps=100, **verdict(run).remedy.changes)
     assert (np.diff(again.losses) < 0).all()
 
 
@@ -65,7 +68,7 @@ def test_divergence_stops_and_offers_a_rate_that_works(rate):
 )
 def test_a_crawl_never_claims_to_have_converged(x, settings):
     _, run = descend(x, SPEND, **settings)
-    assert (run.status, run.notice.level) == ("out_of_steps", "warning")
+    assert (run.status, verdict(run).level) == ("out_of_steps", "warning")
 
 
 def test_without_scaling_it_still_converges_given_the_steps():

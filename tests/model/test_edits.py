@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from model import cells, edits
-from model.analysis import Analysis
+from model.analyses import analyse
 from model.cells import Cells
 from model.design.expression import evaluate, source
 from model.design.parser import Mistake, parse_expression
@@ -59,7 +59,7 @@ def test_sorting_is_stable_with_missing_values_last(document):
 
 def test_a_filter_reaches_the_table_and_the_fit(document):
     filtered = edits.add_filter(document, "mass", "<", "3", ".")
-    assert (shown(filtered, "mass"), Analysis(filtered).errors.n) == ([1, 2, 1], 2)
+    assert (shown(filtered, "mass"), analyse(filtered).errors.n) == ([1, 2, 1], 2)
     assert shown(edits.add_filter(document, "name", "contains", "a", "."), "name") == ["A"]
     assert len(edits.add_row(filtered).shown_rows()) == 4
 
@@ -71,7 +71,7 @@ def test_a_computed_column_follows_edits_renames_and_deletions(document):
     assert document.spec.predictors == ["Body mass (g)"]
     for each in (document, edits.delete_column(document, "Body mass (g)")):
         np.testing.assert_equal(shown(each, "log2(mass)"), [3, np.nan, 1, 0])
-        assert Analysis(each).model
+        assert analyse(each).model
 
 
 def test_a_column_cannot_be_computed_from_itself(document):

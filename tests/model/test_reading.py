@@ -117,7 +117,10 @@ def test_other_columns_settle_a_number_that_reads_two_ways():
     ("text", "code", "other"),
     [
         ("a;b\n1;1,234\n2;2,345\n", "two-way-number", [1234, 2345]),
-        ("a;b\n1;1.234\n2;950\n", "two-way-number", [1234, 950]),
+        ("a;b\n1;1.234\n2;950\n", "two-way-number", [1.234, 950]),
+        ("a,b\n1,2\n2,4\n3,6\n4,-9999\n", "missing-code", [2, 4, 6, None]),
+        ("a,b\n1,23:00:00\n2,00:30:00\n", "midnight", ["23:00:00", "24:30:00"]),
+        ("a,b\n1,1:05\n2,1:10\n", "two-way-time", ["00:01:05", "00:01:10"]),
         ("a,b\n1,1/2/2020\n2,3/4/2020\n", "two-way-date", ["2020-01-02", "2020-03-04"]),
         ("a,b\n1,2\n2,4\n3,<0.01\n", "stray", ["2", "4", "<0.01"]),
         ("n,b,c\np,1,3\nq,2,5\nr,4,9\nÖsszesen,7,17\n", "total", [1, 2, 4, 7]),
@@ -371,3 +374,43 @@ def test_folders_missing_files_and_limits(write, tmp_path, monkeypatch):
     }.items():
         with pytest.raises(Refusal, match=cause):
             read_table(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "values"),
+    [
+        (
+            "n,x\na,11\nb,23\nc,17\nNorth Total,51\nd,31\ne,42\nf,12\nSouth Total,85\n",
+            "x",
+            [11, 23, 17, 31, 42, 12],
+        ),
+        ("film,x\nA,1\nB,7\nTotal Recall,5\n", "x", [1, 7, 5]),
+        ("dob,y\n15/03/55,1\n15/03/71,3\n", "dob", ["1955-03-15", "1971-03-15"]),
+        ("date,y\n20200131,1\n20200201,3\n", "date", ["2020-01-31", "2020-02-01"]),
+        ("m,y\nJan-20,1\nFeb-20,3\n", "m", ["2020-01-01", "2020-02-01"]),
+        ("n,y\n1,$5.00\n2,$ -\n3,$7.00\n", "y", [5, 0, 7]),
+        (
+            "".join(f"Setting{c},{n}\n" for n, c in enumerate("abcdefghijkl"))
+            + "\nt,v\n1,2\n2,4\n3,7\n",
+            "v",
+            [2, 4, 7],
+        ),
+    ],
+)
+def test_spreadsheet_and_instrument_habits(text, column, values):
+    table, warned = read(text)
+    assert (table[column], warned) == (values, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("n,y\n1,10%\n2,20%\n3,30%\n4,40%\n5,0.5\n", "stray"),
+        ("dob,y\n15/03/45,1\n15/03/55,3\n", "century"),
+        ("a,b,c\n1,200,1\n2,400,1\n3,600,1\n4,8", "cut-off"),
+        ("a,b\n1,2\n2,4\n3,5\n\na,b\n1,3\n2,5\n", "joined"),
+        ("x,y,,slope,2\n1,2,,int,0\n2,4,,r2,1\n3,6,,,\n4,8,,,\n", "beside"),
+    ],
+)
+def test_what_may_mislead_is_warned_of(text, code):
+    assert read(text)[1] == [code]

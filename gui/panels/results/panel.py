@@ -1,18 +1,16 @@
 """The plain sentence, the coefficients and the statistics."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from gui import controls, theme
 from gui.panels.results.sums import Sums
-from gui.sheets import SheetView
+from gui.plots.canvas import showing_of
+from gui.sheets import SheetStack
 from gui.workspace import Workspace
-from model.results import terms_sheet
-from model.stats.terms import term_rows
+from model.analyses.regression import Regression
 
-BRIEF_COLUMNS = ("estimate", "std_error")
+HIDDEN = "The best line is hidden. Drag “My line” to make its squares as small as you can."
 
 
 class ResultsPanel(QWidget):
@@ -23,9 +21,20 @@ class ResultsPanel(QWidget):
         self.sentence.setFont(theme.font(1.1))
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reveal = controls.button("Show the best line", lambda: workspace.show(best=True))
-        self.terms, self.metrics, self.sums = SheetView(), SheetView(), Sums(workspace)
-        parts = self.sentence, self.reveal, self.terms, self.metrics, self.sums
-        self.setLayout(controls.column(*parts, controls.STRETCH, gap=theme.MARGIN))
+        self.sheets, self.sums = SheetStack(), Sums(workspace)
+        self.full = controls.having(QToolButton(), text="Full summary ›", objectName="disclosure")
+        self.full.clicked.connect(lambda: workspace.tab_asked.emit("Summary"))
+        self.setLayout(
+            controls.column(
+                self.sentence,
+                self.reveal,
+                self.sheets,
+                self.sums,
+                self.full,
+                controls.STRETCH,
+                gap=10,
+            )
+        )
         for signal in (
             workspace.analysis_changed,
             workspace.display_changed,
@@ -35,29 +44,29 @@ class ResultsPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace = self._workspace
-        analysis, playback = workspace.analysis, workspace.playback
-        step, run = playback.moving, playback.run
-        hidden = not workspace.display.best and bool(analysis.fit)
-        if hidden:
-            self.sentence.setText(
-                "The best line is hidden. Drag “My line” to make its squares as small as you can."
-            )
-        else:
-            self.sentence.setText(
-                analysis.sentence or "Add two points or more, and the fit appears here."
-            )
-        controls.restyle(self.sentence, "muted", hidden or not analysis.fit)
+        workspace, showing = self._workspace, showing_of(self._workspace)
+        analysis = workspace.analysis
+        hidden = not workspace.display.best and bool(analysis.model)
+        empty = (
+            ""
+            if analysis.document.table.size
+            else "Add two points or more, and the fit appears here."
+        )
+        self.sentence.setText(HIDDEN if hidden else analysis.sentence or empty)
+        controls.restyle(self.sentence, "muted", hidden or not analysis.model)
         self.reveal.setVisible(hidden)
-        if step and run and analysis.fit:
-            at = f"At step {workspace.descent.steps_before + step.step:,}"
-            self.terms.show_sheet(
-                replace(terms_sheet(term_rows(step.model), BRIEF_COLUMNS), title=at)
+        self.full.setVisible(bool(analysis.model) and not hidden)
+        if (
+            showing.race
+            and not showing.arrived
+            and isinstance(analysis, Regression)
+            and analysis.fit
+        ):
+            frame = showing.frames[0]
+            squares = showing.race.runs[0].objective.squares(frame.loss)
+            self.sheets.show_sheets(
+                analysis.brief_on_the_way(frame.model, squares, f"At step {showing.step:,}")
             )
-            errors = analysis.brief_of(step.model, 2 * step.loss * run.bowl.total_weight)
-            self.metrics.show_sheet(replace(errors, title=at))
         else:
-            shown = analysis.fit and (not hidden or playback.frame)
-            self.terms.show_sheet(terms_sheet(analysis.terms, BRIEF_COLUMNS) if shown else None)
-            self.metrics.show_sheet(analysis.brief if shown else None)
-        self.sums.refresh()
+            self.sheets.show_sheets([] if hidden and not showing.frames else analysis.brief)
+        self.sums.refresh(showing)

@@ -5,9 +5,10 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import controls, theme
-from gui.plots.fit_figure import LINE_NAMES
+from gui.plots.fit_figure import LINE_NAMES, Showing
 from gui.sheets import LEFT, RIGHT
 from gui.workspace import Workspace
+from model.analyses.regression import Regression
 from model.display import Owner
 from model.text.numbers import rounded
 
@@ -25,26 +26,35 @@ class Sums(QWidget):
         super().__init__(toolTip=controls.tooltip(HELP), accessibleName="Sums of squares")
         self._workspace = workspace
         self.sums: dict[Owner, float] = {}
+        self._total = 0.0
         self.split: tuple[float, float] | None = None  # explained and residual
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def refresh(self) -> None:
-        workspace = self._workspace
-        analysis, display, playback = workspace.analysis, workspace.display, workspace.playback
-        errors, before = analysis.errors, self.sizeHint()
+    def refresh(self, showing: Showing) -> None:
+        analysis, display, before = showing.analysis, showing.display, self.sizeHint()
+        errors = (
+            analysis.errors
+            if isinstance(analysis, Regression) and "squares" in analysis.offers
+            else None
+        )
+        self._total = errors.total_squares if errors else 0.0
         sums: dict[Owner, float] = {}
-        if errors and display.mean:
+        if errors and "mean" in showing.curves:
             sums["mean"] = errors.total_squares
-        if errors and display.my_line:
+        if errors and display.my_line and "mine" in showing.curves:
             sums["mine"] = analysis.view.points.squares_about(display.my_line)
-        if playback.frame and playback.run:
-            sums["descent"] = 2 * playback.frame.loss * playback.run.bowl.total_weight
+        if (
+            showing.race
+            and (squares := showing.race.runs[0].objective.squares(showing.frames[0].loss))
+            is not None
+        ):
+            sums["descent"] = squares
         if errors and display.best and sums:
             sums["fit"] = errors.residual_squares
         explained = errors["ss_model"] if errors and display.best and errors.total_squares else None
         self.split = (
             (explained, errors.residual_squares)
-            if errors and isinstance(explained, float)
+            if errors and isinstance(explained, float) and explained >= 0
             else None
         )
         self.sums = sums
@@ -88,8 +98,7 @@ class Sums(QWidget):
                 )
                 write(top + BAR + 5, f"explained {share:.1%}", f"residual {1 - share:.1%}")
                 write(top + BAR + 5 + line, rounded(explained), rounded(residual), "muted")
-            errors = self._workspace.analysis.errors
-            longest = max([*self.sums.values(), errors.total_squares if errors else 0]) or 1
+            longest = max([*self.sums.values(), self._total]) or 1
             for place, (owner, value) in enumerate(self.sums.items()):
                 top = self._bars_top + place * (line + BAR + 6)
                 painter.setFont(theme.font(bold=owner == self._workspace.owner))

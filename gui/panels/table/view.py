@@ -40,6 +40,7 @@ class TableView(QTableView):
         self.cells = TableModel(workspace)
         self._selecting = False
         self._names: list[str] = []
+        self._modelled: list[str] = []
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setMouseTracking(True)
@@ -55,6 +56,7 @@ class TableView(QTableView):
         columns.setDefaultAlignment(LEFT)
         workspace.opened.connect(self._forget)
         workspace.document_changed.connect(self._follow_document)
+        workspace.document_changed.connect(self._follow_model)
         self.cells.modelReset.connect(self._follow_document)
         workspace.selection_changed.connect(self._follow_selection)
         self.cells.rearranged.connect(self._follow_selection)
@@ -62,7 +64,7 @@ class TableView(QTableView):
         self._follow_document()
 
     def _forget(self) -> None:
-        self._names = []
+        self._names, self._modelled = [], []
         self.reset()
         self.scrollToTop()
 
@@ -84,6 +86,17 @@ class TableView(QTableView):
                 self.setColumnWidth(
                     place, min(max(measure(longest) + 22, measure(column.title) + 38), WIDEST)
                 )
+
+    def _follow_model(self) -> None:
+        """In a wide table, bring the column that was just chosen into view."""
+        document = self.workspace.document
+        new = [name for name in document.spec.columns if name not in self._modelled]
+        self._modelled = document.spec.columns
+        if new:
+            place = document.table.names.index(new[-1])
+            QTimer.singleShot(
+                0, self, lambda: self.scrollTo(self.cells.index(max(self.rowAt(0), 0), place))
+            )
 
     def _scroll_to_last_column(self) -> None:
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
@@ -169,7 +182,7 @@ class _CellPainter(QStyledItemDelegate):
         text, ignored = cells.shown(row, place)
         row_id, selection = cells.id_at(row), workspace.selection
         if state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(rect, colours.colour("selection", 0.35))
+            painter.fillRect(rect, colours.colour("selection", 0.3))
         elif (
             len(selection)
             and selection[min(int(selection.searchsorted(row_id)), len(selection) - 1)] == row_id

@@ -51,6 +51,8 @@ IN_WORDS = re.compile(
     r"(?:(\d{1,4})(?:st|nd|rd|th|\.)?[-/ ]?(?:de )?)?([^\W\d]{3,10})\.?[-/ ]?(?:de )?"
     r"(?:(\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ]))?(\d\d|\d{4})"
 )
+CENTURY_TURN = 50  # as in spreadsheets, 49 is 2049 and 50 is 1950
+COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
 
@@ -66,6 +68,8 @@ def day_readings(text: str) -> dict[DateOrder, float]:
             return {}  # more likely a version number
         days = {"dmy": _day(c, b, a), "mdy": _day(c, a, b), "ymd": _day(a, b, c)}
         return {order: day for order in ORDERS if (day := days[order]) is not None}
+    if found := COMPACT.fullmatch(text):
+        return _in_any_order(*found.groups())
     if found := YEAR_MONTH.fullmatch(text):
         return _in_any_order(found[1] or found[4], found[2] or found[3], 1)
     if found := QUARTER.fullmatch(text):
@@ -74,7 +78,7 @@ def day_readings(text: str) -> dict[DateOrder, float]:
         first, month, middle, last = found[1], MONTHS[found[2]], found[3], found[4]
         if first and len(first) == 4:
             return _in_any_order(first, month, last)
-        if first or middle or len(last) == 4:
+        if first or middle or len(last) == 4 or "-" in text:  # Jan-20 is a month
             return _in_any_order(last, month, first or middle or 1)
     return {}
 
@@ -87,7 +91,9 @@ def _in_any_order(year: str, month: str | int, day: str | int) -> dict[DateOrder
 def _day(year: str, month: str | int, day: str | int) -> float | None:
     if len(year) not in (2, 4):
         return None
-    full = int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= 69 else 2000)
+    full = (
+        int(year) if len(year) == 4 else int(year) + (1900 if int(year) >= CENTURY_TURN else 2000)
+    )
     try:
         return float(np.datetime64(f"{full:04}-{int(month):02}-{int(day):02}").astype(int))
     except ValueError:

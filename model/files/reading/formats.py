@@ -1,5 +1,6 @@
 """Decides what each column holds, and how the file writes its numbers and dates."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ from model.notices import Notice, Remedy
 from model.table import Kind
 from model.text.numbers import date_text, rounded
 from model.text.phrases import listing
+
+DATE_HEADER = re.compile(r"(?i)date|^day$|datum|^data$|fecha|ymd|yyyy|日付|日期")
 
 Sample = dict[str, list[str]]
 
@@ -65,7 +68,7 @@ class Formats:
             for name, cells in sample.items()
         }
         kinds = {
-            name: options.kinds.get(name) or _kind(cells, sample[name])
+            name: options.kinds.get(name) or _kind(name, cells, sample[name])
             for name, cells in self._sample.items()
         }
         self._votes = {name: numbers.votes(cells) for name, cells in self._sample.items()}
@@ -106,7 +109,8 @@ class Formats:
 
     def _format(self, name: str, kind: Kind, cells: list[str]) -> Format:
         if kind == "number":
-            return NumberFormat(self._decimal(name), _unit(self._sample[name]))
+            unit = _unit(self._sample[name])
+            return NumberFormat(self._decimal(name), unit, not unit or numbers.is_currency(unit))
         if kind != "text":
             return DateFormat(self._order(name) if kind == "date" else None)
         words = {cell.strip() for cell in cells} - {""}
@@ -122,7 +126,12 @@ class Formats:
         if votes := self._votes[name] or self._file_votes:
             return votes.most_common(1)[0][0]
         unsure = [cell for column in self._sample.values() for cell in column if _two_ways(cell)]
-        if not any("," in cell for cell in unsure) or self._separator == ",":
+        if not any("," in cell for cell in unsure):
+            # Decimals come in equal lengths, so "1.000" beside "900" is a thousand.
+            whole = any(cell.isdecimal() and len(cell) > 1 for cell in self._sample[name])
+            grouped = whole and self._separator == ";" and any(map(_two_ways, self._sample[name]))
+            return "," if grouped else "."
+        if self._separator == ",":
             return "."
         if self._separator == ";":
             return ","
@@ -157,7 +166,49 @@ class Formats:
             notices += [
                 self._date_doubt(name, values[name]) for name in self._orders if name in values
             ]
+        for name, format in self.columns.items():
+            if isinstance(format, DateFormat) and name in values:
+                notices.append(
+                    self._century_doubt(name, values[name])
+                    if format.order
+                    else self._clock_doubt(name, values[name])
+                )
         return [notice for notice in notices if notice]
+
+    def _century_doubt(self, name: str, days: Array) -> Notice | None:
+        if any(re.search(r"\d{4}", cell) for cell in self._sample[name][:20]):
+            return None
+        known = np.unique(days[np.isfinite(days)])
+        if np.diff(known).max(initial=0) < 50 * 365:
+            return None
+        text = (
+            f"The years in {name} have two digits, and were read as 1950 to 2049, which puts them"
+            " decades apart."
+        )
+        return Notice("warning", "century", text, columns=(name,))
+
+    def _clock_doubt(self, name: str, days: Array) -> Notice | None:
+        cells = self._sample[name]
+        if (
+            self._options.clock
+            or not cells
+            or not all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells)
+        ):
+            return None
+        latest = np.nanmax(days, initial=0) * 24
+        if 6 <= latest <= 24 and not re.search(r"(?i)min|mm:ss|lap|pace|split", name):
+            return None
+        text = (
+            f"“{cells[0]}” in {name} was read as hours and minutes, but could be minutes and"
+            " seconds."
+        )
+        return Notice(
+            "warning",
+            "two-way-time",
+            text,
+            remedy=Remedy("Read as minutes", "reading", {"clock": "minutes"}),
+            columns=(name,),
+        )
 
     def _number_doubt(self, values: dict[str, Array]) -> Notice | None:
         examples = {}
@@ -208,9 +259,11 @@ class Formats:
         )
 
 
-def _kind(cells: list[str], all_cells: list[str]) -> Kind:
+def _kind(name: str, cells: list[str], all_cells: list[str]) -> Kind:
     if not cells:
         return "text" if any(cell.strip().lower() == "none" for cell in all_cells) else "number"
+    if DATE_HEADER.search(name) and all(map(dates.day_readings, cells)):
+        return "date"  # though 20200130 is a number too
     number = NumberFormat(".", _unit(cells))
     split = [dates.split(cell) if number.value(cell) is None else None for cell in cells]
     fits: dict[Kind, list[bool]] = {

@@ -16,6 +16,7 @@ from model import progress
 from model.files.reading.dialect import Dialect, find_dialect, lines_of
 from model.files.reading.numbers import MISSING_NUMBER
 from model.files.reading.receipt import Options
+from model.files.reading.shapes import NUMBER, shape_of
 from model.notices import Refusal
 
 HEAD_ROWS = 1_000
@@ -70,7 +71,7 @@ class ListGrid:
 class TextGrid:
     def __init__(self, open_text: Callable[[], TextIO], size: int, options: Options) -> None:
         self._open, self._size = open_text, size
-        self.quoted_line_breaks = False
+        self.quoted_line_breaks = self.cut_off = False
         self._as_expected = True
         with open_text() as text:
             lines = text.readlines(HEAD_CHARACTERS)[:HEAD_ROWS]
@@ -123,6 +124,15 @@ class TextGrid:
             except pa.ArrowInvalid:
                 self._as_expected = False
         piece = piece or _piece_of_text(data, len(expected.types), self.dialect)
+        if not text.endswith("\n"):
+            *others, last = self.dialect.split("\n".join(text[-20_000:].split("\n")[-6:]))
+            regular = others[1:] and all(len(row) == len(expected.types) for row in others[1:])
+            has_values = (
+                NUMBER in map(shape_of, last) and shape_of(last[0]) == shape_of(others[-1][0])
+                if regular
+                else False
+            )
+            self.cut_off = has_values and len(last) < len(expected.types)
         if b'"' in data and _count(data, "\n") > len(piece.columns[0]):
             self.quoted_line_breaks = True
         return piece

@@ -114,8 +114,22 @@ class _Page:
         patterns = Counter(values for values in self.values if values)
         if not patterns:
             return frozenset()
-        commonest = max(patterns, key=lambda values: patterns[values] * len(values))
-        alike = [i for i in self.filled if 2 * len(self.values[i] & commonest) >= len(commonest)]
+        # Settings listed above a table can outnumber its rows, but have one value and no header.
+        headed = {
+            self.values[row]
+            for above, row in pairwise(self.filled)
+            if not self.values[above] and len(self.used[above]) >= max(len(self.used[row]), 2)
+        }
+        commonest = max(
+            patterns,
+            key=lambda v: patterns[v] * len(v) * (5 if v in headed and patterns[v] > 1 else 1),
+        )
+        first = self.values.index(commonest)
+        alike = [
+            i
+            for i in self.filled
+            if i >= first and 2 * len(self.values[i] & commonest) >= len(commonest)
+        ]
         held = Counter(value for i in alike for value in self.values[i])
         typed = frozenset(value for value, rows in held.items() if 2 * rows >= len(alike))
         # A few numbers among many more rows of words do not make a column of numbers.

@@ -1,5 +1,6 @@
 """Numbers as people write them: with either decimal mark, thousands marks, signs and units."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -77,8 +78,6 @@ WRITTEN = re.compile(
 )
 LOOK_ALIKES = str.maketrans("−–－＋．，％٫٬", "---+.,%.,")
 INFINITIES = {"inf": np.inf, "infinity": np.inf, "∞": np.inf}
-# A suffix that scales its number, and so can't stand beside bare numbers.
-MAGNITUDES = frozenset(["k", "K", "M", "B", "m", "bn", "mn", "mil", "mi", "万", "億", "千"])
 
 
 def _body_pattern(decimal: str) -> str:
@@ -108,6 +107,9 @@ class Written:
 @lru_cache(maxsize=2**15)
 def parse(text: str) -> Written | None:
     text = text.strip().removeprefix("'").translate(LOOK_ALIKES)
+    text = text[2:-1] if text.startswith('="') and text.endswith('"') else text
+    if text.endswith("-") and is_currency(sign := text[:-1].strip()) and len(sign) < 4:
+        return Written(dict.fromkeys(".,", 0.0), sign)  # an accountant's zero
     if infinite := INFINITIES.get(text.lower().lstrip("+-")):
         return Written(dict.fromkeys(".,", -infinite if text[0] == "-" else infinite))
     found = WRITTEN.fullmatch(text)
@@ -124,6 +126,8 @@ def parse(text: str) -> Written | None:
     if found["exponent"] and len(set(readings.values())) > 1:
         mark = "," if "," in body else "."  # nobody groups thousands before an exponent
         readings = {mark: readings[mark]}
+    if any(map(math.isinf, readings.values())):
+        return None
     return Written(readings, found["prefix"] or found["suffix"] or "") if readings else None
 
 
@@ -147,6 +151,7 @@ class Conversion(NamedTuple):
 class NumberFormat:
     decimal: str = "."
     unit: str = ""
+    bare: bool = True  # whether a number without the unit will do: 0.5 among percentages won't
 
     def value(self, text: str) -> float | None:
         """NaN for a missing value, and None for text that is not a number of this format."""
@@ -155,7 +160,7 @@ class NumberFormat:
         written = parse(text)
         if not written:
             return None
-        bare = not written.unit and self.unit not in MAGNITUDES
+        bare = not written.unit and (self.bare or not written.value("."))
         return written.value(self.decimal) if bare or written.unit == self.unit else None
 
     def convert(self, cells: pa.Array) -> Conversion:
@@ -204,7 +209,7 @@ class NumberFormat:
         grouped = rf"[1-9]\d{{0,2}}({group}\d{{3}})+({mark}\d+)?"
         number = rf"-?({grouped}|(\d+({mark}\d+)?|{mark}\d+)([eE][-+]?\d{{1,2}})?)"
         unit = "".join(f"\\x{{{ord(letter):x}}}" for letter in self.unit if letter not in ".eE")
-        if self.unit in MAGNITUDES:
+        if not self.bare:
             return rf"^ *{number} ?{unit} *$"
         return rf"^ *({unit} ?)?{number}( ?{unit})? *$"
 

@@ -10,7 +10,7 @@ import numpy as np
 from model import limits
 from model.arrays import Mask, thinned
 from model.cells import Cells
-from model.files.reading import parquet, workbook
+from model.files.reading import doubts, parquet, workbook
 from model.files.reading.body import Body, Converted, convert
 from model.files.reading.errors import reading
 from model.files.reading.formats import Formats, Sample, TextFormat, holds_values, kind_of
@@ -19,10 +19,10 @@ from model.files.reading.layout import Layout, find_layout
 from model.files.reading.numbers import NumberFormat
 from model.files.reading.receipt import LeftOut, Options, Receipt
 from model.files.reading.sifting import Sifted, sift
-from model.notices import Notice, Refusal, Remedy
+from model.notices import Refusal
 from model.table import Column, Table, is_missing, match_name, no_such_column
 from model.text.numbers import cell_text
-from model.text.phrases import count, listing, shortened
+from model.text.phrases import shortened
 
 SAMPLE_ROWS = 300
 NO_OPTIONS = Options()
@@ -67,7 +67,8 @@ def _with_kinds(table: Table, receipt: Receipt) -> tuple[Table, Receipt]:
         table = table.with_column(
             name, _column(name, "", body.columns[name], np.ones(body.size, bool))
         )
-    notices = tuple(_stray_notice(c, options) for c in table.columns if c.strays.patches)
+    table = _as_asked(table, options)
+    notices = tuple(doubts.column_doubts(table, options))
     return table, replace(
         receipt, used=Options(kinds={c.name: c.kind for c in table.columns}), notices=notices
     )
@@ -94,17 +95,16 @@ def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
         sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
 
     left_out = tuple(_left_out(grid, layout, body, sifted))
-    table = _table(body, sifted.keep, layout)
+    table = _as_asked(_table(body, sifted.keep, layout), options)
     if not table.size:
         raise Refusal("it has no rows of data")
     notices = [
         *sifted.notices,
         *second.doubts({column.name: column.cells.base for column in table.columns}),
-        *_header_notices(layout, table),
-        *(_stray_notice(column, options) for column in table.columns if column.strays.patches),
+        *doubts.layout_doubts(layout, table),
+        *doubts.column_doubts(table, options),
+        *(doubts.text_doubts(grid, table) if isinstance(grid, TextGrid) else ()),
     ]
-    if isinstance(grid, TextGrid):
-        notices += _swallowed_lines(table, grid)
     header_row = 0 if layout.header is None else layout.header + 1
     kinds = {column.name: column.kind for column in table.columns}
     used = replace(
@@ -182,6 +182,22 @@ def _table(body: Body, keep: Mask, layout: Layout) -> Table:
     return Table(tuple(columns), size)
 
 
+def _as_asked(table: Table, options: Options) -> Table:
+    """With the codes for missing values, and the reading of clock times, that were asked for."""
+    for column in table.columns:
+        values = column.cells.base
+        if column.kind == "number" and options.missing:
+            values = np.where(np.isin(values, options.missing), np.nan, values)
+        elif column.kind == "time" and options.clock == "minutes":
+            values = values / 60
+        elif column.kind == "time" and options.clock == "running":
+            values, known = values.copy(), np.isfinite(values)
+            values[known] += np.cumsum(np.diff(values[known], prepend=-np.inf) < 0)
+        if values is not column.cells.base:
+            table = table.with_column(column.name, replace(column, cells=Cells(values)))
+    return table
+
+
 def _column(name: str, unit: str, converted: Converted, keep: Mask) -> Column:
     values, strays = converted.values, Cells.empty(object)
     kept = keep[converted.stray_rows]
@@ -192,58 +208,3 @@ def _column(name: str, unit: str, converted: Converted, keep: Mask) -> Column:
         unit = unit or converted.format.unit
     cells = Cells(values if keep.all() else values[keep])
     return Column(name, kind_of(converted.format), cells, unit, strays)
-
-
-def _stray_notice(column: Column, options: Options) -> Notice:
-    ids, texts = column.strays.patches[0]
-    examples = listing([f"“{shortened(text, 24)}”" for text in dict.fromkeys(texts[:100])], 3)
-    verb = f"is not a {column.kind} and is" if len(ids) == 1 else f"are not {column.kind}s and are"
-    return Notice(
-        "warning",
-        "stray",
-        f"{count(len(ids), 'cell')} in {column.name} ({examples}) {verb} left out.",
-        ids,
-        Remedy("Read as text", "reading", {"kinds": {**options.kinds, column.name: "text"}}),
-        (column.name,),
-    )
-
-
-def _header_notices(layout: Layout, table: Table) -> list[Notice]:
-    if layout.header is None:
-        remedy = Remedy("Use the first row", "reading", {"header_row": layout.start + 1})
-        return [
-            Notice(
-                "info",
-                "no-header",
-                "No header was found, so the columns are numbered.",
-                remedy=remedy,
-            )
-        ]
-    named = len(layout.names) - next((i for i, name in enumerate(layout.names[::-1]) if name), 0)
-    unnamed = [
-        c for c in table.columns if c.name in layout.column_names()[named:] and c.kind == "number"
-    ]
-    if unnamed and layout.short_header:
-        text = (
-            f"The header has {count(named, 'name')}, but the rows have {layout.width} cells."
-            " If commas mark decimals or thousands too, the cells must be quoted."
-        )
-        return [Notice("warning", "short-header", text)]
-    return []
-
-
-def _swallowed_lines(table: Table, grid: TextGrid) -> list[Notice]:
-    """A quotation mark that is never closed takes the lines after it into one cell."""
-    if not grid.quoted_line_breaks or len(table.columns) < 2:
-        return []
-    for column in table.columns:
-        texts = column.cells.base if column.kind == "text" else column.strays.dense(table.size)
-        for row, text in enumerate(texts):
-            if text and "\n" in text and grid.dialect.swallowed([text], len(table.columns)):
-                message = (
-                    f"A quotation mark in {column.name} makes one cell of several lines:"
-                    f" “{shortened(text, 40)}”."
-                )
-                remedy = Remedy("Read quotes as text", "reading", {"quoting": False})
-                return [Notice("warning", "open-quote", message, np.array([row]), remedy)]
-    return []

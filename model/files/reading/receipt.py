@@ -35,6 +35,9 @@ class Options:
     sheet: str | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     keep_totals: bool = False
+    missing: tuple[float, ...] = ()  # numbers that stand for no value
+    # Whether 1:05 is in hours or in minutes; or "running", hours that count on past midnight.
+    clock: Literal["hours", "minutes", "running"] | None = None
 
 
 @dataclass(frozen=True)

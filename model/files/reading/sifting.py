@@ -18,9 +18,9 @@ from model.table import is_missing
 from model.text.phrases import shortened
 
 TOTAL = re.compile(
-    r"\W*((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma"
+    r"\b((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma"
     r"|gesamt\w*"
-    r"|insgesamt|razem|toplam|итого|всего|合計|合计|総計|总计|小計|計|합계|الإجمالي|الاجمالي|المجموع)\b.{0,20}",
+    r"|insgesamt|razem|toplam|итого|всего|合計|合计|総計|总计|小計|計|합계|الإجمالي|الاجمالي|المجموع)\b",
     re.IGNORECASE,
 )
 SUMMARIES: dict[str, Callable[[Floats], Any]] = {
@@ -123,6 +123,12 @@ class _Sieve:
             after_gap = row > 0 and not self.result.keep[row - 1] and not self.spaced_out
             if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell):
                 self._drop(row, "repeats the header")
+                if after_gap and not any(n.code == "joined" for n in self.result.notices):
+                    self._warn(
+                        "joined",
+                        f"{self._quote(row)} starts a further table with the same header; the"
+                        " tables are read as one.",
+                    )
             elif opening.startswith(("#", "//")) or RULE.fullmatch("".join(cells)):
                 self._drop(row, "is a comment")
             elif self.words[row] == 1 and len(self.typed) > 1 and names:
@@ -178,14 +184,30 @@ class _Sieve:
         plain = self.result.keep.copy()
         plain[list(labelled)] = False
         edges = [-1, *labelled, self.body.size]
+        # Where many rows say "Total", it is a category, which someone may want to keep.
+        common = len(labelled) > max(3, len(rows) / 4)
         for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
-            spans = [slice(before + 1, row), slice(row + 1, after), slice(None)]
-            if any(
+            spans = [
+                slice(before + 1, row),
+                slice(row + 1, after),
+                *[slice(None)] * (len(labelled) < 20 or row == edges[-2]),
+            ]
+            sums = (
                 _matches(v[row], v[span][plain[span]], np.sum) for span in spans for v in numeric
-            ):
+            )
+            if any(sums):
                 self._drop(row, "is a total")
-            elif row in rows[-LAST_ROWS:] and (row == rows[-1] or not self.result.keep[row - 1]):
+            elif (
+                row == rows[-1] and not common and TOTAL.fullmatch(self._label(row).strip(" :*()"))
+            ):
                 self._doubtful_total(row)
+        if common and (dropped := int((~self.result.keep[list(labelled)]).sum())):
+            remedy = Remedy("Keep them", "reading", {"keep_totals": True})
+            self._warn(
+                "total",
+                f"{dropped:,} rows are totals of their neighbours, and are left out.",
+                remedy,
+            )
 
         last = rows[-LAST_ROWS:].tolist()
         for row in last:
@@ -205,13 +227,12 @@ class _Sieve:
             if isinstance(column.format, TextFormat):
                 words = column.values[rows]
                 for word in set(words.tolist()):
-                    if word and TOTAL.fullmatch(word):
+                    if word and len(word) < 60 and TOTAL.search(word):
                         found |= words == word
             else:
                 strays = zip(column.stray_rows[:1000], column.stray_texts, strict=False)
-                found |= np.isin(rows, [row for row, text in strays if TOTAL.fullmatch(text)])
-        # Where a third of the rows say "Total", it is a category like any other.
-        return iter(rows[found].tolist() if found.sum() <= max(1, len(rows) / 3) else [])
+                found |= np.isin(rows, [row for row, text in strays if TOTAL.search(text)])
+        return iter(rows[found].tolist())
 
     def _is_summary(self, row: int, numeric: list[Floats], is_last: bool) -> bool:
         label, rows_above = self._label(row), np.count_nonzero(self.result.keep[:row])
@@ -248,7 +269,7 @@ class _Sieve:
         return False
 
     def _doubtful_total(self, row: int) -> None:
-        if not (self.strays[row] and TOTAL.fullmatch(self._label(row))):
+        if not (self.strays[row] and TOTAL.search(self._label(row))):
             remedy = Remedy("Keep it", "reading", {"keep_totals": True})
             self._warn("total", f"{self._quote(row)} looks like a total, and is left out.", remedy)
         self._drop(row, "is a total")

@@ -1,11 +1,10 @@
 """Solves least squares: by a fast route where that is safe, and otherwise by a careful one."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from model.arrays import EPSILON, Floats
+from model.arrays import EPSILON, Floats, triangular
 from model.design import pairs
 from model.design.encoder import Design
 from model.design.pairs import Pair
@@ -51,6 +50,15 @@ def weighted_block(
     return block
 
 
+def triangle_of(design: Design, y: Floats, centre: float, weights: Floats | None) -> Floats:
+    """The triangular factor of [X y], by QR a block at a time."""
+    triangle: Floats = np.zeros((design.width + 1,) * 2)
+    for span in design.spans():
+        block = weighted_block(design, span, y, centre, weights)
+        triangle = triangular(np.hstack([block, triangle.T]).T)
+    return triangle
+
+
 def _by_gram_matrix(
     design: Design, y: Floats, centre: float, weights: Floats | None
 ) -> Solution | None:
@@ -68,7 +76,13 @@ def _by_gram_matrix(
     if not np.sqrt(inflation.max()) < SAFE_CONDITION or _too_short(design, factor, weights):
         return None
     coefficients = inverse @ (inverse.T @ gram[:-1, -1])
-    residuals = (y - centre) - design.times(coefficients)
+    residuals = np.empty(design.size)
+    for span in design.spans():
+        np.dot(
+            np.append(-coefficients, 1),
+            weighted_block(design, span, y, centre, None),
+            out=residuals[span],
+        )
     squares = residuals @ (residuals if weights is None else residuals * weights)
     if squares < 1e-10 * gram[-1, -1]:
         return None  # so close a fit leaves its residuals too few digits
@@ -77,10 +91,7 @@ def _by_gram_matrix(
 
 def _by_refined_qr(design: Design, y: Floats, centre: float, weights: Floats | None) -> Solution:
     width = design.width
-    triangle: Any = np.zeros((width + 1, width + 1))
-    for span in design.spans():
-        block = weighted_block(design, span, y, centre, weights)
-        triangle = np.linalg.qr(np.hstack([block, triangle.T]).T, mode="r")
+    triangle = triangle_of(design, y, centre, weights)
     factor = triangle[:-1, :-1]
     if _too_short(design, factor, weights):
         raise Redundant(_redundant_columns(factor, _least_lengths(design, factor, weights)))

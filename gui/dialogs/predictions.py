@@ -1,0 +1,67 @@
+"""A table with its predictions, to look over and save."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
+
+from gui import controls, theme
+from gui.dialogs import messages, paths
+from gui.jobs import Lane
+from gui.sheets import LEFT, RIGHT
+from model.files.tables import save_table
+from model.prediction import Predictions
+from model.table import Table
+from model.text.numbers import value_text
+from model.text.phrases import count, shortened
+
+SHOWN_ROWS, SHOWN_COLUMNS = 200, 40
+
+
+class PredictionsDialog(QDialog):
+    def __init__(self, parent: QWidget, stem: str, table: Table, predictions: Predictions) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Predictions")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._stem, self._table = stem, predictions.beside(table)
+        self._saving = Lane(self)
+        self._saving.refused.connect(partial(messages.tell_failure, self))
+        columns = (*self._table.columns[len(table.columns) :], *table.columns)[:SHOWN_COLUMNS]
+        ids = np.arange(min(table.size, SHOWN_ROWS))
+        self.preview = QTableWidget(len(ids), len(columns))
+        self.preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.preview.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.preview.setHorizontalHeaderLabels([shortened(column.name, 30) for column in columns])
+        for place, column in enumerate(columns):
+            for row, value in enumerate(self._table.values(column.name, ids).tolist()):
+                item = QTableWidgetItem(shortened(value_text(value, column.kind)))
+                item.setTextAlignment(LEFT if column.kind == "text" else RIGHT)
+                self.preview.setItem(row, place, item)
+        self.preview.resizeColumnsToContents()
+        about = count(table.size, "row") + (
+            f"; the first {SHOWN_ROWS} are shown." if table.size > SHOWN_ROWS else "."
+        )
+        if sheet := predictions.scores:
+            about += (
+                " Against the table's own values: "
+                + ", ".join(f"{h.label} {sheet.text(e[0])}" for h, e in sheet.rows)
+                + "."
+            )
+        said = controls.label(" ".join(notice.text for notice in predictions.notices), wrap=True)
+        said.setProperty("warning", True)
+        parts = (
+            controls.label(about, wrap=True),
+            self.preview,
+            said,
+            controls.dialog_buttons(self, "Save…"),
+        )
+        self.setLayout(controls.column(*parts, margin=theme.MARGIN))
+        self.resize(860, 480)
+
+    def accept(self) -> None:
+        if path := paths.ask_to_write(
+            self, "Save predictions", f"{self._stem}-predictions", "csv", "xlsx"
+        ):
+            save = partial(save_table, path, self._table, np.arange(self._table.size))
+            self._saving.submit(save, lambda _: QDialog.accept(self))

@@ -1,0 +1,139 @@
+"""The settings behind "More options"."""
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from gui import controls
+from gui.spec_slider import SpecSlider
+from gui.workspace import Workspace
+from model import limits, modelling
+from model.analyses.regression import Regression
+from model.design.formula import formula_text, with_formula
+from model.design.parser import Mistake
+from model.methods import METHODS
+from model.spec import Spec
+
+SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.5)
+FOLDS = (0, 3, 5, 10, 20)
+
+
+class Options(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, change = workspace, workspace.change_spec
+        self.formula = controls.having(
+            QLineEdit(), accessibleName="Formula", placeholderText="y ~ a + log(b)"
+        )
+        self.formula.setToolTip(
+            controls.tooltip(
+                "y ~ a + b adds terms, a*b also their interaction, x^2 a power, C(x) makes a"
+                " category, and - 1 drops the intercept."
+            )
+        )
+        self.formula.editingFinished.connect(self._read_formula)
+        self.degree, self._degree_shown = (
+            SpecSlider(workspace, "degree", 1, limits.POWER, self._at_degree),
+            controls.label(),
+        )
+        self._degree_shown.setFixedWidth(self.fontMetrics().horizontalAdvance("15") + 2)
+        self.intercept = QCheckBox("Intercept")
+        self.intercept.clicked.connect(lambda on: change(intercept=on))
+        self.weights, self.test, self.folds = (
+            controls.Choice(),
+            controls.Choice(),
+            controls.Choice(),
+        )
+        self.weights.chosen.connect(
+            lambda chosen: change(
+                "weight rows", weights=chosen[0], weights_are_deviations=chosen[1]
+            )
+        )
+        self.errors = controls.Choice({"classical": "classical", "hc3": "HC3 (robust)"})
+        self.errors.chosen.connect(lambda errors: change(errors=errors))
+        self.test.chosen.connect(lambda share: change("hold out rows", test=share))
+        self.folds.chosen.connect(lambda folds: change("cross-validate", folds=folds))
+        self.mix = controls.NumberField(
+            "a number from 0 to 1", lambda mix: 0 <= mix <= 1, optional=False
+        )
+        self.mix.entered.connect(lambda mix: change(mix=mix))
+        self.seed = controls.NumberField(
+            "a whole number", lambda seed: 0 <= seed < 2**53 and seed % 1 == 0, optional=False
+        )
+        self.seed.entered.connect(lambda seed: change(seed=int(seed)))
+        # Each row's label, its control, and what the method must offer for it to show.
+        self._rows: list[tuple[str, QWidget, str]] = [
+            ("Degree", controls.holding(controls.row(self.degree, self._degree_shown)), "degree"),
+            ("", self.intercept, "formula"),
+            ("Weights", self.weights, "weights"),
+            ("Errors", self.errors, "errors"),
+            ("Lasso share", self.mix, "mix"),
+            ("Test rows", self.test, "split"),
+            ("Folds", self.folds, "split"),
+            ("Seed", self.seed, "seed"),
+        ]
+        self._form = controls.form({name: field for name, field, _ in self._rows}, 10)
+        self.setLayout(controls.column(self.formula, self._form, gap=6))
+        workspace.document_changed.connect(self._refresh)
+        workspace.analysis_changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def _along(self) -> str | None:
+        """The numeric predictor on the canvas."""
+        analysis = self._workspace.analysis
+        numeric = isinstance(analysis, Regression) and analysis.section.x_axis.kind != "text"
+        return analysis.section.along if numeric and isinstance(analysis, Regression) else None
+
+    def _at_degree(self, spec: Spec, degree: int) -> Spec:
+        return spec.with_degree(self._along, degree) if self._along else spec
+
+    def _read_formula(self) -> None:
+        workspace = self._workspace
+        if not self.formula.isModified():
+            return
+        try:
+            spec = with_formula(
+                workspace.document.spec, self.formula.text(), workspace.document.table
+            )
+        except Mistake as mistake:
+            controls.restyle(self.formula, "refused", True)
+            self.formula.setSelection(mistake.start, mistake.stop - mistake.start)
+            workspace.hold_back(str(mistake))
+            return
+        self.formula.setModified(False)
+        workspace.hold_back(None)
+        workspace.change_spec("type formula", spec=spec)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._workspace.document
+        spec, along = document.spec, self._along
+        offers = set(METHODS[spec.method].offers)
+        if along and spec.degree(along) and "formula" in offers:
+            offers.add("degree")
+            self.degree.show_value(spec.degree(along))
+            self._degree_shown.setText(str(spec.degree(along)))
+        if spec.test or spec.folds or "penalty" in offers:
+            offers.add("seed")
+        for _, field, needed in self._rows:
+            self._form.setRowVisible(field, needed in offers)
+        self.formula.setVisible("formula" in offers)
+        if not self._workspace.held_back and self.formula.text() != (text := formula_text(spec)):
+            self.formula.setText(text)
+        controls.restyle(self.formula, "refused", self._workspace.held_back)
+        self.intercept.setChecked(spec.intercept)
+        self.weights.offer(modelling.weightings(document, along))
+        self.weights.set_value((spec.weights, bool(spec.weights and spec.weights_are_deviations)))
+        self.errors.set_value(spec.errors)
+        self.test.offer(
+            {share: f"{share:.0%}" if share else "none" for share in sorted({*SHARES, spec.test})}
+        )
+        self.test.set_value(spec.test)
+        self.folds.offer(
+            {
+                folds: f"{folds}-fold" if folds else "no cross-validation"
+                for folds in sorted({*FOLDS, spec.folds})
+            }
+        )
+        self.folds.set_value(spec.folds)
+        self.mix.set_value(spec.mix)
+        self.seed.set_value(spec.seed)

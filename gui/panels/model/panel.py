@@ -1,0 +1,97 @@
+"""The model, its response and its predictors. Each row shows only where it applies."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from gui import controls
+from gui.panels.model.columns import ColumnPicker
+from gui.panels.model.options import Options
+from gui.workspace import Workspace
+from model import modelling
+from model.analyses.regression import Regression
+from model.design.expression import Name, label
+from model.methods import METHODS
+from model.spec import Spec
+
+
+class ModelPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.method, self.response = controls.Choice(), controls.Choice()
+        self.method.offer_groups(
+            {key: (method.purpose, method.label) for key, method in METHODS.items()}
+        )
+        self.predictors = ColumnPicker("Predictors")
+        self.along, self.colour = controls.Choice(), controls.Choice()
+        self.separate = QCheckBox("A line for each")
+        self._form = controls.form(
+            {
+                "Response": self.response,
+                "Predictors": self.predictors,
+                "Model": self.method,
+                "Plot along": self.along,
+                "Colour by": self.colour,
+                "": self.separate,
+            },
+            10,
+        )
+        self.options = Options(workspace)
+        self.disclosure = controls.Disclosure("More options", self.options)
+        self.setLayout(controls.column(self._form, self.disclosure, self.options, gap=4))
+
+        def change(what: str, rule: Callable[..., Spec], *arguments: object) -> None:
+            workspace.change_spec(what, spec=rule(workspace.document, *arguments))
+
+        self.method.chosen.connect(lambda key: change("choose model", modelling.with_method, key))
+        self.response.chosen.connect(
+            lambda name: change("choose response", modelling.with_response, name) if name else None
+        )
+        self.predictors.replaced.connect(
+            lambda name: change("choose predictor", modelling.with_only, name)
+        )
+        self.predictors.ticked.connect(
+            lambda name, on: change("choose predictors", modelling.with_ticked, name, on)
+        )
+        self.separate.clicked.connect(
+            lambda on: change("a line for each", modelling.with_lines_for, self.colour.value, on)
+        )
+        self.along.chosen.connect(lambda name: workspace.look(along=name))
+        self.colour.chosen.connect(lambda name: workspace.look(colour=name))
+        workspace.document_changed.connect(self._follow_document)
+        workspace.analysis_changed.connect(self._follow_analysis)
+        self._follow_document()
+        self._follow_analysis()
+
+    def _follow_document(self) -> None:
+        document = self._workspace.document
+        spec = document.spec
+        self.method.set_value(spec.method)
+        responses: dict[str | None, str] = {
+            name: name for name in modelling.possible_responses(document)
+        }
+        if spec.response and not isinstance(spec.response, Name):
+            responses[None] = label(spec.response)
+        self.response.offer(responses)
+        self.response.set_value(spec.response.name if isinstance(spec.response, Name) else None)
+        self._form.setRowVisible(self.response, "response" in METHODS[spec.method].offers)
+        self.predictors.show_columns(document.table.names, spec.predictors)
+
+    def _follow_analysis(self) -> None:
+        analysis = self._workspace.analysis
+        section = analysis.section if isinstance(analysis, Regression) else None
+        predictors, columns = analysis.spec.predictors, analysis.document.table.columns
+        words = [
+            c.name for c in columns if c.kind == "text" or (section and c.name == section.colour)
+        ]
+        colours = [name for name in words if section and name != section.along]
+        self.along.offer({name: name for name in predictors})
+        self.colour.offer({"": "none", **{name: name for name in colours}})
+        self._form.setRowVisible(self.along, bool(section) and len(predictors) > 1)
+        self._form.setRowVisible(self.colour, bool(colours))
+        self._form.setRowVisible(self.separate, bool(section and section.colour and analysis.rows))
+        if section:
+            self.along.set_value(section.along)
+            self.colour.set_value(section.colour or "")
+            self.separate.setChecked(modelling.has_lines_for(analysis.spec, section.colour))

@@ -1,0 +1,65 @@
+"""The tabs together."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTabWidget
+
+from gui import controls
+from gui.panels.tabs.compare import CompareTab
+from gui.panels.tabs.descent.tab import DescentTab
+from gui.panels.tabs.diagnostics import DiagnosticsTab
+from gui.panels.tabs.penalty import PenaltyTab
+from gui.panels.tabs.predict import PredictTab
+from gui.panels.tabs.summary import SummaryTab
+from gui.panels.tabs.tab import Tab
+from gui.panels.tabs.working import WorkingTab
+from gui.workspace import Workspace
+
+
+class Tabs(QTabWidget):
+    enlarged = Signal(bool)
+
+    def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.descent = DescentTab(workspace, transport)
+        others = PenaltyTab, SummaryTab, DiagnosticsTab, CompareTab, PredictTab, WorkingTab
+        self.pages: dict[str, Tab] = {
+            tab.title: tab for tab in (self.descent, *(kind(workspace) for kind in others))
+        }
+        for title, tab in self.pages.items():
+            self.addTab(tab, title)
+        self.enlarge = controls.having(
+            controls.IconButton("arrows-out-simple", "Enlarge the tabs", "muted"),
+            checkable=True,
+            toolTip="Enlarge",
+        )
+        self.enlarge.toggled.connect(self.enlarged)
+        corners = [tab.corner for tab in self.pages.values() if tab.corner]
+        self.setCornerWidget(
+            controls.holding(controls.row(*corners, self.enlarge, gap=0)), Qt.Corner.TopRightCorner
+        )
+        self.currentChanged.connect(self._show_corner)
+        workspace.analysis_changed.connect(self._follow_offers)
+        workspace.tab_asked.connect(self.open)
+        self._follow_offers()
+        self._show_corner()
+
+    def open(self, title: str) -> None:
+        self.show()
+        self.setCurrentWidget(self.pages[title])
+
+    def _follow_offers(self) -> None:
+        offers, was = self._workspace.analysis.offers, self.currentIndex()
+        for place, tab in enumerate(self.pages.values()):
+            if self.isTabVisible(place) != (applies := not tab.needs or tab.needs in offers):
+                self.setTabVisible(place, applies)
+        if not self.isTabVisible(was):
+            self.setCurrentIndex(
+                next(place for place in range(self.count()) if self.isTabVisible(place))
+            )
+
+    def _show_corner(self) -> None:
+        for tab in self.pages.values():
+            if tab.corner:
+                tab.corner.setVisible(tab is self.currentWidget())

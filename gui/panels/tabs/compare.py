@@ -1,0 +1,80 @@
+"""Pinned models, side by side."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
+
+from gui import controls
+from gui.panels.tabs.tab import Tab, scrolling
+from gui.sheets import SheetView
+from gui.workspace import Workspace
+from model import edits
+from model.analyses.regression import Regression
+from model.comparison import compare
+from model.results import Sheet
+
+HOW = (
+    "Pin this model, then change it: the pinned one stays on the canvas, dashed, and in this table."
+)
+
+
+class CompareTab(Tab):
+    title, needs = "Compare", "compare"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._places: list[int] = []
+        self.pin = controls.button(
+            "Pin this model", lambda: workspace.edit("pin model", edits.pin(workspace.document))
+        )
+        self.active = controls.having(
+            controls.Choice(), accessibleName="Model being edited", minimumWidth=130
+        )
+        self.active.chosen.connect(self._activate)
+        self.name = controls.having(
+            QLineEdit(), accessibleName="Name of the model", maximumWidth=160
+        )
+        self.name.editingFinished.connect(
+            lambda: workspace.change_spec(
+                "rename model", name=self.name.text().strip() or workspace.document.spec.name
+            )
+        )
+        self.remove = controls.button(
+            "Remove",
+            lambda: workspace.edit(
+                "remove model", edits.unpin(workspace.document, workspace.document.active)
+            ),
+        )
+        self._several = controls.holding(
+            controls.row(
+                controls.label("Editing", muted=True),
+                self.active,
+                controls.label("Name", muted=True),
+                self.name,
+                self.remove,
+            )
+        )
+        self.table, self.word = SheetView(), controls.label(muted=True, wrap=True)
+        self.table.row_clicked.connect(lambda row: self._activate(self._places[row]))
+        bar = controls.row(self.pin, self._several, controls.STRETCH, gap=16)
+        self.hold(scrolling(controls.column(bar, self.table, self.word, controls.STRETCH, gap=4)))
+
+    def _activate(self, place: int) -> None:
+        document = self.workspace.document
+        if place != document.active and place < len(document.specs):
+            self.workspace.edit("switch model", replace(document, active=place))
+
+    def work(self, analysis: Regression) -> tuple[Regression, Sheet, str]:
+        return analysis, *compare(analysis)
+
+    def present(self, result: tuple[Regression, Sheet, str]) -> None:
+        analysis, sheet, word = result
+        document = analysis.document
+        self._places = sorted(each.document.active for each in (analysis, *analysis.pinned))
+        self._several.setVisible(len(document.specs) > 1)
+        self.active.offer(dict(enumerate(spec.name for spec in document.specs)))
+        self.active.set_value(document.active)
+        self.name.setText(document.spec.name)
+        self.table.marked = self._places.index(document.active) if len(self._places) > 1 else None
+        self.table.show_sheet(sheet)
+        self.word.setText(word if len(self._places) > 1 else HOW)

@@ -1,0 +1,116 @@
+"""The descent's settings: the two that matter first, and the rest one click away."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from gui import controls, theme
+from gui.workspace import Workspace
+from model.descent.optimisers import OPTIMISERS
+from model.descent.settings import MOST_STEPS, SCALINGS
+from model.text.numbers import exact
+
+
+def _whole(low: int, high: int) -> controls.NumberField:
+    return controls.NumberField(
+        f"a whole number from {low} to {high:,}", lambda n: low <= n <= high and n % 1 == 0
+    )
+
+
+def _share() -> controls.NumberField:
+    return controls.NumberField(
+        "a number from 0 to just under 1", lambda share: 0 <= share < 1, optional=False
+    )
+
+
+TIPS = {
+    "rate": (
+        "Each step is the gradient times this rate. Left empty, one is chosen that is good to"
+        " watch."
+    ),
+    "steps": "The most steps to take.",
+    "decay": "The rate at step t is rate / (1 + decay × t).",
+    "momentum": "β: how much of the last move is kept.",
+    "smoothing": "β₂: how slowly the running mean of squared gradients forgets.",
+    "batch": "The rows that each step learns from.",
+    "seed": "Decides how the rows are shuffled for each pass.",
+    "scaling": (
+        "Standardising gives each column mean 0 and SD 1; decorrelating also removes their"
+        " overlap. Stretching makes the bowl long, as a race needs."
+    ),
+}
+
+
+class DescentSettings(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.choices = {
+            "optimiser": controls.Choice(
+                {key: optimiser.label for key, optimiser in OPTIMISERS.items()}
+            ),
+            "scaling": controls.Choice(),
+            "loss": controls.Choice({"squared": "squared", "absolute": "absolute"}),
+        }
+        self.numbers = {
+            "rate": controls.NumberField("a number above zero", lambda rate: rate > 0),
+            "steps": _whole(1, MOST_STEPS),
+            "decay": controls.NumberField("a number, zero or more", lambda decay: decay >= 0),
+            "momentum": _share(),
+            "smoothing": _share(),
+            "batch": _whole(1, MOST_STEPS),
+            "seed": _whole(0, 10**9),
+        }
+        self._fields: dict[str, QWidget] = {**self.choices, **self.numbers}
+        for key, choice in self.choices.items():
+            choice.chosen.connect(partial(self._set, key))
+        for key, field in self.numbers.items():
+            field.entered.connect(partial(self._set, key))
+        for key, tip in TIPS.items():
+            self._fields[key].setToolTip(controls.tooltip(tip))
+        first = ("optimiser", "rate", "scaling")
+        form = controls.form(
+            {key.capitalize().replace("Optimiser", "Rule"): self._fields[key] for key in first}
+        )
+        form.setVerticalSpacing(3)
+        self.setLayout(form)
+        self.more = QFrame(self, Qt.WindowType.Popup)
+        self.more.setObjectName("popup")
+        self.more_form = controls.form(
+            {key.capitalize(): field for key, field in self._fields.items() if key not in first}
+        )
+        self.more.setLayout(controls.column(self.more_form, margin=theme.MARGIN))
+        workspace.playback.changed.connect(self._refresh)
+
+    def _set(self, key: str, value: Any) -> None:
+        if key in ("steps", "batch", "seed") and isinstance(value, float):
+            value = int(value)
+        self._workspace.descent.configure(
+            False, **{key: 0 if key == "seed" and value is None else value}
+        )
+
+    def _refresh(self) -> None:
+        descent = self._workspace.descent
+        if not descent.race:
+            return
+        asked, used = descent.settings, descent.race.runs[0].settings
+        chosen = SCALINGS[used.scaling] if used.scaling and not asked.scaling else "automatic"
+        self.choices["scaling"].offer(
+            {None: f"auto: {chosen}" if not asked.scaling else chosen, **SCALINGS}
+        )
+        for key, choice in self.choices.items():
+            choice.set_value(getattr(asked, key))
+        for key, field in self.numbers.items():
+            field.set_value(getattr(asked, key))
+            field.setPlaceholderText(
+                f"auto: {exact(float(getattr(used, key) or 0), controls.decimal_mark())}"
+            )
+        for key in ("momentum", "smoothing", "batch", "seed"):
+            self.more_form.setRowVisible(
+                self._fields[key], key in OPTIMISERS[asked.optimiser].settings
+            )
+        self.more_form.setRowVisible(
+            self.choices["loss"], self._workspace.analysis.spec.method == "ols"
+        )

@@ -1,0 +1,38 @@
+"""The loss surface: a click or a drag on it chooses the start, or turns the bowl."""
+
+from PySide6.QtCore import QPointF, Qt, Signal
+
+from gui.plots.bowl import Camera
+from gui.plots.plot import Gesture, Plot
+
+
+class SurfacePlot(Plot):
+    start_chosen = Signal(float, float)
+    turned = Signal()
+
+    def __init__(self) -> None:
+        self.camera: Camera | None = None  # None is the flat map
+        super().__init__("Loss surface", 0.9)
+
+    def gesture_at(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture:
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            return super().gesture_at(position, modifiers)
+        if camera := self.camera:
+
+            def turn(to: QPointF) -> None:
+                self.camera = camera.dragged(to.x() - position.x(), to.y() - position.y())
+                self.turned.emit()
+
+            return Gesture(drag=turn)
+        frame = self.frame
+
+        def choose(at: QPointF) -> None:
+            self.move_to(frame.ranges)  # the map holds still under the pointer
+            self.start_chosen.emit(*frame.data(at))
+
+        return Gesture(click=choose, drag=choose)
+
+    def hover(self, position: QPointF | None) -> None:
+        self.viewport().setCursor(
+            Qt.CursorShape.OpenHandCursor if self.camera else Qt.CursorShape.CrossCursor
+        )

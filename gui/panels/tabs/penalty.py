@@ -1,0 +1,66 @@
+"""The penalty on a slider, beside the coefficient paths."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from gui import controls, theme
+from gui.panels.tabs.tab import Tab
+from gui.plots.plot import Plot
+from gui.plots.small_figures import penalty_figures
+from gui.spec_slider import SpecSlider
+from gui.workspace import Workspace
+from model.analyses.regression import Regression
+from model.fitted import Path
+from model.spec import Spec
+
+
+class PenaltyTab(Tab):
+    title, needs = "Penalty", "penalty"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._path: Path | None = None
+        self.automatic = QCheckBox("By cross-validation")
+        self.automatic.clicked.connect(
+            lambda on: workspace.change_spec(
+                "set penalty", penalty=None if on or not self._path else self._path.chosen
+            )
+        )
+        self.slider = SpecSlider(workspace, "penalty", 0, 59, self._at_notch)
+        self.value = controls.NumberField("a number, zero or more", lambda penalty: penalty >= 0)
+        self.value.entered.connect(
+            lambda penalty: workspace.change_spec("set penalty", penalty=penalty)
+        )
+        side = controls.holding(
+            controls.column(
+                self.automatic,
+                self.slider,
+                controls.form({"Penalty": self.value}),
+                controls.STRETCH,
+                margin=theme.MARGIN,
+            )
+        )
+        side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 26)
+        self.paths, self.errors = Plot("Coefficient paths", 0.9), Plot("Cross-validated error", 0.9)
+        self.hold(controls.row(side, self.paths, self.errors, gap=0))
+
+    def _at_notch(self, spec: Spec, notch: int) -> Spec:
+        assert self._path
+        return replace(spec, penalty=float(f"{self._path.penalties[-1 - notch]:.3g}"))
+
+    def present(self, analysis: Regression) -> None:
+        assert analysis.fit and analysis.fit.path
+        path = self._path = analysis.fit.path
+        self.automatic.setChecked(analysis.spec.penalty is None)
+        self.value.set_value(float(f"{path.chosen:.4g}"))
+        self.slider.setMaximum(len(path.penalties) - 1)
+        self.slider.show_value(
+            int(np.abs(np.log(path.penalties[::-1] / max(path.chosen, 1e-300))).argmin())
+        )
+        figures = penalty_figures(
+            path, [term.name for term in analysis.terms[analysis.spec.intercept :]]
+        )
+        for plot, figure in zip((self.paths, self.errors), figures, strict=True):
+            plot.show_figure(figure)

@@ -1,0 +1,206 @@
+"""Predictions for typed values or a whole table, and x from readings of y."""
+
+import re
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from gui import controls
+from gui.dialogs import paths
+from gui.dialogs.predictions import PredictionsDialog
+from gui.jobs import Lane
+from gui.panels.tabs.tab import Tab, scrolling
+from gui.sheets import SheetStack
+from gui.workspace import Workspace
+from model.analysis import Analysis
+from model.calibration import Calibration, invertible_along, recovery
+from model.cells import Cells
+from model.design.expression import names_in
+from model.design.rows import Input
+from model.fitted import Model, NumberModel
+from model.notices import Refusal
+from model.prediction import Predictions, matching, one_row_sheet, predict, predict_document
+from model.results import Sheet
+from model.table import Column, Table
+from model.text.numbers import cell_text, round_to_step
+from model.text.phrases import shortened
+
+Answer = tuple[list[Sheet], str]
+
+
+class PredictTab(Tab):
+    title, needs = "Predict", "predict"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._analysis: Analysis | None = None
+        self._asked: object = None
+        self.fields: dict[str, QLineEdit | controls.Choice] = {}
+        self.direction = controls.having(controls.Choice(), accessibleName="Direction")
+        self.direction.chosen.connect(self._rebuild)
+        self._form = controls.form({})
+        self.open = controls.button("Predict a table…", self._predict_table)
+        self.answers, self.word = SheetStack(), controls.label(wrap=True)
+        self.word.setProperty("warning", True)
+        self._answering = Lane(self)
+        self._answering.refused.connect(lambda reason: self._show_answer(([], reason)))
+        self._reading = Lane(self, "Predicting")
+        self._reading.refused.connect(workspace.say)
+        asking = scrolling(
+            controls.column(
+                self.direction,
+                self._form,
+                controls.row(self.open, controls.STRETCH),
+                controls.STRETCH,
+                gap=6,
+            )
+        )
+        layout = controls.row(
+            asking,
+            scrolling(controls.column(self.word, self.answers, controls.STRETCH, gap=4)),
+            gap=0,
+        )
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 3)
+        self.hold(layout)
+
+    @property
+    def _model(self) -> Model:
+        assert self._analysis and self._analysis.model
+        return self._analysis.model
+
+    def present(self, analysis: Analysis) -> None:
+        self._analysis, model = analysis, analysis.model
+        along = invertible_along(model) if isinstance(model, NumberModel) else None
+        backwards, response = self.direction.value, shortened(analysis.spec.columns[0], 20)
+        self.direction.offer(
+            {
+                False: f"{response} from {shortened(along, 20)}",
+                True: f"{shortened(along, 20)} from {response} (calibration)",
+            }
+            if along
+            else {}
+        )
+        self.direction.set_value(bool(backwards) if along else None)
+        self.direction.setVisible(bool(along))
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        model, spec = self._model, self._model.spec
+        names = [
+            name
+            for name in spec.columns
+            if name in spec.predictors or (spec.weights and name in names_in(spec.weights))
+        ]
+        if self.direction.value and isinstance(model, NumberModel):
+            names = [
+                spec.columns[0],
+                *(name for name in spec.predictors if name != invertible_along(model)),
+            ]
+        asked = [(name, model.inputs[name].kind, model.inputs[name].levels) for name in names]
+        if asked != self._asked:
+            typed = self._typed()
+            self._asked, self.fields = (
+                asked,
+                {name: self._field(name, model.inputs[name], typed.get(name)) for name in names},
+            )
+            while self._form.rowCount():
+                self._form.removeRow(0)
+            for name, field in self.fields.items():
+                self._form.addRow(
+                    controls.having(
+                        controls.label(shortened(name, 18), muted=True),
+                        toolTip=controls.tooltip(name),
+                    ),
+                    field,
+                )
+        self.open.setVisible(not self.direction.value)
+        self._answer()
+
+    def _field(self, name: str, known: Input, typed: str | None) -> QLineEdit | controls.Choice:
+        field: QWidget
+        if known.levels:
+            field = controls.Choice({level: level for level in known.levels})
+            field.set_value(
+                typed if typed in known.levels else cell_text(known.typical, known.kind)
+            )
+            field.chosen.connect(self._answer)
+        else:
+            typical = (
+                known.typical
+                if isinstance(known.typical, str)
+                else round_to_step(known.typical, (known.high - known.low) / 20 or 1e-9)
+            )
+            field = QLineEdit(typed or cell_text(typical, known.kind, controls.decimal_mark()))
+            if self.direction.value:
+                field.setToolTip("One reading, or replicates with spaces between them")
+            field.textEdited.connect(self._answer)
+        field.setAccessibleName(name)
+        return field
+
+    def _typed(self) -> dict[str, str]:
+        return {
+            name: field.text() if isinstance(field, QLineEdit) else field.value
+            for name, field in self.fields.items()
+        }
+
+    def _answer(self) -> None:
+        assert self._analysis
+        work = _backwards if self.direction.value else _forwards
+        self._answering.submit(
+            partial(work, self._analysis, self._typed(), controls.decimal_mark()), self._show_answer
+        )
+
+    def _show_answer(self, answer: Answer) -> None:
+        self.answers.show_sheets(answer[0])
+        self.word.setText(answer[1])
+        self.word.setVisible(bool(answer[1]))
+
+    def _predict_table(self) -> None:
+        from model.files.opening import open_document
+
+        model = self._model
+        if not (path := paths.ask_to_open(self, "Predict a table")):
+            return
+
+        def work() -> tuple[Table, Predictions]:
+            document = open_document(path)[0]
+            return predict_document(model, document)
+
+        self._reading.submit(work, lambda found: PredictionsDialog(self, path.stem, *found).open())
+
+
+def _read(model: Model, name: str, texts: list[str], decimal_mark: str) -> Column:
+    from model.files.reading.typed import read_typed
+
+    column = Column.blank(name, model.inputs[name].kind)
+    values = read_typed(texts, column, decimal_mark, None)
+    if column.kind != "text" and (None in values or not values):
+        raise Refusal(f"Type a {column.kind} for {name}.")
+    return Column(name, column.kind, Cells(np.array(values, column.cells.base.dtype)))
+
+
+def _forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
+    model = analysis.model
+    assert model
+    found = predict(
+        model,
+        Table(tuple(_read(model, name, [text], decimal_mark) for name, text in typed.items()), 1),
+    )
+    said = " ".join(notice.text for notice in found.notices).replace("1 row has", "This has")
+    return [one_row_sheet(model, found)], said
+
+
+def _backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
+    model, ((response, text), *levels) = analysis.model, typed.items()
+    assert isinstance(model, NumberModel)
+    readings = _read(
+        model, response, re.split(r"[,;]?\s+|;", text.strip()), decimal_mark
+    ).cells.base.tolist()
+    table = Table(tuple(_read(model, name, [level], decimal_mark) for name, level in levels), 1)
+    sheet, word = Calibration(model, matching(model, table, table.names)).report(readings)
+    standards = (
+        recovery(model, analysis.training) if analysis.training and not analysis.hurried else None
+    )
+    return [each for each in (sheet, standards) if each], word

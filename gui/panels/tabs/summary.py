@@ -1,0 +1,24 @@
+"""Every result, in full."""
+
+from gui import controls
+from gui.panels.tabs.tab import Tab, scrolling
+from gui.sheets import SheetStack
+from gui.workspace import Workspace
+from model.analysis import Analysis
+from model.results import Sheet
+
+
+class SummaryTab(Tab):
+    title = "Summary"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.tables, self.lists = SheetStack(), SheetStack(side_by_side=True)
+        self.hold(scrolling(controls.column(self.tables, self.lists, controls.STRETCH, gap=16)))
+
+    def work(self, analysis: Analysis) -> list[Sheet]:
+        return analysis.sheets
+
+    def present(self, sheets: list[Sheet]) -> None:
+        self.tables.show_sheets([sheet for sheet in sheets if sheet.columns])
+        self.lists.show_sheets([sheet for sheet in sheets if not sheet.columns])

@@ -1,0 +1,78 @@
+"""What the tabs share."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLayout, QScrollArea, QStackedLayout, QWidget
+
+from gui import controls, theme
+from gui.jobs import Lane
+from gui.workspace import Workspace
+from model.analysis import Analysis
+
+
+class Tab(QWidget):
+    """It works out its contents in the background, and only while it can be seen."""
+
+    title = ""
+    needs = ""  # what an analysis must offer for the tab to apply
+    absent = "This appears once there is a fit."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.lane = Lane(self, f"Working out {self.title}")
+        self.lane.refused.connect(self.explain)
+        self.corner: QWidget | None = None  # controls that stand beside the tabs' names
+        self._shown: Analysis | None = None
+        self._reason = controls.label(self.absent, muted=True, wrap=True)
+        self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._reason)
+        workspace.analysis_changed.connect(self.refresh)
+
+    def hold(self, contents: QLayout | QWidget) -> None:
+        self._pages.addWidget(
+            contents if isinstance(contents, QWidget) else controls.holding(contents)
+        )
+
+    def explain(self, reason: str | None) -> None:
+        """Show why there are no contents; or, with None, the contents."""
+        self._reason.setText(reason or self.absent)
+        self._pages.setCurrentIndex(int(reason is None))
+
+    def work(self, analysis: Any) -> Any:
+        """Runs off the GUI thread. None means that there is nothing to show."""
+        return analysis
+
+    def present(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        analysis = self.workspace.analysis
+        if not self.isVisible() or analysis is self._shown:
+            return
+        self._shown = analysis
+        if analysis.model and (not self.needs or self.needs in analysis.offers):
+            self.lane.submit(lambda: self.work(analysis), self._take, queue=self.workspace.dragging)
+        else:
+            self.lane.cancel()
+            self.explain(self.absent)
+
+    def _take(self, result: Any) -> None:
+        self.explain(self.absent if result is None else None)
+        if result is not None:
+            self.present(result)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+
+def scrolling(contents: QLayout) -> QScrollArea:
+    contents.setContentsMargins(theme.MARGIN, 6, theme.MARGIN, 6)
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(controls.holding(contents, "paper"))
+    return area

@@ -1,0 +1,41 @@
+"""A line's calculation, step by step."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from gui import controls
+from gui.panels.tabs.tab import Tab, scrolling
+from gui.sheets import SheetView
+from gui.workspace import Workspace
+from model.analyses.regression import Regression
+from model.results import Sheet
+from model.text.working import working
+
+Steps = list[tuple[str, str]]
+
+
+class WorkingTab(Tab):
+    title, needs = "Working", "working"
+    absent = "The calculation appears once there is a slope to work out."
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.table = SheetView()
+        self.steps: dict[str, QLabel] = {}
+        self._form = controls.form({})
+        self.hold(scrolling(controls.column(self._form, self.table, controls.STRETCH, gap=14)))
+
+    def work(self, analysis: Regression) -> tuple[Sheet, Steps] | None:
+        return working(analysis)
+
+    def present(self, result: tuple[Sheet, Steps]) -> None:
+        sheet, steps = result
+        self.table.show_sheet(sheet)
+        for name, arithmetic in steps:
+            if name not in self.steps:
+                self.steps[name] = controls.label(wrap=True)
+                self.steps[name].setTextInteractionFlags(
+                    Qt.TextInteractionFlag.TextSelectableByMouse
+                )
+                self._form.addRow(controls.label(name, muted=True), self.steps[name])
+            self.steps[name].setText(arithmetic)

@@ -1,0 +1,101 @@
+"""A descent as an animated GIF: the canvas, with its loss and its surface beside it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from gui.plots.descent_figures import DescentFigures
+from gui.plots.export import UNITS_AN_INCH, Page, paint_page
+from gui.plots.figure import Figure
+from gui.plots.fit_figure import Showing
+from gui.plots.frame import Ranges
+from gui.plots.layers import Cloud
+from model import progress
+from model.analysis import Analysis
+from model.descent.pace import Pace
+from model.descent.race import Race
+from model.display import Display
+from model.files.writing import replacing
+from model.notices import Refusal
+
+MAIN, SIDE = Page(6.25, 5.0, points=11), Page(3.25, 2.5, points=9.5)
+SCALE = 1.25
+FRAME_MILLISECONDS, FIRST_MILLISECONDS, LAST_MILLISECONDS = 50, 600, 2000
+
+
+def save_animation(
+    path: Path, analysis: Analysis, display: Display, race: Race, ranges: Ranges
+) -> None:
+    from PIL import Image
+
+    if path.suffix.lower() != ".gif":
+        raise Refusal(f"{path.name} must end in .gif to be saved as an animation.")
+    pace, cloud, figures = (
+        Pace(race),
+        Cloud(analysis.view.points),
+        DescentFigures(race, analysis.test),
+    )
+    shares = np.linspace(0, 1, max(round(pace.seconds * 1000 / FRAME_MILLISECONDS), 2))
+    pictures = []
+    for share in shares:
+        progress.report(share * 0.8)
+        position = pace.position_at(share)
+        frames = race.frames(position)
+        canvas = Showing(
+            analysis, display, "descent", race, frames, share == 1 and race.arrives
+        ).figure(cloud, ranges)
+        second = (
+            figures.contours(frames)
+            if len(race.runs[0].offsets[0]) > 1
+            else figures.coefficients(frames, position)
+        )
+        image = _compose(canvas, [figures.loss(frames, position), second])
+        pictures.append(
+            Image.frombuffer(
+                "RGB",
+                (image.width(), image.height()),
+                bytes(image.constBits()),
+                "raw",
+                "BGRX",
+                0,
+                1,
+            )
+        )
+    # One palette for all keeps the colours from flickering, and lets each frame store only its
+    # changes.
+    strip = Image.fromarray(
+        np.vstack([np.asarray(pictures[place]) for place in (0, len(pictures) // 3, -1)])
+    )
+    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
+    first, *rest = (
+        picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures
+    )
+    durations = [FIRST_MILLISECONDS, *[FRAME_MILLISECONDS] * (len(rest) - 1), LAST_MILLISECONDS]
+    with replacing(path) as temporary:
+        first.save(
+            temporary,
+            "GIF",
+            save_all=True,
+            append_images=rest,
+            duration=durations,
+            loop=0,
+            optimize=True,
+        )
+
+
+def _compose(main: Figure, sides: list[Figure]) -> QImage:
+    width, height = (
+        round(inches * UNITS_AN_INCH * SCALE) for inches in (MAIN.width + SIDE.width, MAIN.height)
+    )
+    image = QImage(width, height, QImage.Format.Format_RGB32)
+    image.fill("white")
+    with QPainter(image) as painter:
+        painter.scale(SCALE, SCALE)
+        paint_page(painter, main, MAIN, "image")
+        painter.translate(MAIN.size.width(), 0)
+        for figure in sides:
+            paint_page(painter, replace(figure, title=""), SIDE, "image")
+            painter.translate(0, SIDE.size.height())
+    return image

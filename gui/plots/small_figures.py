@@ -1,0 +1,66 @@
+"""The figures that stand beside the main one, in the tabs and in a report."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gui.plots.figure import Figure
+from gui.plots.frame import Layer, Ranges, padded
+from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
+from model.arrays import Floats
+from model.fitted import Path as PenaltyPath
+from model.stats.diagnostics import Diagnostic
+from model.view import Axis
+
+SMALL_DOTS = 0.65
+
+
+def diagnostic_ranges(diagnostic: Diagnostic) -> Ranges:
+    across, up = diagnostic.view.points.extent or ((0.0, 1.0), (0.0, 1.0))
+    return padded(across, 0.1), padded(up, 0.12)
+
+
+def diagnostic_figure(diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges) -> Figure:
+    guides: list[Layer] = [
+        Graph(guide, "fit", dashed=place > 0, width=1.0)
+        for place, guide in enumerate(diagnostic.guides)
+    ]
+    view, notes = diagnostic.view, [Note(diagnostic.note)] if diagnostic.note else []
+    return Figure(
+        view.x_axis,
+        view.y_axis,
+        ranges,
+        (*guides, Dots(cloud, SMALL_DOTS), *notes),
+        title=diagnostic.title,
+    )
+
+
+def penalty_figures(path: PenaltyPath, names: list[str]) -> tuple[Figure, Figure]:
+    """The coefficients along the path of penalties, and each penalty's cross-validated error."""
+    x, axis = np.log10(path.penalties), Axis("penalty", log=True)
+    chosen = float(np.log10(max(path.chosen, path.penalties[-1] / 10)))
+    across = padded((min(float(x[-1]), chosen), max(float(x[0]), chosen)), 0.02)
+
+    def figure(title: str, up: str, values: Floats, layers: list[Layer]) -> Figure:
+        span = padded((float(values.min()), float(values.max())))
+        mark = Path(np.full(2, chosen), np.array(span), "text", 1.0, dashed=True)
+        return Figure(axis, Axis(up), (across, span), (*layers, mark), title=title)
+
+    traces: list[Layer] = [
+        Path(x, trace, place, 1.5) for place, trace in enumerate(path.coefficients.T[:100])
+    ]
+    paths = figure("Coefficient paths", "per SD", path.coefficients, traces)
+    if len(names) <= 8:
+        paths = replace(
+            paths,
+            legend=tuple((name, place) for place, name in enumerate(names)),
+            legend_right=True,
+        )
+    best = slice(int(path.errors.argmin()), int(path.errors.argmin()) + 1)
+    errors = figure(
+        "Cross-validated error",
+        "CV RMSE",
+        path.errors,
+        [Path(x, path.errors, "data"), Marks(x[best], path.errors[best], "fit", 3.5)],
+    )
+    return paths, errors

@@ -1,0 +1,349 @@
+"""A model of a number, evaluated on its rows."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from model.analyses.section import Section
+from model.analysis import Analysis
+from model.arrays import Array, Floats
+from model.design.rows import Rows
+from model.display import Display
+from model.fitted import Fit, NumberModel
+from model.methods import METHODS
+from model.notices import Notice, Refusal, Undefined
+from model.results import (
+    Entry,
+    Estimated,
+    Heading,
+    Sheet,
+    metrics_sheet,
+    number_or_none,
+    statistic_heading,
+    terms_sheet,
+)
+from model.stats import checks
+from model.stats.anova import anova
+from model.stats.diagnostics import Influence
+from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
+from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
+from model.stats.validation import held_out_residuals
+from model.text.numbers import rounded
+from model.text.phrases import rows_have
+from model.text.sentence import sentence
+from model.view import View
+
+BRIEF_KEYS = ("r", "r2", "mae", "median_ae", "mse", "rmse", "s")
+RESIDUAL_KEYS = tuple(STATISTICS)[tuple(STATISTICS).index("durbin_watson") :]
+BRIEF_TERMS = 12
+MOST_ROWS_PER_FRAME = 60_000
+ON_THE_WAY = Undefined("This belongs to the exact fit alone.")
+SAMPLES = {
+    "train": Heading("Train", "On the rows that the model was fitted to."),
+    "test": Heading(
+        "Test", "On held-out rows, which the model never saw. R² can be negative there."
+    ),
+    "cross_validation": Heading(
+        "CV", "Cross-validated: each training row predicted by a model fitted without its fold."
+    ),
+}
+
+
+class Regression(Analysis):
+    fit: Fit | None = None
+    model: NumberModel | None
+    _previous_pinned: "list[Regression] | None" = None
+
+    def _fit(self, rows: Rows, previous: "Regression | None") -> None:
+        self.fit = self.method.fit(
+            self.spec, rows, previous.fit if previous and self._resembles(previous) else None
+        )
+        self.model = self.fit.model if self.fit else None
+        self._previous_pinned = vars(previous).get("pinned") if previous else None
+
+    def _resembles(self, other: "Regression") -> bool:
+        return replace(other.spec, penalty=None) == replace(self.spec, penalty=None)
+
+    def prepared(self, display: Display) -> Self:
+        super().prepared(display)
+        if self.errors:
+            _ = self.errors.mean, self.errors.total_squares, self._frame_rows, self.pinned
+            _ = self.view.plain and self.view.points.moments
+        return self
+
+    @cached_property
+    def offers(self) -> frozenset[str]:
+        offers = set(self.method.offers)
+        if not self.is_line:
+            offers.discard("working")
+        if self.model and not self.fit:  # a saved model, without its data
+            offers &= {"predict", "intervals"}
+        return frozenset(offers)
+
+    @property
+    def is_line(self) -> bool:
+        """Whether it is the textbook case: one numeric predictor, and an intercept."""
+        factors, table = self.spec.factors, self.document.table
+        numeric = all(table[name].kind != "text" for name in self.spec.predictors)
+        return (
+            self.spec.intercept and len(factors) == 1 and factors[0][1:] == (1, False) and numeric
+        )
+
+    @cached_property
+    def errors(self) -> Errors | None:
+        if not self.fit or not self.training:
+            return None
+        return Errors(
+            self.training.y, self.fit.residuals, self.training.weights, self.fit, self.training
+        )
+
+    @cached_property
+    def terms(self) -> list[TermRow]:
+        return term_rows(self.model, self.fit) if self.model else []
+
+    @cached_property
+    def influence(self) -> Influence:
+        assert self.fit and self.training
+        return Influence.of(self.fit, self.training)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """Of every row that is drawn."""
+        assert self.rows and self.fit
+        if self.rows is self.training:
+            return self.fit.residuals
+        residuals = self.rows.y - self.fit.model.predict(self.rows.columns, len(self.rows))
+        residuals[self.is_training()] = self.fit.residuals
+        return residuals
+
+    @cached_property
+    def unseen(self) -> dict[str, Errors]:
+        """The errors on rows that the model never saw, by each way that was asked for."""
+        found: dict[str, tuple[Rows, Floats]] = {}
+        if self.model and self.test:
+            found["test"] = (
+                self.test,
+                self.test.y - self.model.predict(self.test.columns, len(self.test)),
+            )
+        if self.fit and self.training and self.spec.folds and not self.hurried:
+            try:
+                found["cross_validation"] = (
+                    self.training,
+                    held_out_residuals(self.fit, self.training, self.spec.folds),
+                )
+            except Refusal as refusal:
+                self._remarks.append(Notice("warning", "folds", str(refusal)))
+        errors = {}
+        for key, (rows, residuals) in found.items():
+            known = np.isfinite(residuals)
+            if not known.all():
+                text = (
+                    f"{rows_have(int((~known).sum()))} a level or a value that training never saw,"
+                    " and can't be scored."
+                )
+                self._remarks.append(Notice("warning", "unseen-level", text, rows.ids[~known]))
+            if known.any():
+                errors[key] = (
+                    Errors(rows.y, residuals)
+                    if known.all()
+                    else Errors(rows.y[known], residuals[known])
+                )
+        return errors
+
+    @cached_property
+    def pinned(self) -> "list[Regression]":
+        """The document's other models of a number."""
+        document = self.document
+        places = [
+            place
+            for place, spec in enumerate(document.specs)
+            if place != document.active and METHODS[spec.method].analysis == self.method.analysis
+        ]
+        earlier = {each.spec: each for each in self._previous_pinned or ()}
+        self._previous_pinned = None
+        return [
+            type(self)(replace(document, active=p), previous=earlier.get(document.specs[p]))
+            for p in places
+        ]
+
+    @cached_property
+    def spread(self) -> float:
+        """The size of the response's variation, which decides how many digits matter."""
+        if self.training:
+            return float(np.ptp(self.training.y) or abs(self.training.y[0]) or 1.0)
+        heights = self.section.heights() if self.model else np.zeros(1)
+        return float(np.ptp(heights) or 1.0) if len(heights) else 1.0
+
+    @cached_property
+    def section(self) -> Section:
+        return Section(self, self.model, self.residuals if self.fit else None)
+
+    @cached_property
+    def view(self) -> View:
+        return self.section.view()
+
+    @cached_property
+    def equation(self) -> str:
+        return self.model.equation(self.spread) if self.model else ""
+
+    @cached_property
+    def remark(self) -> str:
+        r2 = self.errors["r2"] if self.errors else None
+        return f"R² {rounded(r2, 3)}" if isinstance(r2, float) else ""
+
+    @cached_property
+    def sentence(self) -> str:
+        return sentence(self.model, self.terms, self.section) if self.model else ""
+
+    def findings(self) -> list[Notice]:
+        if not self.fit or not self.training:
+            return []
+        return [*self.fit.notices, *checks.check(self.fit, self.training, self.influence)]
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        _ = self.unseen  # which may have remarks of its own
+        return super().notices
+
+    @property
+    def _brief_keys(self) -> list[str]:
+        if self.is_line and self.spec.method == "ols":
+            return list(BRIEF_KEYS)
+        inferring = self.fit is not None and self.fit.factor is not None
+        return ["r2", *["adj_r2"] * inferring, *ERROR_KEYS[1:], *["s"] * inferring]
+
+    def _brief_terms(self, terms: list[TermRow]) -> Sheet:
+        keys = ("estimate", "std_error") if "intervals" in self.offers else ("estimate",)
+        sheet = terms_sheet(terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms, keys)
+        if len(terms) > BRIEF_TERMS:
+            more = (
+                Heading(f"and {len(terms) - BRIEF_TERMS + 1:,} more, in the Summary tab"),
+                ("",) * len(keys),
+            )
+            sheet = replace(sheet, rows=(*sheet.rows, more))
+        return sheet
+
+    @cached_property
+    def brief(self) -> list[Sheet]:
+        if not self.errors:
+            return [self._brief_terms(self.terms)] if self.model else []
+        return [
+            self._brief_terms(self.terms),
+            self._side_by_side() or metrics_sheet(self.errors, self._brief_keys),
+        ]
+
+    def _side_by_side(self) -> Sheet | None:
+        assert self.errors
+        samples: dict[str, Errors | None] = {"train": self.errors}
+        if self.spec.test:
+            samples["test"] = self.unseen.get("test")
+        if self.spec.folds:
+            samples["cross_validation"] = self.unseen.get("cross_validation")
+        absent = Undefined(
+            "It is worked out when the drag ends." if self.hurried else "No row could be scored."
+        )
+        rows = tuple(
+            (
+                statistic_heading(k, self.errors),
+                tuple(e[k] if e else absent for e in samples.values()),
+            )
+            for k in ERROR_KEYS
+        )
+        return (
+            Sheet("Fit", tuple(SAMPLES[key] for key in samples), rows) if len(samples) > 1 else None
+        )
+
+    def brief_on_the_way(
+        self, model: NumberModel, squares: float | None, title: str
+    ) -> list[Sheet]:
+        """`brief` for a model that is still moving, cheaply enough for every frame."""
+        assert self.errors and self.training
+        exact, rows = self.errors, self._frame_rows
+        errors = Errors(rows.y, rows.y - model.predict(rows.columns, len(rows)), rows.weights)
+        known: dict[str, Entry] = {}
+        if squares is not None and rows.weights is None:
+            known = {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5}
+        if squares is not None and exact.total_squares:
+            known["r2"] = 1 - squares / exact.total_squares
+
+        def entry(key: str) -> Entry:
+            if key in known or key not in ERROR_KEYS:
+                return known.get(key, ON_THE_WAY)
+            value = errors[key]
+            return (
+                value if rows is self.training or isinstance(value, Undefined) else Estimated(value)
+            )
+
+        metrics = Sheet(
+            title, (), tuple((statistic_heading(k, exact), (entry(k),)) for k in self._brief_keys)
+        )
+        return [replace(self._brief_terms(term_rows(model)), title=title), metrics]
+
+    def drawn_sample(self, most: int) -> Rows:
+        assert self.rows
+        if "_drawn_sample" not in vars(self):
+            self._drawn_sample = self.rows.sample(most)
+        return self._drawn_sample
+
+    @cached_property
+    def _frame_rows(self) -> Rows:
+        assert self.training and self.model
+        most = MOST_ROWS_PER_FRAME * 2 // max(len(self.model.coefficients), 2)
+        return (
+            self.training
+            if len(self.training) <= most
+            else self.training.sample(max(most // 3, 500))
+        )
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        inferring = "intervals" in self.offers
+        has_vif = any(isinstance(term.vif, float) for term in self.terms)
+        keys = [
+            key
+            for key in TERM_COLUMNS
+            if (inferring or key == "estimate") and (has_vif or key != "vif")
+        ]
+        sheets: list[Sheet | None] = [terms_sheet(self.terms, keys)] if self.model else []
+        if errors := self.errors:
+            shown = [key for key in STATISTICS if errors.applies(key)]
+            sheets += [
+                self._side_by_side(),
+                anova(errors),
+                metrics_sheet(errors, [key for key in shown if key not in RESIDUAL_KEYS]),
+                metrics_sheet(errors, [key for key in shown if key in RESIDUAL_KEYS], "Residuals"),
+            ]
+        return [sheet for sheet in sheets if sheet]
+
+    def per_row(self) -> dict[str, Array]:
+        assert self.rows
+        return {"fitted": self.rows.y - self.residuals, "residual": self.residuals}
+
+    def plain(self) -> dict[str, Any]:
+        assert self.errors and self.fit
+        result: dict[str, Any] = {
+            "terms": [
+                {"name": t.name, **{key: number_or_none(getattr(t, key)) for key in TERM_COLUMNS}}
+                for t in self.terms
+            ],
+            "metrics": {key: number_or_none(self.errors[key]) for key in STATISTICS},
+        }
+        for name, errors in self.unseen.items():
+            result[name] = {
+                "n": errors.n,
+                **{key: number_or_none(errors[key]) for key in ERROR_KEYS},
+            }
+        if table := anova(self.errors):
+            keys = ("df", "ss", "ms", "f", "p_value")
+            result["anova"] = [
+                {
+                    "name": name.label,
+                    **{key: number_or_none(e) for key, e in zip(keys, entries, strict=True)},
+                }
+                for name, entries in table.rows
+            ]
+        if self.fit.path:
+            result["penalty"] = self.fit.path.chosen
+        return result

@@ -1,0 +1,299 @@
+"""A cut through a model along one predictor, with the others held still: what the canvas shows."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from model.analysis import Analysis
+from model.arrays import Array, Floats
+from model.design.expression import Call, Name, evaluate, label, names_in
+from model.design.inverse import in_own_units
+from model.design.rows import Categories, Columns, Rows, read_columns
+from model.fitted import NumberModel
+from model.notices import Undefined
+from model.text.phrases import listing
+from model.view import NO_POINTS, Axis, Band, Curve, Line, Points, View
+
+MOST_COLOURS = 8
+LOGARITHMS = ("log", "log10", "log2")
+IDENTITY = Line(0.0, 0.0, 1.0, 1.0)
+
+
+class Section:
+    def __init__(
+        self, analysis: Analysis, model: NumberModel | None, residuals: Floats | None
+    ) -> None:
+        """With `residuals`, points are moved to where they would be if the others were held."""
+        self._table, self._look, self._rows = analysis.document.table, analysis.look, analysis.rows
+        self._roles = analysis.roles() if analysis.rows is not None else None
+        self._squares = "squares" in analysis.method.offers
+        self.spec, self.model, self._residuals = analysis.spec, model, residuals
+        predictors = self.spec.predictors
+        numeric = [name for name in predictors if not self._is_category(name)]
+        self.along = (
+            self._look.along
+            if self._look.along in predictors
+            else next(iter(numeric or predictors), None)
+        )
+        self.against_predicted = self._look.against_predicted and residuals is not None
+        self.colour, self.levels = self._colouring()
+        self.held = [name for name in predictors if name not in (self.along, self.colour)]
+
+    def _is_category(self, name: str) -> bool:
+        coded = any(f.as_category and f.expression == Name(name) for f in self.spec.factors)
+        return coded or self._table[name].kind == "text"
+
+    def _categories(self, name: str) -> Categories:
+        """Only the levels that are drawn."""
+        if self._rows is None:
+            return Categories(
+                np.empty(0, int),
+                self.model.inputs[name].levels if self.model and name in self.model.inputs else (),
+            )
+        found = (
+            self._rows.columns[name]
+            if name in self._rows.columns
+            else read_columns(self._table, [name])[name][self._rows.ids]
+        )
+        found = found if isinstance(found, Categories) else Categories.of(found)
+        used = np.flatnonzero(np.bincount(found.codes + 1, minlength=1)[1:])
+        codes = np.full(len(found.levels) + 1, len(used))
+        codes[used] = np.arange(len(used))
+        missing = ("(missing)",) if (found.codes < 0).any() else ()
+        return Categories(codes[found.codes], (*(found.levels[code] for code in used), *missing))
+
+    def _colouring(self) -> tuple[str | None, Categories | None]:
+        """The category asked for; or, unasked, the model's first if it has few enough levels."""
+        asked = self._look.colour
+        own = [name for name in self.spec.predictors if self._is_category(name)]
+        for name in own if asked is None else [asked]:
+            if name in self._table.names and name != self.along:
+                found = self._categories(name)
+                if 1 < len(found.levels) <= (MOST_COLOURS if asked is None else 4 * MOST_COLOURS):
+                    return name, found
+        return None, None
+
+    @cached_property
+    def x_axis(self) -> Axis:
+        if self.along is None:
+            return Axis("row", whole=True)
+        column = self._table[self.along]
+        if self._is_category(self.along):
+            return Axis(column.title, "text", levels=self._categories(self.along).levels)
+        uses = [f.expression for f in self.spec.factors if self.along in names_in(f.expression)]
+        logged = all(
+            isinstance(e, Call) and e.function in LOGARITHMS and e.argument == Name(self.along)
+            for e in uses
+        )
+        log = column.kind == "number" and (logged if self._look.log_x is None else self._look.log_x)
+        return Axis(column.title, column.kind, None if column.expression else column.name, log=log)
+
+    @cached_property
+    def y_axis(self) -> Axis:
+        response = self.spec.response
+        if not isinstance(response, Name):
+            return Axis(label(response) if response else "", log=self._look.log_y)
+        column = self._table[response.name]
+        return Axis(
+            column.title,
+            column.kind,
+            None if column.expression else column.name,
+            log=self._look.log_y and column.kind == "number",
+        )
+
+    def positions(self, rows: Rows) -> Floats:
+        """Where rows lie along the canvas."""
+        if self.along is None:
+            return rows.ids + 1.0
+        values = rows.columns[self.along]
+        if self.x_axis.kind != "text":
+            assert isinstance(values, np.ndarray)
+            return self.x_axis.position(values)
+        found = values if isinstance(values, Categories) else Categories.of(values)
+        places = {level: place for place, level in enumerate(self.x_axis.levels)}
+        scatter = (
+            rows.ids * 0.6180339887498949 % 1 - 0.5
+        ) * 0.5  # so that points don't hide each other
+        return np.array([places.get(level, 0) for level in found.levels])[found.codes] + scatter
+
+    def _level_column(
+        self, name: str, levels: tuple[str, ...], codes: Array
+    ) -> Floats | Categories:
+        if self._table[name].kind == "text":
+            return Categories(codes, levels)
+        return np.array([*map(float, levels), np.nan])[codes]
+
+    def columns_at(self, model: NumberModel, x: Floats, group: int) -> Columns:
+        given: dict[str, Floats | Categories] = {}
+        if self.along and self.x_axis.kind == "text":
+            nearest = np.rint(x)
+            on_level = (
+                (np.abs(x - nearest) < 0.4) & (nearest >= 0) & (nearest < len(self.x_axis.levels))
+            )
+            given[self.along] = self._level_column(
+                self.along, self.x_axis.levels, np.where(on_level, nearest, -1).astype(int)
+            )
+        elif self.along:
+            given[self.along] = self.x_axis.value(x)
+        if self.colour and self.levels is not None and self.colour in model.spec.predictors:
+            given[self.colour] = self._level_column(
+                self.colour, self.levels.levels, np.full(len(x), group)
+            )
+        # Another model's other predictors are held where this one holds them.
+        shared = self.model.held(len(x), given) if self.model else given
+        return model.held(len(x), shared)
+
+    def curve_of(self, model: NumberModel) -> Curve:
+        def curve(x: Floats, group: int) -> Floats:
+            return self.y_axis.position(model.predict(self.columns_at(model, x, group), len(x)))
+
+        return curve
+
+    def rival_curve(self, model: NumberModel) -> Curve | None:
+        """Another model of the same column, brought to this one's scale."""
+        own, other = self.spec.response, model.spec.response
+        if (
+            self.against_predicted
+            or not own
+            or not other
+            or names_in(own) != names_in(other)
+            or self.along not in model.spec.predictors
+        ):
+            return None
+        if own == other:
+            return self.curve_of(model)
+        if in_own_units(other, np.ones(1)) is None:
+            return None
+
+        def curve(x: Floats, group: int) -> Floats:
+            values = in_own_units(other, model.predict(self.columns_at(model, x, group), len(x)))
+            return self.y_axis.position(evaluate(own, {names_in(own)[0]: values}, len(x)))
+
+        return curve
+
+    def _band(self, model: NumberModel) -> Band:
+        def band(x: Floats, group: int) -> list[tuple[Floats, Floats]]:
+            ends = model.intervals(self.columns_at(model, x, group), len(x))
+            at = self.y_axis.position
+            return [
+                (at(ends[f"{kind}_low"], floor=True), at(ends[f"{kind}_high"]))
+                for kind in ("ci", "pi")
+            ]
+
+        return band
+
+    def span(self) -> tuple[float, float]:
+        """The positions that the model was fitted over."""
+        assert self.model
+        if self.along is None or self.x_axis.kind == "text":
+            return 0.0, float(len(self.x_axis.levels) - 1 if self.along else self.model.n)
+        known = self.model.inputs[self.along]
+        low = known.low if known.low > 0 or not self.x_axis.log else abs(known.high) / 1000 or 1.0
+        ends = self.x_axis.position(np.array([low, max(known.high, low)]))
+        return float(ends[0]), float(ends[1])
+
+    def heights(self, group: int = 0) -> Floats:
+        assert self.model
+        heights = self.curve_of(self.model)(np.linspace(*self.span(), 201), group)
+        return heights[np.isfinite(heights)]
+
+    @property
+    def lines(self) -> int:
+        return (
+            len(self.levels.levels)
+            if self.levels is not None and self.colour in self.spec.predictors
+            else 1
+        )
+
+    @property
+    def moves_points(self) -> bool:
+        """Whether the points themselves depend on the coefficients."""
+        return self._residuals is not None and (bool(self.held) or self.against_predicted)
+
+    def view(self) -> View:
+        model, x_axis, y_axis = self.model, self.x_axis, self.y_axis
+        if self.against_predicted:
+            x_axis = Axis(f"predicted {y_axis.title}", y_axis.kind, log=y_axis.log)
+            y_axis = replace(y_axis, column=None)
+        elif self.moves_points:
+            others = (
+                listing(self.held, 2)
+                if len(self.held) < 4
+                else f"{len(self.held)} other predictors"
+            )
+            y_axis = replace(y_axis, title=f"{y_axis.title}, adjusted for {others}", column=None)
+        curve = (
+            None if model is None else IDENTITY if self.against_predicted else self.curve_of(model)
+        )
+        has_band = (
+            model and not self.against_predicted and not isinstance(model.uncertainty, Undefined)
+        )
+        points = (
+            self.points(model, self._rows, self._residuals) if self._rows is not None else NO_POINTS
+        )
+        extent = None
+        if (
+            model
+            and self._rows is None
+            and len(heights := np.concatenate([self.heights(g) for g in range(self.lines)]))
+        ):
+            extent = self.span(), (float(heights.min()), float(heights.max()))
+        return View(
+            x_axis,
+            y_axis,
+            points,
+            curve,
+            lines=1 if self.against_predicted else self.lines,
+            group_names=self.levels.levels if self.levels is not None else (),
+            band=self._band(model) if model and has_band else None,
+            squares=self._squares and not y_axis.log,
+            residuals=not self.held or self.moves_points,
+            plain=not (
+                self.moves_points
+                or self.held
+                or x_axis.log
+                or y_axis.log
+                or x_axis.kind == "text"
+                or self._rows is None
+            ),
+            extent=extent,
+        )
+
+    def points(self, model: NumberModel | None, rows: Rows, residuals: Floats | None) -> Points:
+        """`rows` may be a sample of those that the section was made for."""
+        assert self._rows is not None and self._roles is not None
+        places = slice(None) if rows is self._rows else np.searchsorted(self._rows.ids, rows.ids)
+        groups = None if self.levels is None else self.levels.codes[places]
+        x, y = self.positions(rows), rows.y
+        if model and residuals is not None and self.against_predicted:
+            x = self.y_axis.position(y - residuals)
+        elif model and residuals is not None and self.held:
+            shown = {name: values for name, values in rows.columns.items() if name not in self.held}
+            y = model.predict(model.held(len(rows), shown), len(rows)) + residuals
+        deviations = (
+            rows.weights**-0.5
+            if rows.weights is not None and self.spec.weights_are_deviations
+            else None
+        )
+        bars = (
+            None
+            if deviations is None
+            else np.array(
+                [
+                    self.y_axis.position(y - deviations, floor=True),
+                    self.y_axis.position(y + deviations),
+                ]
+            )
+        )
+        count = 1 if self.levels is None else len(self.levels.levels)
+        return Points(
+            rows.ids,
+            x,
+            self.y_axis.position(y),
+            self._roles[places],
+            rows.weights,
+            groups,
+            count,
+            bars,
+        ).finite()

@@ -1,0 +1,105 @@
+"""From the command line's options to a spec."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from model.choosing import default_predictor, default_response
+from model.design.expression import Expression, Name, renamed
+from model.design.formula import with_formula
+from model.design.parser import Mistake, parse_expression
+from model.document import Document
+from model.files.project import is_project
+from model.methods import METHODS
+from model.notices import Refusal
+from model.spec import Spec
+from model.table import Table, match_name
+
+T = TypeVar("T")
+# Each option that is a field of the spec, and what a method must offer for it to apply.
+SETTINGS = {
+    "errors": "errors",
+    "penalty": "penalty",
+    "mix": "mix",
+    "test": "split",
+    "folds": "split",
+}
+
+
+def spec_for(document: Document, arguments: Namespace) -> Spec:
+    """A project's own model is the starting point, unless columns or a formula are given."""
+    table, given = document.table, vars(arguments)
+    if arguments.formula:
+        if arguments.x or arguments.y:
+            raise Refusal("--formula takes the place of -x and -y; give one or the other.")
+        spec = _pointing("--formula", lambda: with_formula(Spec(), arguments.formula, table))
+    elif not arguments.x and not arguments.y and is_project(arguments.file):
+        spec = document.spec
+    else:
+        spec = _from_columns(table, arguments)
+    spec = replace(
+        spec,
+        method=arguments.method or spec.method,
+        intercept=spec.intercept and not arguments.no_intercept,
+    )
+    if arguments.seed is not None:
+        spec = replace(spec, seed=arguments.seed)
+    for option, needed in SETTINGS.items():
+        if given[option] is not None:
+            if needed not in METHODS[spec.method].offers:
+                raise Refusal(f"--{option} does not apply to the method {spec.method}.")
+            spec = replace(spec, **{option: given[option]})
+    if text := arguments.weights or arguments.sd:
+        weights = _pointing(
+            "--sd" if arguments.sd else "--weights", lambda: _expression(text, table, spec)
+        )
+        spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
+    if arguments.degree:
+        numeric = [
+            n
+            for n in spec.predictors
+            if table[n].kind != "text"
+            and not any(f.as_category for t in spec.terms_of(n) for f in t)
+        ]
+        if not numeric:
+            raise Refusal("--degree needs a numeric predictor.")
+        for name in numeric:
+            spec = spec.with_degree(name, arguments.degree)
+    return spec
+
+
+def _pointing(option: str, parse: Callable[[], T]) -> T:
+    try:
+        return parse()
+    except Mistake as mistake:
+        raise Refusal(f"In {option}, at character {mistake.start + 1}: {mistake}") from mistake
+
+
+def _expression(text: str, table: Table, spec: Spec) -> Expression:
+    """A column, or arithmetic in which x may stand for the only predictor."""
+    if name := match_name(text, table.names):
+        return Name(name)
+    if len(spec.predictors) == 1 and not match_name("x", table.names):
+        return renamed(parse_expression(text, [*table.names, "x"]), {"x": spec.predictors[0]})
+    return parse_expression(text, table.names)
+
+
+def _from_columns(table: Table, arguments: Namespace) -> Spec:
+    predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
+    aside = [*predictors, match_name(arguments.weights or arguments.sd or "", table.names)]
+    others = replace(table, columns=tuple(c for c in table.columns if c.name not in aside))
+    response = table.find(arguments.y).name if arguments.y else default_response(others)
+    if response is None:
+        raise Refusal(f"{arguments.file.name} has no numeric column to use as the response.")
+    if response in predictors:
+        raise Refusal(f"“{response}” can't be both the response and a predictor.")
+    if not predictors:
+        predictor = default_predictor(others, response) or default_predictor(table, response)
+        if predictor is None:
+            raise Refusal(
+                f"{arguments.file.name} has no numeric or date column besides “{response}”;"
+                " name a text column with -x, or force a type with --type."
+            )
+        predictors = [predictor]
+    return Spec.of(response, *predictors)

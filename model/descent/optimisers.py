@@ -1,0 +1,78 @@
+"""The update rules, each as a textbook has it. A rule gives the move, and what it remembers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Floats
+from model.descent.settings import Settings
+
+Memory = tuple[Floats, ...]
+Rule = Callable[[Floats, float, Memory, int, Settings], tuple[Floats, Memory]]
+
+
+def plain(
+    gradient: Floats, rate: float, memory: Memory, step: int, settings: Settings
+) -> tuple[Floats, Memory]:
+    return -rate * gradient, ()
+
+
+def momentum(
+    gradient: Floats, rate: float, memory: Memory, step: int, settings: Settings
+) -> tuple[Floats, Memory]:
+    velocity = settings.momentum * memory[0] + gradient
+    return -rate * velocity, (velocity,)
+
+
+def adam(
+    gradient: Floats, rate: float, memory: Memory, step: int, settings: Settings
+) -> tuple[Floats, Memory]:
+    b1, b2 = settings.momentum, settings.smoothing
+    mean = b1 * memory[0] + (1 - b1) * gradient
+    square = b2 * memory[1] + (1 - b2) * gradient**2
+    size = np.sqrt(square / (1 - b2 ** (step + 1)))
+    # The usual ε of 1e-8 would swamp data near 1e-12, so it follows the gradient's own size.
+    return -rate * mean / (1 - b1 ** (step + 1)) / (size + 1e-8 * size.max() + 1e-300), (
+        mean,
+        square,
+    )
+
+
+@dataclass(frozen=True)
+class Optimiser:
+    label: str
+    rule: Rule
+    formula: str
+    remembers: tuple[str, ...] = ()
+    settings: tuple[str, ...] = ()
+    stochastic: bool = False
+
+
+OPTIMISERS = {
+    "batch": Optimiser("Batch", plain, "new = old − rate × gradient"),
+    "momentum": Optimiser(
+        "Momentum", momentum, "v = β v + gradient;  new = old − rate × v", ("v",), ("momentum",)
+    ),
+    "adam": Optimiser(
+        "Adam",
+        adam,
+        "m, v = running means of gradient, gradient²;  new = old − rate × m̂ / √v̂",
+        ("m", "v"),
+        ("momentum", "smoothing"),
+    ),
+    "minibatch": Optimiser(
+        "Mini-batch",
+        plain,
+        "new = old − rate × gradient of a few rows",
+        settings=("batch", "seed"),
+        stochastic=True,
+    ),
+    "sgd": Optimiser(
+        "Stochastic",
+        plain,
+        "new = old − rate × gradient of one row",
+        settings=("seed",),
+        stochastic=True,
+    ),
+}

@@ -1,0 +1,144 @@
+"""One run, or several from the same start on one clock."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from model.analyses.regression import Regression
+from model.arrays import Floats
+from model.descent.losses import AbsoluteLoss, SquaredLoss
+from model.descent.objective import Objective
+from model.descent.run import Frame, Run
+from model.descent.settings import SCALINGS, Scaling, Settings
+from model.descent.tuning import round_down, tuned
+from model.descent.verdict import verdict
+from model.notices import Notice, Refusal
+from model.results import Entry, Heading, Sheet
+from model.text.numbers import rounded
+
+Start = Callable[[Objective], Floats]
+Lesson = Literal["optimisers", "rates", "scaling"]
+MOST_RUNS = 4
+
+
+@dataclass(frozen=True)
+class Race:
+    runs: tuple[Run, ...]
+    steps_before: int = 0  # taken on data that has since been edited
+
+    @property
+    def last_step(self) -> int:
+        return max(run.last_step for run in self.runs)
+
+    @property
+    def visible_steps(self) -> int:
+        return max(run.visible_steps for run in self.runs)
+
+    @property
+    def arrives(self) -> bool:
+        """Whether its last frame is the fit itself."""
+        return len(self.runs) == 1 and self.runs[0].status == "converged" and self.runs[0].is_exact
+
+    def frames(self, position: float) -> list[Frame]:
+        return [run.frame(position) for run in self.runs]
+
+    @property
+    def notice(self) -> Notice:
+        if len(self.runs) == 1:
+            return verdict(self.runs[0], self.steps_before)
+        arrived = [run for run in self.runs if run.status == "converged"]
+        if not arrived:
+            return Notice("info", "race", "No run reached the minimum.")
+        first = min(arrived, key=lambda run: run.visible_steps)
+        thrifty = min(arrived, key=lambda run: run.passes(run.visible_steps))
+        also = (
+            ""
+            if thrifty is first
+            else f", and {thrifty.label} with the fewest passes over the data"
+        )
+        return Notice(
+            "info", "race", f"{first.label} came near the minimum in the fewest steps{also}."
+        )
+
+    @property
+    def standings(self) -> Sheet:
+        def row(run: Run) -> tuple[Entry, ...]:
+            if run.status != "converged":
+                return run.rate, "", "", f"{run.status.replace('_', ' ')} at {run.last_step:,}"
+            return (
+                run.rate,
+                float(run.visible_steps),
+                run.passes(run.visible_steps),
+                f"{run.last_step:,}",
+            )
+
+        columns = (
+            Heading("Rate"),
+            Heading("Steps", "Until the line stays within a hair of the minimum."),
+            Heading("Passes", "The same, counted in passes over the data."),
+            Heading("Ended", "The step at which the run stopped."),
+        )
+        return Sheet(
+            "Race", columns, tuple((Heading(run.label), row(run)) for run in self.runs), digits=3
+        )
+
+
+class Course:
+    """An analysis as something to descend. Objectives are kept, as making one passes over the
+    rows.
+    """
+
+    def __init__(self, analysis: Regression) -> None:
+        if "descent" not in analysis.offers or not analysis.fit or not analysis.training:
+            raise Refusal(f"Gradient descent does not apply to the method {analysis.spec.method}.")
+        self.analysis, self._fit, self._rows = analysis, analysis.fit, analysis.training
+        self._objectives: dict[tuple[str, Scaling | None], Objective] = {}
+
+    def objective(self, settings: Settings) -> Objective:
+        key = settings.loss, settings.scaling
+        if key not in self._objectives:
+            kind = AbsoluteLoss if settings.loss == "absolute" else SquaredLoss
+            self._objectives[key] = kind(self._fit, self._rows, settings.scaling)
+        return self._objectives[key]
+
+    def race(
+        self, entrants: tuple[Settings, ...], start: Start | None = None, steps_before: int = 0
+    ) -> Race:
+        lead = self.objective(entrants[0])
+        offset = start(lead) if start else lead.first_start()
+        runs = []
+        for settings in entrants[:MOST_RUNS]:
+            objective = self.objective(settings)
+            own = offset if objective is lead else objective.forward @ (lead.backward @ offset)
+            runs.append(Run(objective, settings, own, self.analysis.spread))
+        for run in runs if len(runs) > 1 else ():
+            if len({each.objective.scaling for each in runs}) > 1:
+                run.label = SCALINGS[run.objective.scaling].capitalize()
+            elif sum(each.optimiser is run.optimiser for each in runs) > 1:
+                alone = all(each.optimiser is run.optimiser for each in runs)
+                run.label = f"{'Rate' if alone else run.optimiser.label} {rounded(run.rate)}"
+        return Race(tuple(runs), steps_before)
+
+    def uneven_scaling(self, settings: Settings) -> Scaling:
+        """In a round bowl every path is straight, so a race needs a long one."""
+        elongation = self.objective(replace(settings, scaling="standardise")).elongation
+        return "stretch" if elongation < 4 else "standardise" if elongation < 500 else "decorrelate"
+
+    def lesson(self, lesson: Lesson, loss: Literal["squared", "absolute"]) -> tuple[Settings, ...]:
+        base = Settings(loss=loss)
+        if lesson == "scaling":
+            return replace(base, scaling="none", steps=1000), replace(base, steps=1000)
+        base = replace(base, scaling=self.uneven_scaling(base))
+        if lesson == "optimisers":
+            return tuple(
+                replace(base, optimiser=name) for name in ("batch", "momentum", "adam", "minibatch")
+            )
+        objective = self.objective(base)
+        right = tuned(base, objective, objective.first_start()).rate or 1.0
+        too_large = (
+            float(f"{2.15 / objective.curvatures[0]:.2g}") if objective.smooth else 100 * right
+        )
+        return tuple(
+            replace(base, rate=rate, steps=1000)
+            for rate in (right, round_down(right / 30), too_large)
+        )

@@ -1,0 +1,29 @@
+"""What can be set about a descent."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Scaling = Literal["none", "standardise", "decorrelate", "stretch"]
+SCALINGS: dict[Scaling, str] = {
+    "none": "not scaled",
+    "standardise": "standardised",
+    "decorrelate": "decorrelated",
+    "stretch": "stretched on purpose",
+}
+MOST_STEPS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What is None is chosen so that the run converges, and is good to watch."""
+
+    optimiser: str = "batch"
+    loss: Literal["squared", "absolute"] = "squared"
+    scaling: Scaling | None = None
+    rate: float | None = None
+    decay: float | None = None  # the rate at step t is rate / (1 + decay × t)
+    steps: int | None = None
+    momentum: float = 0.9
+    smoothing: float = 0.999  # of Adam's squared gradients
+    batch: int | None = None
+    seed: int = 0

@@ -1,0 +1,69 @@
+"""The loss over two of the coordinates, with any others at their best values."""
+
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats, triangular
+from model.descent.objective import Objective
+from model.descent.run import Run
+from model.view import Range
+
+RINGS = np.array([1.25, 1.0, 0.8, 0.6, 0.4, 0.2])  # as shares of the start's distance
+SPOKES = 72
+
+
+class Surface:
+    def __init__(
+        self, objective: Objective, pair: tuple[int, int], runs: tuple[Run, ...], reach: float
+    ) -> None:
+        """`reach` is the excess loss of the outermost whole contour."""
+        self.objective, self.pair, self._reach = objective, list(pair), reach
+        self.minimum = objective.minimum[self.pair]
+        self.paths = [self.place(run, run.offsets) for run in runs]
+        self._steady = [
+            path for path, run in zip(self.paths, runs, strict=True) if run.status != "diverged"
+        ]
+
+    def place(self, run: Run, offsets: Floats) -> Floats:
+        """A run's points on this surface, though it may step in other coordinates."""
+        if run.objective is not self.objective:
+            offsets = offsets @ (self.objective.forward @ run.objective.backward).T
+        return self.minimum + offsets[..., self.pair]
+
+    def excesses(self, points: Floats) -> Floats:
+        offsets = np.zeros((*points.shape[:-1], len(self.objective.minimum)))
+        offsets[..., self.pair] = points - self.minimum
+        with np.errstate(all="ignore"):
+            return self.objective.excesses(offsets)
+
+    @cached_property
+    def rings(self) -> Floats:
+        """Contours, outermost first, found along spokes from the minimum."""
+        angles = np.linspace(0, 2 * np.pi, SPOKES + 1)
+        triangle = triangular(self.objective.root[:, self.pair])
+        spokes = np.linalg.solve(triangle, np.array([np.cos(angles), np.sin(angles)])).T
+        if self.objective.smooth:
+            return self.minimum + RINGS[:, None, None] * (2 * self._reach) ** 0.5 * spokes
+        radii = np.geomspace(0.01, 8, 14) * (self._reach + self.objective.least_loss)
+        along = self.excesses(self.minimum + radii[:, None, None] * spokes)
+        found = np.array(
+            [
+                np.interp(RINGS**1.5 * self._reach, np.maximum.accumulate(spoke), radii)
+                for spoke in along.T
+            ]
+        )
+        return self.minimum + found.T[:, :, None] * spokes
+
+    @cached_property
+    def ranges(self) -> tuple[Range, Range]:
+        points = np.vstack([self.rings[1], *(path[:1] for path in self.paths), *self._steady])
+        low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+        return (low[0], high[0]), (low[1], high[1])
+
+    @cached_property
+    def mesh(self) -> tuple[Floats, Floats]:
+        """A net of points over the bowl, and the excess loss at each."""
+        rim = self.rings[1, ::2]
+        points = self.minimum + np.linspace(0, 1.05, 9)[:, None, None] * (rim - self.minimum)
+        return points, self.excesses(points)

@@ -1,0 +1,205 @@
+"""Plain notices about a least-squares fit's assumptions.
+
+Each has a small chance of a false alarm, together about one in twenty, and on many rows must also
+be large enough to matter.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model import limits
+from model.arrays import Floats, triangular
+from model.design.expression import Name, label, names_in
+from model.design.rows import Rows
+from model.fitted import Fit
+from model.linear import LinearModel
+from model.methods.least_squares import FULL_LEVERAGE
+from model.notices import Notice, Remedy
+from model.spec import Factor
+from model.stats.diagnostics import Influence
+from model.stats.distributions import f_upper, t_two_sided
+from model.text.numbers import rounded
+from model.text.phrases import listing, rows_have
+
+FALSE_ALARM = 0.01
+LEAST_SHARE = 0.02  # of the residuals' variation, for a pattern to be worth a word
+SAMPLED_CELLS = 400_000
+HIGH_INFLATION = 10
+
+
+def check(fit: Fit, rows: Rows, influence: Influence) -> list[Notice]:
+    spare = len(rows) - influence.terms
+    if influence.leverage is None or spare < 1:
+        return []
+    notices = [_full_leverage(rows, influence.leverage), _collinearity(fit, spare)]
+    if spare > 1 and fit.residuals.any():
+        # One far point bends and spreads the residuals too, so it is named alone.
+        deciding = _deciding_point(fit, rows, influence, spare)
+        notices += (
+            [deciding] if deciding else [_curvature(fit, rows) or _uneven_spread(fit, influence)]
+        )
+    return [notice for notice in notices if notice]
+
+
+def _full_leverage(rows: Rows, leverage: Floats) -> Notice | None:
+    ids = rows.ids[leverage > FULL_LEVERAGE]
+    if not len(ids):
+        return None
+    which = f"Row {ids[0] + 1:,} has" if len(ids) == 1 else rows_have(len(ids))
+    text = (
+        f"{which} leverage 1: the fit passes through {'it' if len(ids) == 1 else 'them'} whatever"
+        " the value, with nothing to check that."
+    )
+    return Notice("warning", "full-leverage", text, ids)
+
+
+def _deciding_point(fit: Fit, rows: Rows, influence: Influence, spare: int) -> Notice | None:
+    assert influence.leverage is not None
+    place = int(influence.cooks().argmax())
+    square = float(influence.standardised[place]) ** 2
+    against_the_rest = (square * (spare - 1) / max(spare - square, 1e-300)) ** 0.5
+    # Rows share the chance of a false alarm by their leverage, which adds up to the terms.
+    allowed = 2.5 * FALSE_ALARM * influence.leverage[place] / influence.terms
+    distance = float(influence.cooks(place))
+    if distance < 0.8 or t_two_sided(against_the_rest, spare - 1) > allowed:
+        return None
+    row = int(rows.ids[place])
+    text = (
+        f"Row {row + 1:,} decides much of the fit on its own (Cook's distance"
+        f" {rounded(distance, 2)})."
+    )
+    changes = {"name": f"Without row {row + 1}", "without": (*fit.model.spec.without, row)}
+    return Notice(
+        "warning",
+        "deciding-point",
+        text,
+        np.array([row]),
+        Remedy("Compare without it", "pin", changes),
+    )
+
+
+def _curvature(fit: Fit, all_rows: Rows) -> Notice | None:
+    """Whether a further power of some predictor would explain a part of the residuals."""
+    model, spec = fit.model, fit.model.spec
+    rows = all_rows.sample(
+        max(SAMPLED_CELLS // len(model.coefficients) // 10, 4 * len(model.coefficients), 2000)
+    )
+    bends = _bends(fit, rows)
+    spare = len(rows) - len(model.coefficients) - 1
+    if not bends:
+        return None
+    roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
+    basis = np.linalg.qr(model.jacobian(rows.columns, len(rows)) * roots[:, None])[0]
+    misses = fit.residuals if rows is all_rows else rows.y - model.predict(rows.columns, len(rows))
+    raw = np.column_stack([misses, *(values for _, values in bends)]) * roots[:, None]
+    free = raw - basis @ (basis.T @ raw)
+    lengths = np.linalg.norm(free, axis=0)
+    lengths[lengths <= 1e-7 * np.linalg.norm(raw, axis=0)] = np.inf
+    shares = np.square(free[:, 0] @ free[:, 1:] / lengths[0] / lengths[1:])
+    share, (factor, _) = float(shares.max()), bends[int(shares.argmax())]
+    if (
+        share < LEAST_SHARE
+        or f_upper(share * spare / max(1 - share, 1e-300), 1, spare) * len(bends) > FALSE_ALARM
+    ):
+        return None
+    name, remedy = label(factor.expression), None
+    column = names_in(factor.expression)[0]
+    if isinstance(model, LinearModel) and factor.power <= limits.POWER:
+        remedy = Remedy(
+            f"Try degree {factor.power}",
+            "spec",
+            {"terms": spec.with_degree(column, factor.power).terms},
+        )
+    return Notice(
+        "warning",
+        "curvature",
+        f"The residuals curve along {name}: the model misses a bend in the data.",
+        remedy=remedy,
+    )
+
+
+def _bends(fit: Fit, rows: Rows) -> list[tuple[Factor, Floats]]:
+    model = fit.model
+    bends: list[tuple[Factor, Floats]] = []
+    if isinstance(model, LinearModel):
+        for index, variable in enumerate(model.encoder.variables):
+            powers = [p[0][1] for p in model.encoder.products if len(p) == 1 and p[0][0] == index]
+            if variable.levels is None and powers and variable.high > variable.low:
+                values = (variable.read(rows.columns, len(rows)) - variable.centre) / (
+                    variable.high - variable.low
+                )
+                bends += [
+                    (Factor(variable.expression, n), values**n)
+                    for n in (max(powers) + 1, max(powers) + 2)
+                ]
+        return bends
+    for name in model.spec.predictors:
+        if isinstance(column := rows.columns[name], np.ndarray) and np.ptp(column):
+            ranks = np.searchsorted(np.sort(column), column) / len(rows)
+            bends += [(Factor(Name(name)), np.cos(np.pi * waves * ranks)) for waves in range(6)]
+    return bends
+
+
+def _uneven_spread(fit: Fit, influence: Influence) -> Notice | None:
+    spec, n = fit.model.spec, len(influence.fitted)
+    sizes, fitted = np.abs(influence.standardised), influence.fitted - influence.fitted.mean()
+    sizes -= sizes.mean()
+    lengths = float(np.linalg.norm(sizes) * np.linalg.norm(fitted))
+    if spec.errors == "hc3" or n < 10 or not lengths:
+        return None
+    correlation = float(sizes @ fitted) / lengths
+    share = min(correlation**2, 1 - 1e-12)
+    if share < LEAST_SHARE or f_upper(share * (n - 2) / (1 - share), 1, n - 2) > FALSE_ALARM:
+        return None
+    text = (
+        f"The spread of the residuals {'grows' if correlation > 0 else 'shrinks'} with the fitted"
+        " value, so the standard errors can mislead."
+    )
+    remedy = (
+        Remedy("Use HC3 errors", "spec", {"errors": "hc3"})
+        if isinstance(fit.model, LinearModel)
+        else None
+    )
+    return Notice("warning", "uneven-spread", text, remedy=remedy)
+
+
+def _collinearity(fit: Fit, spare: int) -> Notice | None:
+    """Among numeric predictors themselves: a power is meant to overlap with its base."""
+    model = fit.model
+    if not isinstance(model, LinearModel) or fit.factor is None or not model.spec.intercept:
+        return None
+    encoder = model.encoder
+    plain = [
+        place
+        for place, p in enumerate(encoder.products)
+        if len(p) == 1 and p[0][1] == 1 and encoder.variables[p[0][0]].levels is None
+    ]
+    if len(plain) < 2:
+        return None
+    factor = triangular(fit.factor[1:, plain])
+    inflation = np.square(np.linalg.inv(factor)).sum(axis=1) * np.square(factor).sum(axis=0)
+    worst, others, left = float(inflation.max()), len(plain) - 1, model.n - len(plain)
+    if (
+        worst < HIGH_INFLATION
+        or f_upper((worst - 1) * left / others, others, left) * len(plain) > FALSE_ALARM / 2
+    ):
+        return None
+    overlapping = [
+        encoder.products[place]
+        for place, vif in zip(plain, inflation, strict=True)
+        if vif >= min(HIGH_INFLATION, worst / 2)
+    ]
+    gone = (Factor(encoder.variables[overlapping[-1][0][0]].expression),)
+    names = [encoder.name(product) for product in overlapping]
+    text = (
+        f"{listing(names)} overlap{'s with the others' * (len(names) == 1)} (VIF up to"
+        f" {rounded(worst, 3)}): each coefficient is unsteady, though predictions are not."
+    )
+    kept = replace(model.spec, terms=tuple(term for term in model.spec.terms if term != gone))
+    return Notice(
+        "warning",
+        "collinearity",
+        text,
+        remedy=Remedy(f"Drop {names[-1][:20]}", "spec", {"terms": kept.terms}),
+    )
