@@ -68,7 +68,7 @@ class Calibration:
         target = float(values.mean())
 
         def outside(x: Floats) -> Floats:
-            """Positive where the readings would be a surprise. The interval is where they aren't."""
+            """Positive where the readings would be a surprise, so outside the interval."""
             of_mean, scatter = self._model.variances(self._columns(x), len(x))
             return np.abs(self._height(x) - target) - self._model.critical * np.sqrt(
                 of_mean + scatter / len(readings)

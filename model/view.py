@@ -158,6 +158,7 @@ class View:
     curve: Curve | None = None
     lines: int = 1  # how many groups have a curve of their own
     group_names: tuple[str, ...] = ()
+    grouped_by: str | None = None
     band: Band | None = None
     residuals: bool = True  # whether a point's distance from the curve is its residual
     squares: bool = True  # whether their squares are what the fit minimises

@@ -3,7 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
 from model.analyses import analyse
+from model.design.formula import with_formula
 from model.document import Document
 from model.spec import Spec
 from model.table import Table
@@ -33,3 +36,8 @@ def exact_least_squares(columns, y):
             if row is not pivot:
                 row[:] = [value - row[place] * p for value, p in zip(row, pivot, strict=True)]
     return [float(row[-1]) for row in rows]
+
+
+def fitted(columns, formula, **settings):
+    table = Table.of({name: np.array(values) for name, values in columns.items()})
+    return analyse(Document(table, (replace(with_formula(Spec(), formula, table), **settings),)))

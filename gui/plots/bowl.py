@@ -22,7 +22,7 @@ class Camera:
 
 
 class Bowl:
-    RANGES = (-1.3, 1.3), (-1.2, 1.2)
+    RANGES = (-1.3, 1.3), (-1.55, 1.15)
 
     def __init__(self, surface: Surface, camera: Camera, names: tuple[str, str]) -> None:
         self.camera, self._names = camera, names
@@ -65,7 +65,7 @@ class Bowl:
                 painter.drawPolygon(shapes.polygon(across[tile], down[tile]))
 
     def _paint_floor(self, painter: QPainter, frame: Frame) -> None:
-        square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 0.8
+        square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * 0.7
         x, y = self.project(self._centre + square * self._half, np.zeros(4))
         painter.setPen(frame.theme.pen("muted", 1, 0.5))
         painter.drawPolygon(shapes.polygon(frame.across(x), frame.down(y)))
@@ -73,16 +73,12 @@ class Bowl:
         # Each name stands by the nearer of the two edges that run along its axis.
         for name, edges in zip(self._names, (((0, 1), (2, 3)), ((1, 2), (3, 0))), strict=True):
             ends = list(min(edges, key=lambda edge: y[list(edge)].mean()))
-            at = frame.point(float(x[ends].mean()) * 1.15, float(y[ends].mean()))
             left = x[ends].mean() < 0
             room = QRectF(
-                0 if left else at.x(),
-                min(at.y(), frame.height - 18),
-                at.x() if left else frame.width - at.x(),
-                18,
+                0 if left else frame.width / 2 + 4, frame.height - 20, frame.width / 2 - 4, 18
             )
             text = painter.fontMetrics().elidedText(
-                name, Qt.TextElideMode.ElideMiddle, int(room.width())
+                name, Qt.TextElideMode.ElideRight, int(room.width())
             )
             painter.drawText(
                 room, Qt.AlignmentFlag.AlignRight if left else Qt.AlignmentFlag.AlignLeft, text

@@ -149,7 +149,7 @@ class Canvas(PointPlot):
                 np.array([points.y[place], curve(points.x[place : place + 1], group)[0]])
             )
             facts += [
-                ("on the line", view.y_axis.text(predicted)),
+                ("predicted" if view.plain else "on the line", view.y_axis.text(predicted)),
                 ("residual", rounded(np.round((actual - predicted) / spread, 12) * spread)),
             ]
         return facts

@@ -15,7 +15,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 UNCLIPPED = Qt.TextFlag.TextDontClip
 PAD = 6
 
-Legend = tuple[tuple[str, Ink], ...]
+Legend = tuple[tuple[str, Ink | None], ...]  # an entry with no ink is a heading
 
 
 @dataclass(frozen=True)
@@ -184,10 +184,12 @@ def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool)
     painter.drawRoundedRect(box, 4, 4)
     for place, (name, (_, ink)) in enumerate(zip(names, entries, strict=True)):
         top = PAD / 2 + place * line
-        painter.fillRect(
-            QRectF(2 * PAD, top + line / 2 - 1.5, line * 0.7, 3), frame.theme.colour(ink)
-        )
-        painter.setPen(frame.theme.colour("text"))
+        if ink is not None:
+            painter.fillRect(
+                QRectF(2 * PAD, top + line / 2 - 1.5, line * 0.7, 3), frame.theme.colour(ink)
+            )
+        painter.setPen(frame.theme.colour("muted" if ink is None else "text"))
+        start = 2 * PAD + (0 if ink is None else line)
         painter.drawText(
-            QRectF(2 * PAD + line, top, 0, line), Qt.AlignmentFlag.AlignVCenter | UNCLIPPED, name
+            QRectF(start, top, 0, line), Qt.AlignmentFlag.AlignVCenter | UNCLIPPED, name
         )

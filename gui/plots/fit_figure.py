@@ -13,6 +13,7 @@ from gui.theme import PINNED_INKS, RUN_INKS, Ink
 from model.analyses.regression import Regression
 from model.analyses.section import IDENTITY
 from model.analysis import Analysis
+from model.arrays import thinned
 from model.descent.pace import Trace
 from model.descent.race import Race
 from model.display import Display, Owner
@@ -123,12 +124,18 @@ class Showing:
         over = [*points, *lines] if len(cloud.points) > LINES_OVER_POINTS else [*lines, *points]
         if display.my_line and "mine" in self.curves:
             over.append(Handles(display.my_line))
+        groups: list[tuple[str, Ink | None]] = [
+            (name, group) for group, name in enumerate(view.group_names)
+        ]
+        if groups and view.grouped_by:
+            groups.insert(0, (view.grouped_by, None))
         return Figure(
             view.x_axis,
             view.y_axis,
             ranges,
             (*under, *over, *notes),
-            (*((name, group) for group, name in enumerate(view.group_names)), *legend),
+            (*legend, *groups),
+            legend_right=_is_emptier_on_the_right(cloud, ranges),
             title="     ".join(filter(None, [self.equation, self.remark])),
             caption=" ".join(notice.text for notice in self.analysis.disclosures),
         )
@@ -156,7 +163,14 @@ class Showing:
             if owner == "fit":
                 behind = bool(self.frames)
                 layers += [
-                    Graph(curve, self._fit_ink(g), g, dashed=behind, width=1.4 if behind else 2.2)
+                    Graph(
+                        curve,
+                        self._fit_ink(g),
+                        g,
+                        dashed=behind,
+                        width=1.4 if behind else 2.2,
+                        halo=len(analysis.view.points) > LINES_OVER_POINTS and not behind,
+                    )
                     for g in groups
                 ]
                 if len(groups) == 1:
@@ -185,6 +199,13 @@ class Showing:
         return Cloud(points), [
             Note(f"{len(rows):,} of {len(analysis.rows):,} points, while they move")
         ] if sampled else []
+
+
+def _is_emptier_on_the_right(cloud: Cloud, ranges: Ranges) -> bool:
+    (x0, x1), (y0, y1) = ranges
+    x, y = thinned(cloud.points.x, 300), thinned(cloud.points.y, 300)
+    across = (x[y > (y0 + y1) / 2] - x0) / (x1 - x0)
+    return bool((across > 0.75).sum() < (across < 0.25).sum())
 
 
 def all_of(view: View) -> Ranges:

@@ -105,6 +105,7 @@ class Graph:
     group: int = 0
     dashed: bool = False
     width: float = theme.LINE_WIDTH
+    halo: bool = False  # to stand out from points of its own colour
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x = np.linspace(*frame.ranges[0], max(int(frame.width) // 3, 2))
@@ -119,6 +120,9 @@ class Graph:
                     across[0] + (ends - down[0]) * (across[1] - across[0]) / (down[1] - down[0]),
                     ends,
                 )
+        if self.halo:
+            painter.setPen(frame.theme.pen("paper", self.width + 2))
+            shapes.draw_path(painter, frame, across, down)
         painter.setPen(frame.theme.pen(self.ink, self.width, dashed=self.dashed))
         shapes.draw_path(painter, frame, across, down)
 

@@ -21,6 +21,14 @@ CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10
 
 
 def ticks(axis: Axis, span: Range, most: int) -> Ticks:
+    """About `most` marks; but two at least, as one gives no scale."""
+    for wanted in range(most, most + 4):
+        if len(marks := _marks(axis, span, wanted)) > 1:
+            break
+    return marks
+
+
+def _marks(axis: Axis, span: Range, most: int) -> Ticks:
     low, high = span
     rough = (high - low) / max(most, 1)
     if axis.levels:
@@ -47,7 +55,7 @@ def _logarithmic(axis: Axis, span: Range, most: int) -> Ticks:
     low, high = span
     if high - low < 1:
         plain = (
-            ticks(replace(axis, log=False), (10 ** min(low, 299), 10 ** max(high, -299)), most)
+            _marks(replace(axis, log=False), (10 ** min(low, 299), 10 ** max(high, -299)), most)
             if low < high
             else []
         )

@@ -30,7 +30,6 @@ from model.stats.diagnostics import Influence
 from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
 from model.stats.validation import held_out_residuals
-from model.text.numbers import rounded
 from model.text.phrases import rows_have
 from model.text.sentence import sentence
 from model.view import View
@@ -191,7 +190,7 @@ class Regression(Analysis):
     @cached_property
     def remark(self) -> str:
         r2 = self.errors["r2"] if self.errors else None
-        return f"R² {rounded(r2, 3)}" if isinstance(r2, float) else ""
+        return f"R² {r2:.3f}".replace("-", "−") if isinstance(r2, float) else ""
 
     @cached_property
     def sentence(self) -> str:

@@ -217,11 +217,8 @@ class Section:
             x_axis = Axis(f"predicted {y_axis.title}", y_axis.kind, log=y_axis.log)
             y_axis = replace(y_axis, column=None)
         elif self.moves_points:
-            others = (
-                listing(self.held, 2)
-                if len(self.held) < 4
-                else f"{len(self.held)} other predictors"
-            )
+            others = listing(self.held)
+            others = others if len(y_axis.title + others) < 28 else "the rest"
             y_axis = replace(y_axis, title=f"{y_axis.title}, adjusted for {others}", column=None)
         curve = (
             None if model is None else IDENTITY if self.against_predicted else self.curve_of(model)
@@ -246,6 +243,7 @@ class Section:
             curve,
             lines=1 if self.against_predicted else self.lines,
             group_names=self.levels.levels if self.levels is not None else (),
+            grouped_by=self.colour,
             band=self._band(model) if model and has_band else None,
             squares=self._squares and not y_axis.log,
             residuals=not self.held or self.moves_points,

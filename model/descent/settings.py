@@ -8,7 +8,7 @@ SCALINGS: dict[Scaling, str] = {
     "none": "not scaled",
     "standardise": "standardised",
     "decorrelate": "decorrelated",
-    "stretch": "stretched on purpose",
+    "stretch": "stretched",
 }
 MOST_STEPS = 1_000_000
 

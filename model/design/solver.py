@@ -76,13 +76,14 @@ def _by_gram_matrix(
     if not np.sqrt(inflation.max()) < SAFE_CONDITION or _too_short(design, factor, weights):
         return None
     coefficients = inverse @ (inverse.T @ gram[:-1, -1])
-    residuals = np.empty(design.size)
+    residuals, gradient = np.empty(design.size), np.zeros(design.width)
+    refining = inflation.max() > 10
     for span in design.spans():
-        np.dot(
-            np.append(-coefficients, 1),
-            weighted_block(design, span, y, centre, None),
-            out=residuals[span],
-        )
+        block = weighted_block(design, span, y, centre, None)
+        left = np.dot(np.append(-coefficients, 1), block, out=residuals[span])
+        if refining:
+            gradient += block[:-1] @ (left if weights is None else left * weights[span])
+    coefficients = coefficients + inverse @ (inverse.T @ gradient)
     squares = residuals @ (residuals if weights is None else residuals * weights)
     if squares < 1e-10 * gram[-1, -1]:
         return None  # so close a fit leaves its residuals too few digits

@@ -79,5 +79,5 @@ def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
 
         guides = tuple(cook(distance, sign) for distance in (0.5, 1.0) for sign in (1, -1))
         leverage = view("leverage", influence.leverage, "std. residual", standardised)
-        plots.append(Diagnostic("Leverage", leverage, (LEVEL, *guides), "Cook's distance 0.5, 1"))
+        plots.append(Diagnostic("Leverage", leverage, (LEVEL, *guides), "Cook ½, 1"))
     return plots

@@ -133,6 +133,15 @@ def run():
             f"click to repainted window, {rows:,} points",
             median_seconds(lambda places=places: app.click(0.2 + 0.2 * next(places), 8.8), 15),
         )
+    for title in ("Diagnostics", "Summary"):
+        load(app, cloud(1_000))
+        app.tab(title)
+        report(f"drag step, 1,000 points, {title} open", drag_seconds(app))
+    app.tab("Descent")
+    load(app, cloud(1_000_000))
+    app.workspace.descent.teach("optimisers")
+    app.settle()
+    report("frame of a race of four, 1,000,000 rows", frame_seconds(app))
     app.close()
 
     ours = median_seconds(

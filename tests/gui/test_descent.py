@@ -104,3 +104,77 @@ def test_a_bad_rate_is_refused_where_it_is_typed(app, text):
     )
     QToolTip.hideText()
     app.wait(lambda: not QToolTip.isVisible())
+
+
+def teach(app, text):
+    menu = app.window.tabs.descent.lessons.menu()
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text().startswith(text)).trigger()
+    app.settle()
+
+
+def test_a_race_has_a_colour_for_each_run_and_a_table(app):
+    tab = app.window.tabs.descent
+    teach(app, "Race four")
+    assert app.playback.playing and len({ink for _, ink in app.canvas.figure.legend}) == 5
+    play_to_the_end(app)
+    app.choose(tab.reading, "Race table")
+    assert [row[0] for row in tab.sheet.texts()[1:]] == ["Batch", "Momentum", "Adam", "Mini-batch"]
+    teach(app, "End the race")
+    assert len(app.playback.trace.runs) == 1
+
+
+def test_a_click_on_the_surface_chooses_the_start(app):
+    surface = app.window.tabs.descent.surface
+    app.click(45_000, 1_000, plot=surface)
+    age = np.array(app.column("age"))
+    assert heights(app) == approx(
+        45_000 + 1_000 * (np.array([25, 45]) - age.mean()) / age.std(), abs=300
+    )
+
+
+def test_the_bowl_turns(app):
+    tab = app.window.tabs.descent
+    app.push(tab.tilt)
+    before = tab.surface.grab().toImage()
+    app.drag((0, 0), (0.8, 0), plot=tab.surface)
+    assert tab.surface.grab().toImage() != before and not app.playback.frames
+
+
+def test_the_batch_lights_up_and_the_absolute_loss_has_sticks(app):
+    settings = app.window.tabs.descent.settings
+    app.choose(settings.choices["optimiser"], "Stochastic")
+    app.push(app.window.tabs.descent.more)
+    app.choose(settings.choices["loss"], "absolute")
+    settings.more.close()
+    app.do("step")
+    layers = {type(layer).__name__: layer for layer in app.canvas.figure.layers}
+    assert len(layers["Rings"].places) == 1 and not layers["Residuals"].squares
+
+
+def test_with_several_predictors_each_square_stays_a_true_residual(app):
+    app.push(app.window.model.disclosure)
+    app.enter(app.window.model.options.formula, "spend ~ age + id")
+    for reading in ("Coefficients", "This step", "vs scikit-learn"):
+        app.choose(app.window.tabs.descent.reading, reading)
+        app.do("step")
+        app.window.grab()
+    squares = next(
+        layer for layer in app.canvas.figure.layers if type(layer).__name__ == "Residuals"
+    )
+    points = squares.cloud.points
+    assert np.mean((points.y - squares.curve(points.x, 0)) ** 2) / 2 == approx(
+        app.playback.frames[0].loss
+    )
+
+
+def test_changing_things_during_a_run_is_safe(app):
+    app.do("play")
+    app.tab("Diagnostics")
+    app.type_cell(1, 1, "20")
+    assert app.playback.playing
+    app.choose(app.window.model.method, "Huber (for outliers)")
+    assert not app.playback.playing and not app.window.commands["play"].isEnabled()
+    app.do("undo")
+    app.do("play")
+    assert app.playback.playing

@@ -1,14 +1,20 @@
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 from pytest import approx
 
+from model.descent.optimisers import OPTIMISERS
 from model.descent.pace import Pace
 from model.descent.race import Course, Race
-from model.descent.settings import Settings
+from model.descent.settings import SCALINGS, Settings
+from model.descent.tables import beside_scikit_learn, this_step
 from model.descent.verdict import verdict
-from tests.helpers import estimates, line_through
+from model.design.expression import Name
+from tests.helpers import CUSTOMERS, estimates, fitted, line_through
 
 AGE, SPEND = np.array([32.0, 23, 39, 47]), np.array([40e3, 38e3, 46e3, 48e3])
 
@@ -75,3 +81,141 @@ def test_without_scaling_it_still_converges_given_the_steps():
     analysis, run = descend(AGE / 10, SPEND, scaled=False)
     assert run.status == "converged"
     assert estimates(run.frame(run.last_step)) == approx(estimates(analysis))
+
+
+def lab(seed=0, n=60, formula="y ~ a + a^2 + b + g", **settings):
+    rng = np.random.default_rng(seed)
+    a, b, g = rng.uniform(100, 200, n), rng.normal(size=n), np.resize(["p", "q"], n)
+    y = a * a / 100 + 30 * b + 50 * (g == "q") + 5 * rng.normal(size=n)
+    return fitted({"a": a, "b": b, "g": g, "w": rng.uniform(1, 3, n), "y": y}, formula, **settings)
+
+
+@given(
+    st.integers(0, 10**6),
+    st.sampled_from(list(SCALINGS)),
+    st.sampled_from([("ols", "squared"), ("ols", "absolute"), ("ridge", "squared")]),
+)
+def test_gradients_agree_with_finite_differences_of_the_plain_loss(seed, scaling, kind):
+    analysis = lab(seed, formula="y ~ a + b + g", method=kind[0], penalty=0.2, weights=Name("w"))
+    objective, rows = (
+        Course(analysis).objective(Settings(loss=kind[1], scaling=scaling)),
+        analysis.training,
+    )
+    spreads = np.sqrt(
+        np.cov(
+            [rows.columns["a"], rows.columns["b"], rows.columns["g"].codes],
+            aweights=rows.weights,
+            ddof=0,
+        ).diagonal()
+    )
+
+    def loss(offset):
+        model = objective.model_at(offset)
+        misses = rows.y - model.predict(rows.columns, len(rows))
+        penalty = 0.1 * np.sum((spreads * model.plain_coefficients[1:]) ** 2) * (kind[0] == "ridge")
+        return (
+            np.average(
+                np.abs(misses) if kind[1] == "absolute" else misses**2 / 2, weights=rows.weights
+            )
+            + penalty
+        )
+
+    at = np.random.default_rng(seed).normal(size=4)
+    slopes = [(loss(at + step) - loss(at - step)) / 2e-6 for step in np.eye(4) * 1e-6]
+    assert objective.gradient(at) == approx(slopes, rel=1e-4, abs=1e-4)
+    assert objective.gradient(at, np.arange(60)) == approx(slopes, rel=1e-4, abs=1e-4)
+    assert objective.least_loss + objective.excess(at) == approx(loss(at))
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"method": "ridge", "penalty": 0.05}, {"weights": Name("w"), "intercept": False}],
+)
+def test_every_optimiser_ends_at_the_fit_with_no_settings(optimiser, settings):
+    analysis = lab(**settings)
+    (run,) = Course(analysis).race((Settings(optimiser),)).runs
+    assert run.status == "converged"
+    assert estimates(run.frame(run.last_step)) == approx(
+        estimates(analysis), rel=1e-7 if run.is_exact else 0.01
+    )
+
+
+@pytest.mark.parametrize("optimiser", OPTIMISERS)
+def test_the_absolute_loss_ends_at_the_median_regression(optimiser):
+    analysis = lab(formula="y ~ a + b")
+    (run,) = Course(analysis).race((Settings(optimiser, "absolute"),)).runs
+    rows = analysis.training
+    x = sm.add_constant(np.column_stack([rows.columns["a"], rows.columns["b"]]))
+    least = np.abs(sm.QuantReg(rows.y, x).fit().resid).mean()
+    assert np.abs(rows.y - x @ estimates(run.frame(run.last_step))).mean() == approx(
+        least, rel=0.01
+    )
+
+
+def test_adam_and_momentum_take_the_textbook_steps():
+    course = Course(lab(formula="y ~ b"))
+    adam, heavy = course.race((Settings("adam", rate=0.5), Settings("momentum", rate=0.1))).runs
+    start = adam.offsets[0]  # the bowl is round, so the gradient is the offset
+    assert adam.offsets[1] == approx(start - 0.5 * np.sign(start))
+    assert heavy.offsets[2] == approx(0.9 * start - 0.1 * (0.9 * start + 0.9 * start))
+    old, rate, gradient, velocity, new = this_step(heavy, 1).rows[0][1]
+    assert (velocity, new) == approx((0.9 * start[0] + gradient, old - rate * velocity))
+
+
+def test_each_pass_uses_every_row_once_in_a_new_order():
+    (run,) = Course(lab()).race((Settings("minibatch", batch=7),)).runs
+    first, second = (
+        np.concatenate([run.batch_at(8 * sweep + step) for step in range(8)]) for sweep in (0, 1)
+    )
+    assert sorted(first) == sorted(second) == list(range(60)) and first.tolist() != second.tolist()
+
+
+def test_a_long_run_keeps_few_steps_and_any_can_be_found_again():
+    course = Course(lab())
+    long, short = (
+        course.race((Settings("sgd", rate=1e-6, steps=steps),)).runs[0] for steps in (30_000, 1_234)
+    )
+    assert len(long.steps) <= 2001
+    assert long.frame(1_234).offset.tolist() == short.offsets[-1].tolist()
+
+
+def test_the_lessons_show_what_they_promise():
+    course = Course(lab(formula="y ~ a"))
+    races = {
+        name: course.race(course.lesson(name, "squared"))
+        for name in ("rates", "scaling", "optimisers")
+    }
+    assert [run.status for run in races["rates"].runs] == ["converged", "out_of_steps", "diverged"]
+    assert [run.status for run in races["scaling"].runs] == ["out_of_steps", "converged"]
+    assert {run.status for run in races["optimisers"].runs} == {"converged"}
+    assert races["optimisers"].runs[0].objective.elongation > 4
+
+
+def test_the_test_loss_and_the_table_beside_scikit_learn():
+    analysis = lab(n=400, formula="y ~ a + b + g", test=0.25)
+    (run,) = Course(analysis).race((Settings(),)).runs
+    assert run.objective.losses_on(analysis.test, run.offsets)[-1] == approx(
+        analysis.unseen["test"]["mse"] / 2
+    )
+    rows = {name.label: entries for name, entries in beside_scikit_learn(analysis, run).rows}
+    assert rows["b"][:3] == approx([estimates(analysis)[2]] * 3)
+    assert rows["RMSE, test"] == approx([analysis.unseen["test"]["rmse"]] * 4, rel=0.05)
+
+
+def test_the_command_line_exports_the_steps_and_an_animation(write, result, tmp_path, qapp):
+    fit = result(
+        "fit",
+        write(CUSTOMERS),
+        "--descent",
+        "momentum",
+        "--trace",
+        tmp_path / "s.csv",
+        "--gif",
+        tmp_path / "d.gif",
+    )
+    steps = pd.read_csv(tmp_path / "s.csv")
+    assert steps.step.tolist() == list(range(fit["descent"]["steps"] + 1))
+    assert steps.iloc[-1][["Intercept", "age"]].tolist() == approx(fit["descent"]["estimates"])
+    with Image.open(tmp_path / "d.gif") as gif:
+        assert gif.n_frames > 50 and (tmp_path / "d.gif").stat().st_size < 2e6

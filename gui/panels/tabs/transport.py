@@ -39,7 +39,7 @@ class Transport(QWidget):
             buttons[-1].setDefaultAction(action)
             if action.objectName() == "play":
                 buttons[-1].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-                buttons[-1].setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 32)
+                buttons[-1].setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 40)
         self.setLayout(
             controls.column(controls.row(*buttons, self.speed, gap=0), self.scrubber, gap=0)
         )

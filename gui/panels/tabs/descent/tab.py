@@ -75,7 +75,7 @@ class DescentTab(Tab):
             controls.Choice(),
             accessibleName="What to show of the run",
             objectName="quiet",
-            minimumContentsLength=9,
+            minimumContentsLength=10,
         )
         self.reading.chosen.connect(self._choose_reading)
         self.tilt = controls.having(
@@ -144,7 +144,7 @@ class DescentTab(Tab):
         if len(race.runs) > 1:
             readings["race"] = "Race table"
         if isinstance(figures.objective.model, LinearModel):
-            readings["peers"] = "Beside scikit-learn"
+            readings["peers"] = "vs scikit-learn"
         was = self.reading.value
         self.reading.offer(readings)
         self.reading.set_value(was if was in readings else "loss")
