@@ -53,7 +53,10 @@ class Descent(QObject):
     def follow(self, analysis: Analysis, my_line: Line | None) -> None:
         """An edit during a run carries on from the present line."""
         before = self._course.analysis if self._course else None
-        if before and before.document is analysis.document and my_line == self._my_line:
+        same = (
+            before and before.document is analysis.document and before.hurried == analysis.hurried
+        )
+        if same and my_line == self._my_line:
             return
         if my_line != self._my_line or not before or before.spec != analysis.spec:
             self._start = None
@@ -65,7 +68,7 @@ class Descent(QObject):
             if self.race:
                 self._playback.load(None)
             return
-        if not before or before.document is not analysis.document:
+        if not same:
             self._course = Course(analysis)
         if analysis.spec.method != "ols":
             self.entrants = tuple(replace(each, loss="squared") for each in self.entrants)
@@ -128,6 +131,8 @@ class Descent(QObject):
             return
         self._playback.rewind()
         self._current = False
+        if self._course.analysis.hurried and not then:
+            return  # a drag has better uses for its frame; the release brings the run up to date
         if self._watched or then:
             entrants, start = self.entrants, self._chosen_start()
             self._prepare(lambda course: course.race(entrants, start), then)

@@ -76,7 +76,8 @@ class Run:
                     excess > RUNAWAY * max(first, self.objective.least_loss),
                 )
                 if kept or arrived or lost:
-                    progress.report(step / most)
+                    if step % 16 == 0 or stride > 1:
+                        progress.report(step / most)
                     self._kept.append(state)
                     excesses.append(excess)
                 if arrived or lost:

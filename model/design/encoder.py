@@ -26,7 +26,7 @@ from model.spec import Factor, Spec, Term
 # The empty product is the intercept.
 Product = tuple[tuple[int, int], ...]
 
-BLOCK_CELLS = 100_000  # a block of the matrix stays in the processor's cache
+BLOCK_CELLS = 200_000  # a block of the matrix stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -133,7 +133,7 @@ class Design:
         return len(self.encoder.products)
 
     def spans(self) -> Iterator[slice]:
-        step = max(BLOCK_CELLS // max(self.width, 1), 2048)
+        step = max(BLOCK_CELLS // max(self.width, 1), 4096)
         for start in range(0, self.size, step):
             progress.report()
             yield slice(start, min(start + step, self.size))
@@ -247,11 +247,12 @@ def _categories(expression: Expression, columns: Columns, size: int) -> Categori
 
 
 def _products(spec: Spec, factors: list[Factor], variables: list[Variable]) -> list[Product]:
+    places = {factor: place for place, factor in enumerate(factors)}
     products: list[Product] = [()] if spec.intercept else []
     spanned: set[frozenset[Factor]] = {frozenset()} if spec.intercept else set()
 
     def choices(term: Term, factor: Factor) -> list[tuple[int, int]]:
-        index = factors.index(factor._replace(power=1))
+        index = places[factor._replace(power=1)]
         levels = variables[index].levels
         if levels is None:
             return [(index, factor.power)]

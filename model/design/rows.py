@@ -59,12 +59,11 @@ class Rows:
     kinds: Mapping[str, Kind]
     y: Floats
     weights: Floats | None = None
-    _extents: dict[Expression, tuple[float, float]] = field(default_factory=dict, init=False)
+    _extents: dict[Expression, tuple[float, float]] = field(default_factory=dict)
 
     def extent(self, expression: Expression) -> tuple[float, float]:
         if expression not in self._extents:
-            values = evaluate(expression, self.columns, len(self))
-            self._extents[expression] = float(values.min()), float(values.max())
+            self._extents[expression] = _extent(evaluate(expression, self.columns, len(self)))
         return self._extents[expression]
 
     def inputs(self, spec: Spec) -> dict[str, Input]:
@@ -82,7 +81,9 @@ class Rows:
                 return Input(kind, commonest, levels=levels)
             return Input(kind, float(commonest), *self.extent(Name(name)), levels)
         low, high = self.extent(Name(name))
-        return Input(kind, min(max(float(values.mean()), low), high), low, high)
+        return Input(
+            kind, min(max(float(np.einsum("i->", values)) / len(values), low), high), low, high
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -127,6 +128,7 @@ def gather(
     computed = dict.fromkeys(e for e in expressions if e and not isinstance(e, Name))
     columns = read_columns(table, spec.columns)
     usable = wanted.copy()
+    extents: dict[Expression, tuple[float, float]] = {}
     notices = []
 
     def leave_out(bad: Mask, code: str, what: str, surprising: bool = True) -> None:
@@ -139,7 +141,7 @@ def gather(
     for name, values in columns.items():
         if isinstance(values, Categories):
             leave_out(values.codes < 0, "missing", f"no {name}", surprising=False)
-        elif not _plainly_usable(values):
+        elif not _is_plain(extents.setdefault(Name(name), _extent(values))):
             leave_out(np.isnan(values), "missing", f"no {name}", surprising=False)
             leave_out(np.isinf(values), "infinite", f"an infinite {name}")
             _check_size(name, values[usable])
@@ -169,7 +171,7 @@ def gather(
     if y is None:
         assert spec.response
         y = evaluate(spec.response, columns, table.size)
-    return Rows(np.arange(table.size), columns, kinds, y, weights).where(usable), notices
+    return Rows(np.arange(table.size), columns, kinds, y, weights, extents).where(usable), notices
 
 
 def require_numbers(table: Table, expression: Expression) -> None:
@@ -178,10 +180,13 @@ def require_numbers(table: Table, expression: Expression) -> None:
             raise Refusal(f"“{name}” holds text, where numbers are needed.")
 
 
-def _plainly_usable(values: Floats) -> bool:
-    """One fast pass that clears the usual column: finite, and of an ordinary size."""
-    with np.errstate(all="ignore"):
-        return bool(SMALLEST**2 * len(values) < values @ values < LARGEST**2)
+def _extent(values: Floats) -> tuple[float, float]:
+    return float(values.min(initial=np.inf)), float(values.max(initial=-np.inf))
+
+
+def _is_plain(extent: tuple[float, float]) -> bool:
+    """Clears the usual column, which is finite and of an ordinary size, without another pass."""
+    return SMALLEST < max(-extent[0], extent[1]) < LARGEST
 
 
 def _check_size(name: str, values: Floats) -> None:

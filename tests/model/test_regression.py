@@ -119,7 +119,8 @@ def test_anova_vif_influence_and_intervals_agree_with_statsmodels(seed):
 
 
 @pytest.mark.parametrize(
-    ("start", "degree", "repeats"), [(1990, 6, 1), (1990, 15, 1), (1.7e9, 4, 1), (-8, 10, 1), (-8, 10, 150)]
+    ("start", "degree", "repeats"),
+    [(1990, 6, 1), (1990, 15, 1), (1.7e9, 4, 1), (-8, 10, 1), (-8, 10, 150)],
 )
 def test_polynomials_far_from_zero_have_13_digits(start, degree, repeats):
     x, y = start + np.arange(31.0) / 4, np.random.default_rng(degree).normal(size=31)
@@ -129,7 +130,9 @@ def test_polynomials_far_from_zero_have_13_digits(start, degree, repeats):
         terms=Spec.of("y", "x").with_degree("x", degree).terms,
     )
     powers = [[Fraction(value) ** power for value in x] for power in range(degree + 1)]
-    assert estimates(analysis) == approx(exact_least_squares(powers, y), rel=1e-13 if repeats == 1 else 1e-11, abs=0)
+    assert estimates(analysis) == approx(
+        exact_least_squares(powers, y), rel=1e-13 if repeats == 1 else 1e-11, abs=0
+    )
     assert analysis.view.curve(x, 0) == approx(
         np.polynomial.Chebyshev.fit(x - start, y, degree)(x - start), abs=1e-7
     )

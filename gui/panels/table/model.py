@@ -19,7 +19,7 @@ from model.text.phrases import shortened
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TOP = QModelIndex()
-BLOCK = 64
+BLOCK = 16
 KIND_ICONS = {"number": "hash", "date": "calendar-blank", "time": "clock", "text": "text-aa"}
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 

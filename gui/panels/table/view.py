@@ -81,7 +81,9 @@ class TableView(QTableView):
             self._names = names
             self.horizontalHeader().viewport().update()
             for place, column in enumerate(cells.columns[:200]):
-                texts = (cells.shown(row, place)[0] for row in range(min(BLOCK, len(cells.ids))))
+                texts = (
+                    cells.shown(row, place)[0] for row in range(min(4 * BLOCK, len(cells.ids)))
+                )
                 longest = max(texts, key=len, default="0" * 8)
                 self.setColumnWidth(
                     place, min(max(measure(longest) + 22, measure(column.title) + 38), WIDEST)

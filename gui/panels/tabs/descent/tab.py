@@ -167,9 +167,7 @@ class DescentTab(Tab):
         self.lane.cancel()
         if reading == "race":
             self.sheet.show_sheet(figures.race.standings)
-        elif (
-            reading == "peers" and isinstance(analysis, Regression) and not self.workspace.dragging
-        ):
+        elif reading == "peers" and isinstance(analysis, Regression):
             self.sheet.show_sheet(None)
             self.lane.submit(
                 partial(beside_scikit_learn, analysis, figures.lead), self.sheet.show_sheet
