@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QApplication,
@@ -26,6 +27,7 @@ from gui.panels.table.panel import TablePanel
 from gui.plots.canvas import Canvas
 from gui.workspace import Workspace
 from model import edits
+from model.analyses.regression import Regression
 from model.text.phrases import shortened
 from model.view import Line, View
 
@@ -244,6 +246,14 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         show(residuals="none" if style() == chosen else chosen)
 
     def my_line() -> None:
+        analysis = workspace.analysis
+        if "curve" in analysis.offers and isinstance(analysis, Regression) and analysis.model:
+            off = analysis.model.coefficients - np.array(analysis.reaches()) / 5
+            show(
+                my_values=None if workspace.display.my_values else tuple(off.tolist()), owner="mine"
+            )
+            workspace.tab_asked.emit("Parameters")
+            return
         (x0, x1), (y0, y1) = canvas.frame.ranges
         level = y0 + 0.4 * (y1 - y0)
         first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
@@ -357,8 +367,8 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
             "Drag a line of your own by its handles, or move it with Up and Down; with Shift they"
             " tilt it"
         ),
-        checked=lambda: workspace.display.my_line,
-        visible=lambda: view().plain,
+        checked=lambda: "mine" in workspace.display.lines,
+        visible=lambda: view().plain or "curve" in workspace.analysis.offers,
     )
 
 

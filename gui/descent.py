@@ -14,6 +14,8 @@ from model.arrays import Floats
 from model.descent.objective import Objective
 from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start
 from model.descent.settings import Settings
+from model.display import Display
+from model.fitted import NumberModel
 from model.view import Line
 
 UNSCALED_STEPS = 1000  # enough to see the crawl, and quick enough to follow a drag
@@ -28,8 +30,8 @@ class Descent(QObject):
         self._playback = playback
         self._course: Course | None = None
         self._start: Start | None = None
-        self._my_line: Line | None = None
-        self._watched = True
+        self._my_line: Line | tuple[float, ...] | None = None
+        self._watched, self._on_curve = True, False
         self._current = False  # whether the playback holds the run for the present fit
 
     @property
@@ -41,6 +43,10 @@ class Descent(QObject):
         return self.entrants[0]
 
     @property
+    def _usual(self) -> Settings:
+        return Settings("solver") if self._on_curve else Settings()
+
+    @property
     def race(self) -> Race | None:
         return trace if isinstance(trace := self._playback.trace, Race) else None
 
@@ -50,8 +56,9 @@ class Descent(QObject):
         if watched and not self._current:
             self.reset()
 
-    def follow(self, analysis: Analysis, my_line: Line | None) -> None:
+    def follow(self, analysis: Analysis, display: Display) -> None:
         """An edit during a run carries on from the present line."""
+        my_line = display.my_values or display.my_line
         before = self._course.analysis if self._course else None
         same = (
             before and before.document is analysis.document and before.hurried == analysis.hurried
@@ -70,12 +77,16 @@ class Descent(QObject):
             return
         if not same:
             self._course = Course(analysis)
+        is_curve = "curve" in analysis.offers
+        if is_curve != self._on_curve:
+            self._on_curve = is_curve
+            self.entrants = (self._usual,)
         if analysis.spec.method != "ols":
             self.entrants = tuple(replace(each, loss="squared") for each in self.entrants)
         playback, race = self._playback, self.race
         if carrying and race and len(race.runs) == 1 and playback.frames and not playback.ended:
             frame = playback.frames[0]
-            start = _predicting(lambda rows: frame.model.predict(rows.columns, len(rows)))
+            start = _at(frame.model)
             self._prepare(
                 lambda course: course.race(self.entrants, start, race.steps_before + frame.step),
                 started=True,
@@ -105,7 +116,7 @@ class Descent(QObject):
             self.reset()
 
     def end_race(self) -> None:
-        self.entrants = (Settings(loss=self.settings.loss),)
+        self.entrants = (replace(self._usual, loss=self.settings.loss),)
         self.reset()
 
     def teach(self, lesson: Lesson) -> None:
@@ -116,8 +127,7 @@ class Descent(QObject):
         )
 
     def start_at(self, objective: Objective, offset: Floats) -> None:
-        model = objective.model_at(offset)
-        self._start = _predicting(lambda rows: model.predict(rows.columns, len(rows)))
+        self._start = _at(objective.model_at(offset))
         self._prepare(
             lambda course: course.race(self.entrants, self._start), started=True, queue=True
         )
@@ -149,7 +159,12 @@ class Descent(QObject):
         line, course = self._my_line, self._course
         if self._start or not line or not course:
             return self._start
-        return _predicting(lambda rows: line(course.analysis.section.positions(rows)))
+        if isinstance(line, tuple):
+            model = course.analysis.with_values(line)
+            return _at(model) if model else None
+        return lambda objective: objective.offset_of(
+            lambda rows: line(course.analysis.section.positions(rows))
+        )
 
     def _prepare(
         self,
@@ -173,5 +188,5 @@ class Descent(QObject):
         self.lane.submit(lambda: make(course), done, queue)
 
 
-def _predicting(predict: Callable[[Any], Floats]) -> Start:
-    return lambda objective: objective.offset_of(predict)
+def _at(model: NumberModel) -> Start:
+    return lambda objective: objective.offset_of_model(model)

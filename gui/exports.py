@@ -12,7 +12,6 @@ from gui.dialogs import messages, paths
 from gui.dialogs.export_plot import ExportPlotDialog
 from gui.files import Files
 from gui.jobs import Lane
-from gui.plots.animation import save_animation
 from gui.plots.export import Page, image_of, save_figure
 from gui.plots.plot import NOTHING, Plot
 from gui.workspace import Workspace
@@ -56,6 +55,8 @@ class Exports(QObject):
         self._write("model", ("json",), lambda path: save_model(path, current()))
 
     def animation(self, canvas: Plot) -> None:
+        from gui.plots.animation import save_animation
+
         workspace = self._workspace
         if race := workspace.descent.race:
             save = partial(

@@ -20,7 +20,7 @@ GREEN, PURPLE, YELLOW = "#009E73", "#CC79A7", "#F0E442"
 
 # The name of one of a theme's colours, or the number of a group.
 Ink = str | int
-RUN_INKS: tuple[Ink, ...] = ("descent", 2, 4, 6)
+RUN_INKS: tuple[Ink, ...] = ("descent", 6, 4, 2)
 PINNED_INKS: tuple[Ink, ...] = (6, 2, 3, 4, 5, 7)
 
 

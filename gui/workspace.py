@@ -149,9 +149,12 @@ class Workspace(QObject):
         self.analysis = analysis
         other_table = (old.receipt and old.receipt.used) is not (new.receipt and new.receipt.used)
         if other_table or not (before.has_axes_of(after) or new.is_renamed(old)):
-            self.display = replace(self.display, ranges=None, my_line=None)
+            self.display = replace(self.display, ranges=None, my_line=None, my_values=None)
             self.display_changed.emit()
-        self.descent.follow(analysis, self.display.my_line)
+        elif old.spec != new.spec and (self.display.my_values or "curve" in analysis.offers):
+            self.display = replace(self.display, my_values=None, my_line=None)
+            self.display_changed.emit()
+        self.descent.follow(analysis, self.display)
         self.analysis_changed.emit()
 
     @property
@@ -163,15 +166,20 @@ class Workspace(QObject):
         """The one line whose residuals are drawn."""
         if self.playback.frames:
             return "descent"
-        lines = [line for line in self.display.lines if line == "fit" or self.analysis.view.plain]
+        lines = [
+            line
+            for line in self.display.lines
+            if line == "fit"
+            or self.analysis.view.plain
+            or (line == "mine" and self.display.my_values)
+        ]
         return self.display.owner if self.display.owner in lines else next(reversed(lines), None)
 
     def show(self, **changes: Any) -> None:
         before, self.display = self.display, replace(self.display, **changes)
         if "owner" in changes:
             self.playback.rewind()
-        if self.display.my_line != before.my_line:
-            self.descent.follow(self.analysis, self.display.my_line)
+        self.descent.follow(self.analysis, self.display)
         if self.display != before:
             self.display_changed.emit()
 

@@ -47,6 +47,11 @@ class Analysis(ABC):
         try:
             if document.saved and document.saved.spec == self.spec and not document.table.size:
                 self.model = document.saved
+                text = (
+                    f"This model was fitted to {count(self.model.n, 'row')}, and is open without"
+                    " them. It predicts; adding rows refits it."
+                )
+                self._remarks = [Notice("info", "saved-model", text)]
                 return
             self._divide_rows()
             assert self.training is not None

@@ -11,9 +11,10 @@ from model.design.rows import Categories, Columns, Rows
 from model.fitted import NumberModel
 from model.notices import Refusal, Undefined, Value
 from model.results import Heading, Sheet
-from model.text.numbers import value_text
+from model.text.numbers import rounded, value_text
+from model.text.phrases import count
 
-MOST_STANDARDS = 200
+MOST_STANDARDS = 500
 OPEN = Undefined("The curve is too flat or too uncertain to bound x on this side.")
 NO_INTERVAL = Undefined("This model gives no interval for a new reading.")
 
@@ -118,7 +119,12 @@ class Calibration:
         )
         interval = "Every value whose 95% prediction interval holds the mean of the readings."
         columns = Heading("Value"), Heading("95% from", interval), Heading("To", interval)
-        return Sheet("From the readings", columns, rows, digits=5), word
+        return Sheet(
+            f"From {count(len(readings), 'reading')}, mean {rounded(float(np.mean(readings)), 6)}",
+            columns,
+            rows,
+            digits=5,
+        ), word
 
 
 def recovery(model: NumberModel, rows: Rows) -> Sheet | None:

@@ -7,11 +7,12 @@ import numpy as np
 
 from model.analyses.regression import Regression
 from model.design.expression import Name, names_in
+from model.design.formula import formula_text
 from model.design.inverse import in_own_units
 from model.notices import Refusal, Undefined, Value
 from model.results import Entry, Heading, Sheet, statistic_heading
 from model.stats.validation import held_out_residuals
-from model.text.phrases import count, listing
+from model.text.phrases import count, listing, shortened
 
 FOLDS = 10
 FIT_KEYS = ("r2", "adj_r2", "aic", "bic")
@@ -34,10 +35,8 @@ def compare(active: Regression) -> tuple[Sheet, str]:
     )
     rows = []
     for analysis in analyses:
-        errors, name = (
-            analysis.errors,
-            Heading(analysis.spec.name, analysis.equation or analysis.problem or ""),
-        )
+        errors, about = analysis.errors, shortened(analysis.equation or analysis.problem or "", 300)
+        name = Heading(_described(analysis), f"{_described(analysis)}\n{about}")
         entries: tuple[Entry, ...] = (Undefined(analysis.problem or ""),) * 8
         if errors and analysis.model:
             scores = (withheld if differences else errors[key] for key in FIT_KEYS)
@@ -61,11 +60,29 @@ def compare(active: Regression) -> tuple[Sheet, str]:
     )
     word = (
         f"R², AIC and BIC are withheld, as the models differ in their {listing(differences)}."
-        " Go by the cross-validated errors."
+        " Go by the coefficients and the cross-validated errors."
         if differences
         else ""
     )
     return Sheet(count(len(rows), "model"), columns, tuple(rows)), word
+
+
+def coefficients(active: Regression) -> Sheet | None:
+    """Each model's estimates, side by side."""
+    analyses = sorted([active, *active.pinned], key=lambda analysis: analysis.document.active)
+    found = [{term.name: term.estimate for term in analysis.terms} for analysis in analyses]
+    names = dict.fromkeys(name for terms in found for name in terms)
+    rows = tuple((Heading(name), tuple(terms.get(name, "") for terms in found)) for name in names)
+    columns = tuple(
+        Heading(shortened(analysis.spec.name, 20), analysis.equation) for analysis in analyses
+    )
+    return Sheet("Coefficients", columns, rows, digits=5) if len(analyses) > 1 else None
+
+
+def _described(analysis: Regression) -> str:
+    spec = analysis.spec
+    what = formula_text(spec) if "formula" in analysis.offers else spec.library or "typed curve"
+    return f"{spec.name}: {what}" + ("" if spec.method in ("ols", "curve") else f", {spec.method}")
 
 
 def _differences(analyses: list[Regression]) -> list[str]:

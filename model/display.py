@@ -27,6 +27,7 @@ class Display:
     best: bool = True
     mean: bool = False
     my_line: Line | None = None
+    my_values: tuple[float, ...] | None = None  # "My line" for a curve: its parameters
     owner: Owner = "fit"  # the line whose residuals are drawn, if it is showing
     edit_points: bool = True
     fitted_columns: bool = False
@@ -37,6 +38,6 @@ class Display:
         showing: dict[Owner, bool] = {
             "fit": self.best,
             "mean": self.mean,
-            "mine": bool(self.my_line),
+            "mine": bool(self.my_line or self.my_values),
         }
         return [line for line, shown in showing.items() if shown]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -84,6 +84,11 @@ class NumberModel(Model):
         """`spread` is the size of the response's variation, which decides the digits needed."""
 
     @property
+    def constants(self) -> Mapping[str, float]:
+        """Parameters that were fixed, and not estimated."""
+        return {}
+
+    @property
     def plain_coefficients(self) -> Floats:
         return np.array([estimate for _, estimate in self.estimates if estimate is not None])
 
@@ -140,4 +145,3 @@ class Fit:
     notices: tuple[Notice, ...] = ()
     explained: float | None = None  # the explained sum of squares, where it is known directly
     path: Path | None = None
-    iterates: tuple[Floats, ...] = field(default=())  # the coefficients that a solver went through

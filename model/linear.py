@@ -50,7 +50,8 @@ class LinearModel(NumberModel):
         root = None if isinstance(self.uncertainty, Undefined) else self.uncertainty.root
         used = [(v, name) for v in variables for name in names_in(v.expression)]
         return (
-            self.coefficients.shape == self.plain_coefficients.shape == (width,)
+            self.spec.response is not None
+            and self.coefficients.shape == self.plain_coefficients.shape == (width,)
             and (root is None or root.shape == (width, width))
             and all(v.scale > 0 and name in self.spec.predictors for v, name in used)
             and all(v.levels is not None or self.inputs[name].kind != "text" for v, name in used)

@@ -1,11 +1,14 @@
 """What choosing a column or a method does to the rest of a spec."""
 
 from dataclasses import replace
+from typing import Any
 
+from model.curves.equations import split_predictors, with_curve
+from model.curves.library import LIBRARY
 from model.design.expression import Chain, Expression, Name, Number, label, names_in
 from model.design.formula import crossed, in_order
 from model.document import Document
-from model.spec import Spec, plain_term
+from model.spec import Factor, Parameter, Spec, plain_term
 
 Weighting = tuple[Expression | None, bool]
 
@@ -15,7 +18,20 @@ def possible_responses(document: Document) -> list[str]:
 
 
 def with_method(document: Document, method: str) -> Spec:
-    return replace(document.spec, method=method, penalty=None)
+    spec = replace(
+        document.spec, method=method, penalty=None, curve=None, library=None, parameters=()
+    )
+    if method == "curve":
+        return with_curve(spec, next(iter(LIBRARY)), document.table)
+    return spec
+
+
+def with_parameter(spec: Spec, name: str, **changes: Any) -> Spec:
+    known = {each.name: each for each in spec.parameters}
+    known[name] = replace(known.get(name, Parameter(name)), **changes)
+    return replace(
+        spec, parameters=tuple(each for each in known.values() if each != Parameter(each.name))
+    )
 
 
 def with_response(document: Document, name: str) -> Spec:
@@ -37,8 +53,9 @@ def with_only(document: Document, name: str) -> Spec:
         return with_response(document, spec.predictors[0])
     if spec.response and name in names_in(spec.response):
         return spec
-    if len(spec.predictors) == 1 and table[name].kind == table[spec.predictors[0]].kind:
-        return spec.renamed({spec.predictors[0]: name})
+    numeric = split_predictors(spec, table)[0] if spec.method == "curve" else spec.predictors
+    if len(numeric) == 1 and (table[name].kind == "text") == (table[numeric[0]].kind == "text"):
+        return spec.renamed({numeric[0]: name})
     return replace(spec, terms=(plain_term(name),))
 
 
@@ -56,12 +73,16 @@ def has_lines_for(spec: Spec, category: str | None) -> bool:
 
 
 def with_lines_for(document: Document, category: str, wanted: bool) -> Spec:
-    spec = document.spec
-    return (
-        replace(spec, terms=crossed(spec.terms, category))
-        if wanted
-        else spec.without_column(category)
+    spec, factor = (
+        document.spec,
+        Factor(Name(category), as_category=document.table[category].kind != "text"),
     )
+    if not wanted:
+        return spec.without_column(category)
+    if spec.method != "curve":
+        return replace(spec, terms=crossed(spec.terms, factor))
+    other = split_predictors(spec, document.table)[1]
+    return replace(spec, terms=(*(spec.without_column(other) if other else spec).terms, (factor,)))
 
 
 def weightings(document: Document, along: str | None) -> dict[Weighting, str]:

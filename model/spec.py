@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from model.design.expression import Expression, Name, names_in, renamed
@@ -19,6 +20,17 @@ Term = tuple[Factor, ...]
 
 
 @dataclass(frozen=True)
+class Parameter:
+    """What the user has said of one of a curve's parameters."""
+
+    name: str
+    start: float | None = None
+    fixed: bool = False  # at `start`
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
 class Spec:
     """Each method reads the settings that it has a use for."""
 
@@ -32,6 +44,10 @@ class Spec:
     errors: Literal["classical", "hc3"] = "classical"
     penalty: float | None = None  # None has it chosen by cross-validation
     mix: float = 0.5  # the lasso's share of an elastic net's penalty
+    # A typed curve, whose columns are in `terms`; or else one from the library.
+    curve: Expression | None = None
+    library: str | None = None
+    parameters: tuple[Parameter, ...] = ()
     test: float = 0.0  # the share of rows held out
     folds: int = 0
     seed: int = 0
@@ -66,7 +82,13 @@ class Spec:
 
     def without_column(self, column: str) -> "Spec":
         gone = self.terms_of(column)
-        return replace(self, terms=tuple(term for term in self.terms if term not in gone))
+        kept = replace(self, terms=tuple(term for term in self.terms if term not in gone))
+        # A typed curve must not go on with the column as one of its parameters.
+        return (
+            replace(kept, curve=None, parameters=())
+            if self.curve and column in names_in(self.curve)
+            else kept
+        )
 
     def degree(self, column: str) -> int:
         return max((term[0].power for term in self.terms_of(column) if len(term) == 1), default=0)
@@ -90,10 +112,8 @@ class Spec:
         def available(expression: Expression | None) -> Expression | None:
             return expression if expression and set(names_in(expression)) <= set(columns) else None
 
-        terms = tuple(term for term in self.terms if all(available(f.expression) for f in term))
-        return replace(
-            self, response=available(self.response), terms=terms, weights=available(self.weights)
-        )
+        kept = reduce(Spec.without_column, set(self.predictors) - set(columns), self)
+        return replace(kept, response=available(self.response), weights=available(self.weights))
 
     def renamed(self, names: Mapping[str, str]) -> "Spec":
         terms = tuple(
@@ -103,7 +123,10 @@ class Spec:
         response, weights = (
             renamed(e, names) if e else None for e in (self.response, self.weights)
         )
-        return replace(self, response=response, terms=terms, weights=weights)
+        curve = self.curve and renamed(
+            self.curve, {old: names[old] for old in self.predictors if old in names}
+        )
+        return replace(self, response=response, terms=terms, weights=weights, curve=curve)
 
 
 def plain_term(column: str) -> Term:

@@ -39,7 +39,7 @@ class Headline(QWidget):
         self._remark.ink = (
             "descent" if showing.frames else "muted" if showing.display.best else "mine"
         )
-        self._remark.setText(showing.remark)
+        self._remark.setText(showing.remark.rpartition(", ")[2])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         analysis = self._workspace.analysis

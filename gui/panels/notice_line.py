@@ -38,7 +38,12 @@ class NoticeLine(QFrame):
         workspace, playback = self._workspace, self._workspace.playback
         notices = workspace.analysis.notices
         if playback.trace and playback.ended:
-            notices = sorted([playback.trace.notice, *notices], key=lambda n: n.level != "warning")
+            # A run's outcome comes first, unless the data themselves are in doubt.
+            receipt = workspace.document.receipt
+            doubts = [
+                n for n in notices if n.level == "warning" and receipt and n in receipt.notices
+            ]
+            notices = [*doubts, playback.trace.notice, *(n for n in notices if n not in doubts)]
         notices = [workspace.message, *notices] if workspace.message else notices
         changed = notices != self._notices
         self._notices = notices

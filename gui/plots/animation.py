@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 
 from gui.plots.descent_figures import DescentFigures
@@ -28,8 +29,6 @@ FRAME_MILLISECONDS, FIRST_MILLISECONDS, LAST_MILLISECONDS = 50, 600, 2000
 def save_animation(
     path: Path, analysis: Analysis, display: Display, race: Race, ranges: Ranges
 ) -> None:
-    from PIL import Image
-
     if path.suffix.lower() != ".gif":
         raise Refusal(f"{path.name} must end in .gif to be saved as an animation.")
     pace, cloud, figures = (
@@ -68,10 +67,8 @@ def save_animation(
     strip = Image.fromarray(
         np.vstack([np.asarray(pictures[place]) for place in (0, len(pictures) // 3, -1)])
     )
-    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE)
-    first, *rest = (
-        picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures
-    )
+    palette = strip.quantize(255, Image.Quantize.MEDIANCUT, kmeans=2)
+    first, *rest = (_nearest(picture, palette) for picture in pictures)
     durations = [FIRST_MILLISECONDS, *[FRAME_MILLISECONDS] * (len(rest) - 1), LAST_MILLISECONDS]
     with replacing(path) as temporary:
         first.save(
@@ -83,6 +80,21 @@ def save_animation(
             loop=0,
             optimize=True,
         )
+
+
+def _nearest(picture: Image.Image, palette: Image.Image) -> Image.Image:
+    """Pillow's own mapping drops the low bits of each colour, which muddies pale tints."""
+    from scipy.spatial import KDTree
+
+    colours = np.reshape(palette.getpalette() or [], (-1, 3))
+    packed = np.asarray(picture.convert("RGBX")).view(np.uint32)[..., 0]
+    distinct = np.unique(packed)
+    nearest = (
+        KDTree(colours).query(distinct.view(np.uint8).reshape(-1, 4)[:, :3])[1].astype(np.uint8)
+    )
+    mapped = Image.fromarray(nearest[np.searchsorted(distinct, packed)])
+    mapped.putpalette(colours.ravel().tolist())
+    return mapped
 
 
 def _compose(main: Figure, sides: list[Figure]) -> QImage:

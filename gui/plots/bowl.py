@@ -29,7 +29,7 @@ class Bowl:
         self._points, self._heights = surface.mesh
         low, high = self._points.min(axis=(0, 1)), self._points.max(axis=(0, 1))
         self._centre, self._half = (low + high) / 2, (high - low) / 2
-        if surface.objective.scaling != "none":
+        if surface.objective.scaling != "none" and surface.objective.convex:
             self._half = np.full(2, self._half.max())
         self._top = float(np.nanmax(self._heights)) or 1.0
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from gui.plots import shapes
@@ -15,7 +16,6 @@ from gui.theme import RUN_INKS
 from model.arrays import Floats
 from model.descent.race import Race
 from model.descent.run import Frame as Step
-from model.descent.settings import SCALINGS
 from model.descent.surface import Surface
 from model.design.rows import Rows
 from model.view import Axis, Line
@@ -33,6 +33,25 @@ class Contours:
         painter.setBrush(frame.theme.colour("data", 0.055))
         for x, y in self.rings.transpose(0, 2, 1):
             painter.drawPolygon(shapes.polygon(frame.across(x), frame.down(y)))
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """Filled contours of a surface of any shape."""
+
+    depths: Floats
+    ranges: Ranges
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        (x0, x1), (y0, y1) = self.ranges
+        bands = (np.ceil(self.depths * 10) ** 1.3 * 6).astype(np.uint8)
+        shapes.draw_shading(
+            painter,
+            frame,
+            QRectF(frame.point(x0, y1), frame.point(x1, y0)),
+            bands,
+            frame.theme.colour("data"),
+        )
 
 
 class DescentFigures:
@@ -119,7 +138,7 @@ class DescentFigures:
             else ()
         )
         ranges = self._step_range, padded((float(values.min()), float(values.max())))
-        up = Axis(SCALINGS[self.objective.scaling])
+        up = Axis("coefficient")
         return Figure(
             self._step_axis,
             up,
@@ -139,8 +158,12 @@ class DescentFigures:
     def _map(self) -> tuple[tuple[Layer, ...], Ranges]:
         surface = self.surface
         minimum = Marks(surface.minimum[:1], surface.minimum[1:], "fit", 3.5, "diamond")
-        across, up = (padded(span, 0.04) for span in surface.ranges)
-        return (Contours(surface.rings), minimum) if self.spoilers else (), (across, up)
+        convex = self.objective.convex
+        across, up = (padded(span, 0.04) if convex else drawable(span) for span in surface.ranges)
+        return (
+            Contours(surface.rings) if convex else Relief(surface.depths, surface.ranges),
+            minimum,
+        ) if self.spoilers else (), (across, up)
 
     def _paths(self, frames: list[Step]) -> list[Floats]:
         surface, runs = self.surface, self.race.runs
@@ -181,7 +204,7 @@ class DescentFigures:
             (),
             backdrop,
             title=f"Contours of the {self.objective.loss_name}",
-            same_scale=self.objective.scaling != "none",
+            same_scale=self.objective.scaling != "none" and self.objective.convex,
         )
 
     @cached_property

@@ -45,6 +45,7 @@ class Axes:
     y_ticks: Ticks
     font: QFont
     bare: bool = False
+    slanted: float = 0.0  # the extra height that slanted labels take
 
     @classmethod
     def fitted(cls, figure: Figure, whole: Frame, font: QFont) -> "Axes":
@@ -60,7 +61,10 @@ class Axes:
             )
         metrics = QFontMetricsF(font)
         line, measure = metrics.height(), metrics.horizontalAdvance
-        height = max(whole.height - 2 * line - 2.5 * PAD - line / 2, 10)
+        levels = figure.x_axis.levels
+        crowded = sum(measure(level) + PAD for level in levels) > whole.width * 0.85
+        slanted = min(max(map(measure, levels)) * 0.72, whole.height / 4) if crowded else 0.0
+        height = max(whole.height - slanted - 2 * line - 2.5 * PAD - line / 2, 10)
         y_ticks = ticks(figure.y_axis, figure.ranges[1], int(height / line / 2))
         # Rounded up, so that the frame holds still while the labels change.
         labels = 16 * math.ceil(max([measure("00"), *(measure(text) for _, text in y_ticks)]) / 16)
@@ -76,6 +80,14 @@ class Axes:
         if figure.same_scale:
             frame = replace(frame, ranges=_same_scale(frame))
             y_ticks = ticks(figure.y_axis, frame.ranges[1], int(height / line / 2))
+        if levels:
+            x_ticks = ticks(figure.x_axis, frame.ranges[0], int(width / line / 2))
+            room = (slanted + line / 2) / 0.72 if slanted else width / max(len(x_ticks), 1)
+            x_ticks = [
+                (x, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
+                for x, text in x_ticks
+            ]
+            return cls(frame, figure.x_axis, figure.y_axis, x_ticks, y_ticks, font, slanted=slanted)
         for most in range(max(int(width / line / 3.2), 1), 0, -1):
             x_ticks = ticks(figure.x_axis, frame.ranges[0], most)
             if (
@@ -83,12 +95,6 @@ class Axes:
                 <= width
             ):
                 break
-        room = width / max(len(x_ticks), 1) - PAD
-        if figure.x_axis.levels:
-            x_ticks = [
-                (x, metrics.elidedText(text, Qt.TextElideMode.ElideRight, room))
-                for x, text in x_ticks
-            ]
         return cls(frame, figure.x_axis, figure.y_axis, x_ticks, y_ticks, font)
 
     def paint(self, painter: QPainter) -> None:
@@ -112,7 +118,17 @@ class Axes:
         painter.setPen(theme.colour("muted"))
         for x, text in across:
             half = metrics.horizontalAdvance(text) / 2
-            if x + half <= area.right() + 2.5 * PAD:
+            if self.slanted:
+                painter.save()
+                painter.translate(x, area.bottom() + PAD)
+                painter.rotate(-45)
+                painter.drawText(
+                    QRectF(),
+                    Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | UNCLIPPED,
+                    text,
+                )
+                painter.restore()
+            elif x + half <= area.right() + 2.5 * PAD:
                 painter.drawText(
                     QRectF(x, area.bottom() + PAD / 2, 0, line), CENTRE | UNCLIPPED, text
                 )
@@ -123,7 +139,7 @@ class Axes:
         painter.setPen(theme.colour("text"))
         title = metrics.elidedText(self.x_axis.title, Qt.TextElideMode.ElideMiddle, area.width())
         painter.drawText(
-            QRectF(area.left(), area.bottom() + line + PAD, area.width(), line),
+            QRectF(area.left(), area.bottom() + self.slanted + line + PAD, area.width(), line),
             CENTRE | UNCLIPPED,
             title,
         )
@@ -165,10 +181,18 @@ def _same_scale(frame: Frame) -> Ranges:
     return (x - across, x + across), (y - down, y + down)
 
 
-def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool) -> None:
+def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool) -> float:
     metrics = QFontMetricsF(painter.font())
     line = metrics.height()
-    entries = entries[: max(int(frame.height / line) - 1, 1)]
+    if len(entries) > (fitting := max(int(frame.height / line) - 1, 1)):
+        # In a low frame the legend goes on in further columns, while there is room.
+        columns = [entries[start : start + fitting] for start in range(0, len(entries), fitting)]
+        for column in columns[: int(frame.width // 170)]:
+            painter.save()
+            width = _paint_legend(painter, frame, column, right)
+            painter.restore()
+            painter.translate(-width if right else width, 0)
+        return 0.0
     names = [
         metrics.elidedText(name, Qt.TextElideMode.ElideRight, frame.width / 2.5)
         for name, _ in entries
@@ -193,3 +217,4 @@ def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool)
         painter.drawText(
             QRectF(start, top, 0, line), Qt.AlignmentFlag.AlignVCenter | UNCLIPPED, name
         )
+    return size.width()

@@ -17,6 +17,7 @@ from model.arrays import thinned
 from model.descent.pace import Trace
 from model.descent.race import Race
 from model.display import Display, Owner
+from model.fitted import NumberModel
 from model.text.equation import line_equation
 from model.view import Curve, Line, View
 
@@ -63,9 +64,21 @@ class Showing:
             curves["fit"] = view.curve
         if view.plain:
             curves["mine"] = display.my_line
+        if self.my_model and isinstance(analysis, Regression):
+            curves["mine"] = analysis.section.curve_of(self.my_model)
         if self.race:
             curves["descent"] = self._curve_at(self.frames[0])
         return {owner: curve for owner, curve in curves.items() if curve}
+
+    @cached_property
+    def my_model(self) -> NumberModel | None:
+        analysis = self.analysis
+        drawable = isinstance(analysis, Regression) and not analysis.section.moves_points
+        return (
+            analysis.with_values(self.display.my_values)
+            if drawable and isinstance(analysis, Regression)
+            else None
+        )
 
     def _curve_at(self, frame: Any) -> Curve:
         assert isinstance(self.analysis, Regression)
@@ -96,6 +109,8 @@ class Showing:
             if self.race and not self.arrived:
                 return str(self.frames[0].model.equation(analysis.spread))
             if not self.race and not self.display.best:
+                if self.my_model:
+                    return self.my_model.equation(analysis.spread, 4)
                 return (
                     line_equation(line, view.x_axis.title, view.y_axis.title, analysis.spread)
                     if line
@@ -106,8 +121,9 @@ class Showing:
     @property
     def remark(self) -> str:
         if self.frames:
-            return f"step {self.step:,}"
-        return self.analysis.remark if self.display.best else "My line" * bool(self.display.my_line)
+            lead = f"{self.race.runs[0].label}, " if self.race and len(self.frames) > 1 else ""
+            return f"{lead}step {self.step:,}"
+        return self.analysis.remark if self.display.best else "My line" * ("mine" in self.curves)
 
     def figure(self, cloud: Cloud, ranges: Ranges) -> Figure:
         view, display = self.analysis.view, self.display
@@ -129,6 +145,8 @@ class Showing:
         ]
         if groups and view.grouped_by:
             groups.insert(0, (view.grouped_by, None))
+        elif self.analysis.test:
+            groups = [("test rows", "selection")]
         return Figure(
             view.x_axis,
             view.y_axis,
@@ -178,12 +196,14 @@ class Showing:
                         (analysis.spec.name if legend else LINE_NAMES[owner], self._fit_ink(0))
                     )
             elif owner != "descent":
-                layers.append(Graph(curve, owner, dashed=owner == "mean"))
+                own = groups if owner == "mine" and self.my_model else [0]
+                layers += [Graph(curve, owner, group, dashed=owner == "mean") for group in own]
                 legend.append((LINE_NAMES[owner], owner))
         for run, frame, ink in zip(
             self.race.runs if self.race else (), self.frames, RUN_INKS, strict=False
         ):
-            layers += [Graph(self._curve_at(frame), ink, group) for group in groups]
+            drawn = groups if frame is self.frames[0] else groups[:1]
+            layers += [Graph(self._curve_at(frame), ink, group) for group in drawn]
             legend.append((run.label if len(self.frames) > 1 else LINE_NAMES["descent"], ink))
         return layers, legend if len(legend) + (len(groups) > 1) > 1 else []
 

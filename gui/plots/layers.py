@@ -72,7 +72,7 @@ class Dots:
             for group in range(points.group_count if len(members) else 0):
                 own = members if points.groups is None else members[points.groups[members] == group]
                 ink = ink_of(
-                    points, group, {"diamond": "text", "triangle": "mine"}.get(marker, "data")
+                    points, group, {"diamond": "text", "triangle": "selection"}.get(marker, "data")
                 )
                 x, y = frame.across(points.x[own]), frame.down(points.y[own])
                 shapes.draw_markers(painter, frame, x, y, marker, ink, radius, opacity)

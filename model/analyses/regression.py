@@ -9,6 +9,7 @@ import numpy as np
 from model.analyses.section import Section
 from model.analysis import Analysis
 from model.arrays import Array, Floats
+from model.curves.equations import misspelt
 from model.design.rows import Rows
 from model.display import Display
 from model.fitted import Fit, NumberModel
@@ -190,6 +191,8 @@ class Regression(Analysis):
     @cached_property
     def remark(self) -> str:
         r2 = self.errors["r2"] if self.errors else None
+        if self.fit and any(n.code in ("not-converged", "undetermined") for n in self.fit.notices):
+            return "doubtful fit"
         return f"R² {r2:.3f}".replace("-", "−") if isinstance(r2, float) else ""
 
     @cached_property
@@ -199,7 +202,10 @@ class Regression(Analysis):
     def findings(self) -> list[Notice]:
         if not self.fit or not self.training:
             return []
-        return [*self.fit.notices, *checks.check(self.fit, self.training, self.influence)]
+        own = [*misspelt(self.spec, self.document.table), *self.fit.notices]
+        if self.spec.method == "curve" and any(notice.level == "warning" for notice in own):
+            return own
+        return [*own, *checks.check(self.fit, self.training, self.influence)]
 
     @cached_property
     def notices(self) -> list[Notice]:
@@ -216,6 +222,20 @@ class Regression(Analysis):
     def _brief_terms(self, terms: list[TermRow]) -> Sheet:
         keys = ("estimate", "std_error") if "intervals" in self.offers else ("estimate",)
         sheet = terms_sheet(terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms, keys)
+        # In the narrow panel, a long category's name would crowd its level out.
+        rows = (
+            (
+                Heading(
+                    h.label[h.label.find("[") :]
+                    if len(h.label) > 16 and h.label.count("[") == 1 and ":" not in h.label
+                    else h.label,
+                    h.label,
+                ),
+                e,
+            )
+            for h, e in sheet.rows
+        )
+        sheet = replace(sheet, rows=tuple(rows))
         if len(terms) > BRIEF_TERMS:
             more = (
                 Heading(f"and {len(terms) - BRIEF_TERMS + 1:,} more, in the Summary tab"),
@@ -279,6 +299,35 @@ class Regression(Analysis):
             title, (), tuple((statistic_heading(k, exact), (entry(k),)) for k in self._brief_keys)
         )
         return [replace(self._brief_terms(term_rows(model)), title=title), metrics]
+
+    def reaches(self) -> list[float]:
+        """For each coefficient, a change that is worth trying: one that plainly moves the curve."""
+        assert self.model
+        rows = self._frame_rows if self.training else None
+        sizes = np.abs(self.model.coefficients)
+        if rows is None:
+            return list(np.where(sizes > 0, sizes, 1.0))
+        pull = np.abs(self.model.jacobian(rows.columns, len(rows))).max(axis=0)
+        moving = self.spread / np.where(pull > 0, pull, np.inf)
+        return list(
+            np.where(moving > 0, np.minimum(moving, np.maximum(sizes, moving / 10) * 3), sizes + 1)
+        )
+
+    def with_values(self, values: tuple[float, ...] | None) -> NumberModel | None:
+        """The model with coefficients of the user's own."""
+        if not self.model or not values or len(values) != len(self.model.coefficients):
+            return None
+        return self.model.moved(np.array(values) - self.model.coefficients)
+
+    def squares_of(self, model: NumberModel) -> float:
+        """Another model's sum of squares on the training rows; on many, scaled up from a sample."""
+        assert self.training
+        rows = self._frame_rows
+        with np.errstate(over="ignore"):
+            squares = np.square(rows.y - model.predict(rows.columns, len(rows))) * (
+                1.0 if rows.weights is None else rows.weights
+            )
+        return float(squares.sum()) * len(self.training) / len(rows)
 
     def drawn_sample(self, most: int) -> Rows:
         assert self.rows

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.analysis import Analysis
 from model.arrays import Array, Floats
+from model.curves.library import LIBRARY
 from model.design.expression import Call, Name, evaluate, label, names_in
 from model.design.inverse import in_own_units
 from model.design.rows import Categories, Columns, Rows, read_columns
@@ -43,6 +44,12 @@ class Section:
     def _is_category(self, name: str) -> bool:
         coded = any(f.as_category and f.expression == Name(name) for f in self.spec.factors)
         return coded or self._table[name].kind == "text"
+
+    def _is_positive(self, name: str) -> bool:
+        """A control at dose zero would have no place on a logarithmic axis."""
+        return (
+            self._rows is not None and len(self._rows) > 0 and self._rows.extent(Name(name))[0] > 0
+        )
 
     def _categories(self, name: str) -> Categories:
         """Only the levels that are drawn."""
@@ -85,6 +92,12 @@ class Section:
         logged = all(
             isinstance(e, Call) and e.function in LOGARITHMS and e.argument == Name(self.along)
             for e in uses
+        )
+        logged = logged or bool(
+            self.spec.method == "curve"
+            and self.spec.library in LIBRARY
+            and LIBRARY[self.spec.library].log_x
+            and self._is_positive(self.along)
         )
         log = column.kind == "number" and (logged if self._look.log_x is None else self._look.log_x)
         return Axis(column.title, column.kind, None if column.expression else column.name, log=log)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from model import limits
+from model.curves.library import LIBRARY
 from model.descent.optimisers import OPTIMISERS
 from model.descent.settings import SCALINGS
 from model.methods import METHODS
@@ -84,6 +85,30 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="hold out this share of the rows",
     )
     model.add_argument("--folds", type=_between(2, 10**6, int), metavar="K", help="cross-validate")
+    model.add_argument(
+        "--by", metavar="COLUMN", help="a line or a curve for each level of this category"
+    )
+    curves = parser.add_argument_group("curves", f"The library has: {', '.join(LIBRARY)}.")
+    curves.add_argument(
+        "--curve", metavar="EQUATION", help='"a*exp(-x/tau)", or a name from the library'
+    )
+    for option, text in (("start", "a starting value"), ("fix", "hold a parameter at a value")):
+        curves.add_argument(
+            f"--{option}",
+            type=_assignment,
+            action="append",
+            default=[],
+            metavar="NAME=VALUE",
+            help=text,
+        )
+    curves.add_argument(
+        "--bound",
+        type=_bounds,
+        action="append",
+        default=[],
+        metavar="NAME=LOW:HIGH",
+        help="either may be left empty",
+    )
     descent = parser.add_argument_group("gradient descent")
     descent.add_argument("--descent", choices=OPTIMISERS, help="also run gradient descent")
     descent.add_argument("--rate", type=_positive, metavar="R", help="the learning rate")
@@ -177,6 +202,8 @@ def _between(low: float, high: float, kind: type) -> Callable[[str], float]:
         except ValueError:
             pass
         what = "a whole number" if kind is int else "a number"
+        if low < -1e99:
+            raise argparse.ArgumentTypeError(f"“{text}” is not a number")
         span = (
             "above zero"
             if 0 < low < 1e-99
@@ -194,6 +221,20 @@ _positive, _whole, _count = (
     _between(0, 1e100, int),
     _between(1, 10**7, int),
 )
+
+
+_number = _between(-1e308, 1e308, float)
+
+
+def _assignment(text: str) -> tuple[str, float]:
+    name, _, value = text.partition("=")
+    return name.strip(), _number(value)
+
+
+def _bounds(text: str) -> tuple[str, float | None, float | None]:
+    name, _, span = text.partition("=")
+    low, _, high = span.partition(":")
+    return name.strip(), _number(low) if low else None, _number(high) if high else None
 
 
 def _separator(text: str) -> str:

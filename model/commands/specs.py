@@ -1,17 +1,20 @@
 """From the command line's options to a spec."""
 
+import re
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
 from model.choosing import default_predictor, default_response
+from model.curves.equations import with_curve
 from model.design.expression import Expression, Name, renamed
 from model.design.formula import with_formula
 from model.design.parser import Mistake, parse_expression
 from model.document import Document
 from model.files.project import is_project
 from model.methods import METHODS
+from model.modelling import with_lines_for, with_parameter
 from model.notices import Refusal
 from model.spec import Spec
 from model.table import Table, match_name
@@ -30,6 +33,16 @@ SETTINGS = {
 def spec_for(document: Document, arguments: Namespace) -> Spec:
     """A project's own model is the starting point, unless columns or a formula are given."""
     table, given = document.table, vars(arguments)
+    if arguments.curve and (
+        arguments.formula
+        or arguments.degree
+        or arguments.no_intercept
+        or arguments.method not in (None, "curve")
+    ):
+        raise Refusal(
+            "--curve is a whole model, and does not go with --formula, --method, --degree or"
+            " --no-intercept."
+        )
     if arguments.formula:
         if arguments.x or arguments.y:
             raise Refusal("--formula takes the place of -x and -y; give one or the other.")
@@ -43,6 +56,12 @@ def spec_for(document: Document, arguments: Namespace) -> Spec:
         method=arguments.method or spec.method,
         intercept=spec.intercept and not arguments.no_intercept,
     )
+    if arguments.curve:
+        spec = _pointing("--curve", lambda: with_curve(spec, arguments.curve, table))
+    if arguments.by:
+        spec = with_lines_for(document.with_spec(spec), table.find(arguments.by).name, True)
+    if arguments.start or arguments.fix or arguments.bound:
+        spec = _with_parameters(spec, arguments)
     if arguments.seed is not None:
         spec = replace(spec, seed=arguments.seed)
     for option, needed in SETTINGS.items():
@@ -69,6 +88,18 @@ def spec_for(document: Document, arguments: Namespace) -> Spec:
     return spec
 
 
+def _with_parameters(spec: Spec, arguments: Namespace) -> Spec:
+    if spec.method != "curve":
+        raise Refusal("--start, --fix and --bound go with --curve.")
+    for name, value in arguments.start:
+        spec = with_parameter(spec, name, start=value)
+    for name, value in arguments.fix:
+        spec = with_parameter(spec, name, start=value, fixed=True)
+    for name, low, high in arguments.bound:
+        spec = with_parameter(spec, name, low=low, high=high)
+    return spec
+
+
 def _pointing(option: str, parse: Callable[[], T]) -> T:
     try:
         return parse()
@@ -87,7 +118,12 @@ def _expression(text: str, table: Table, spec: Spec) -> Expression:
 
 def _from_columns(table: Table, arguments: Namespace) -> Spec:
     predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
-    aside = [*predictors, match_name(arguments.weights or arguments.sd or "", table.names)]
+    in_curve = [name for name in re.findall(r"\w+", arguments.curve or "") if name in table.names]
+    aside = [
+        *predictors,
+        *in_curve,
+        match_name(arguments.weights or arguments.sd or "", table.names),
+    ]
     others = replace(table, columns=tuple(c for c in table.columns if c.name not in aside))
     response = table.find(arguments.y).name if arguments.y else default_response(others)
     if response is None:

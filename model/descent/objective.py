@@ -48,7 +48,7 @@ class Objective(ABC):
             "none": model.in_table_units(np.eye(len(data))),
             "standardise": standardising,
             "decorrelate": whole * np.where(whole.diagonal() < 0, -1, 1)[:, None],
-            "stretch": standardising / np.resize([1.0, 3.0, 2.0], len(data))[:, None],
+            "stretch": standardising / np.resize([1.0, 6.0, 3.0], len(data))[:, None],
         }[scaling]
         self.backward = np.linalg.inv(self.forward)
         self.minimum: Floats = (
@@ -144,6 +144,10 @@ class Objective(ABC):
         lengths = _nonzero(np.linalg.norm(plain, axis=0))
         return self.forward @ (np.linalg.lstsq(plain / lengths, gap)[0] / lengths)
 
+    def offset_of_model(self, model: NumberModel) -> Floats:
+        """Where a model of the same kind stands, though it was fitted to other rows."""
+        return self.offset_of(lambda rows: model.predict(rows.columns, len(rows)))
+
     def first_start(self) -> Floats:
         """A level line through the lowest point: it knows nothing, and is always in view."""
         change = -self.model.coefficients
@@ -156,7 +160,7 @@ class Objective(ABC):
         """What each coordinate means."""
         names = [name for name, estimate in self.model.estimates if estimate is not None]
         if len(names) == 2 and self.centred:
-            per = "⅓ SD" if self.scaling == "stretch" else "SD"
+            per = "⅙ SD" if self.scaling == "stretch" else "SD"
             return (
                 ["intercept", "slope"]
                 if self.scaling == "none"

@@ -76,3 +76,6 @@ OPTIMISERS = {
         stochastic=True,
     ),
 }
+SOLVER = Optimiser(
+    "The solver", plain, "new = old − (JᵀJ + λI)⁻¹ Jᵀr, with λ as small as can be trusted"
+)

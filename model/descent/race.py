@@ -6,6 +6,8 @@ from typing import Literal
 
 from model.analyses.regression import Regression
 from model.arrays import Floats
+from model.curves.model import CurveModel
+from model.descent.curves import CurveLoss, SolverRun
 from model.descent.losses import AbsoluteLoss, SquaredLoss
 from model.descent.objective import Objective
 from model.descent.run import Frame, Run
@@ -15,10 +17,12 @@ from model.descent.verdict import verdict
 from model.notices import Notice, Refusal
 from model.results import Entry, Heading, Sheet
 from model.text.numbers import rounded
+from model.text.phrases import listing
 
 Start = Callable[[Objective], Floats]
 Lesson = Literal["optimisers", "rates", "scaling"]
 MOST_RUNS = 4
+RATE_VERDICTS = {"converged": "about right", "out_of_steps": "too small", "diverged": "too large"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,15 @@ class Race:
         arrived = [run for run in self.runs if run.status == "converged"]
         if not arrived:
             return Notice("info", "race", "No run reached the minimum.")
+        if len(arrived) == 1:
+            others = listing(
+                [
+                    f"{run.label} {'diverged' if run.status == 'diverged' else 'ran out of steps'}"
+                    for run in self.runs
+                    if run not in arrived
+                ]
+            )
+            return Notice("info", "race", f"Only {arrived[0].label} reached the minimum; {others}.")
         first = min(arrived, key=lambda run: run.visible_steps)
         thrifty = min(arrived, key=lambda run: run.passes(run.visible_steps))
         also = (
@@ -74,9 +87,9 @@ class Race:
 
         columns = (
             Heading("Rate"),
-            Heading("Steps", "Until the line stays within a hair of the minimum."),
+            Heading("Steps to near", "Until the line stays within a hair of the minimum."),
             Heading("Passes", "The same, counted in passes over the data."),
-            Heading("Ended", "The step at which the run stopped."),
+            Heading("Stopped at", "The step at which the run stopped."),
         )
         return Sheet(
             "Race", columns, tuple((Heading(run.label), row(run)) for run in self.runs), digits=3
@@ -95,10 +108,14 @@ class Course:
         self._objectives: dict[tuple[str, Scaling | None], Objective] = {}
 
     def objective(self, settings: Settings) -> Objective:
-        key = settings.loss, settings.scaling
+        key = (
+            settings.loss,
+            settings.scaling or ("none" if settings.optimiser == "solver" else None),
+        )
         if key not in self._objectives:
-            kind = AbsoluteLoss if settings.loss == "absolute" else SquaredLoss
-            self._objectives[key] = kind(self._fit, self._rows, settings.scaling)
+            linear = AbsoluteLoss if settings.loss == "absolute" else SquaredLoss
+            kind = CurveLoss if isinstance(self._fit.model, CurveModel) else linear
+            self._objectives[key] = kind(self._fit, self._rows, key[1])
         return self._objectives[key]
 
     def race(
@@ -110,30 +127,37 @@ class Course:
         for settings in entrants[:MOST_RUNS]:
             objective = self.objective(settings)
             own = offset if objective is lead else objective.forward @ (lead.backward @ offset)
-            runs.append(Run(objective, settings, own, self.analysis.spread))
+            runs.append(
+                (SolverRun if settings.optimiser == "solver" else Run)(
+                    objective, settings, own, self.analysis.spread
+                )
+            )
         for run in runs if len(runs) > 1 else ():
             if len({each.objective.scaling for each in runs}) > 1:
                 run.label = SCALINGS[run.objective.scaling].capitalize()
             elif sum(each.optimiser is run.optimiser for each in runs) > 1:
                 alone = all(each.optimiser is run.optimiser for each in runs)
                 run.label = f"{'Rate' if alone else run.optimiser.label} {rounded(run.rate)}"
+                run.label += f": {RATE_VERDICTS[run.status]}" if alone else ""
         return Race(tuple(runs), steps_before)
 
     def uneven_scaling(self, settings: Settings) -> Scaling:
         """In a round bowl every path is straight, so a race needs a long one."""
         elongation = self.objective(replace(settings, scaling="standardise")).elongation
-        return "stretch" if elongation < 4 else "standardise" if elongation < 500 else "decorrelate"
+        return (
+            "stretch" if elongation < 20 else "standardise" if elongation < 500 else "decorrelate"
+        )
 
     def lesson(self, lesson: Lesson, loss: Literal["squared", "absolute"]) -> tuple[Settings, ...]:
         base = Settings(loss=loss)
         if lesson == "scaling":
             return replace(base, scaling="none", steps=1000), replace(base, steps=1000)
         base = replace(base, scaling=self.uneven_scaling(base))
+        objective = self.objective(base)
         if lesson == "optimisers":
             return tuple(
                 replace(base, optimiser=name) for name in ("batch", "momentum", "adam", "minibatch")
             )
-        objective = self.objective(base)
         right = tuned(base, objective, objective.first_start()).rate or 1.0
         too_large = (
             float(f"{2.15 / objective.curvatures[0]:.2g}") if objective.smooth else 100 * right

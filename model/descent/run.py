@@ -11,10 +11,11 @@ import numpy as np
 from model import progress
 from model.arrays import NO_IDS, Floats, Ids
 from model.descent.objective import Objective
-from model.descent.optimisers import OPTIMISERS, Memory
+from model.descent.optimisers import OPTIMISERS, SOLVER, Memory
 from model.descent.settings import Settings
 from model.descent.tuning import tuned
 from model.fitted import NumberModel
+from model.notices import Refusal
 
 Status = Literal["converged", "diverged", "out_of_steps"]
 
@@ -46,8 +47,8 @@ class Run:
         self, objective: Objective, asked: Settings, start: Floats, spread: float, label: str = ""
     ) -> None:
         self.objective, self.asked, self._spread = objective, asked, spread
-        self.settings = tuned(asked, objective, start)
-        self.optimiser = OPTIMISERS[asked.optimiser]
+        self.settings = tuned(asked, objective, start) if asked.optimiser in OPTIMISERS else asked
+        self.optimiser = OPTIMISERS.get(asked.optimiser, SOLVER)
         self.label = label or self.optimiser.label
         self.rate = self.settings.rate or 0.0
         self._order: tuple[int, Ids] = -1, NO_IDS
@@ -63,17 +64,23 @@ class Run:
         most = self.settings.steps or 1
         stride, first = math.ceil(most / KEPT_STEPS), self.objective.excess(start)
         state = State(0, start, (np.zeros(len(start)),) * len(self.optimiser.remembers))
+        # Adam's steps are no longer than its rate, so it can stray far and still come back.
+        limit = (1e30 if self.asked.optimiser == "adam" else RUNAWAY) * max(
+            first, self.objective.least_loss
+        )
         looks_every = 1 if self.is_exact else 10
         while True:
             step = state.step
             kept = step < KEPT_STEPS or step % stride == 0 or step == most
             if kept or step % looks_every == 0:
                 excess = self.objective.excess(state.offset)
-                if not excess < 1e300 and self._kept:
+                if not excess < 1e300:
+                    if not self._kept:
+                        raise Refusal("The curve has no value at that start; choose another.")
                     return "diverged"
                 arrived, lost = (
                     self._has_arrived(state, excess),
-                    excess > RUNAWAY * max(first, self.objective.least_loss),
+                    excess > limit,
                 )
                 if kept or arrived or lost:
                     if step % 16 == 0 or stride > 1:
@@ -140,9 +147,9 @@ class Run:
         if not objective.smooth:
             near = excess <= 0.01 * objective.least_loss + 1e-4 * self._spread
         else:
-            left = (2 * excess) ** 0.5
+            left = (2 * max(excess, 0)) ** 0.5
             near = (
-                left <= 1e-9 * self._spread
+                left <= (1e-6 if objective.convex else 1e-5) * self._spread
                 if self.is_exact
                 else left <= 0.01 * float(objective.sample.y.std())
             )

@@ -58,12 +58,38 @@ class Surface:
     @cached_property
     def ranges(self) -> tuple[Range, Range]:
         points = np.vstack([self.rings[1], *(path[:1] for path in self.paths), *self._steady])
+        if not self.objective.convex:  # look further out, where other minima may be
+            reach = np.abs(np.vstack(self._steady or [self.paths[0][:1]]) - self.minimum).max(
+                axis=0
+            )
+            reach = np.where(reach > 0, reach, np.abs(self.minimum) / 2 + 1e-300)
+            points = self.minimum + np.array([[-2.2], [2.2]]) * reach
         low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()
         return (low[0], high[0]), (low[1], high[1])
+
+    def grid(self, across: int, up: int) -> tuple[Floats, Floats]:
+        """The excess loss all over the ranges, top row first, for a surface of any shape."""
+        (x0, x1), (y0, y1) = self.ranges
+        points = np.stack(
+            np.meshgrid(np.linspace(x0, x1, across), np.linspace(y1, y0, up)), axis=-1
+        )
+        return points, self.excesses(points)
+
+    @cached_property
+    def depths(self) -> Floats:
+        """From 1 at the minimum to 0 on high ground, or where the curve has no value."""
+        from scipy.ndimage import zoom
+
+        heights = np.sqrt(np.maximum(self.grid(90, 60)[1], 0))
+        top = np.quantile(known, 0.8) if len(known := heights[np.isfinite(heights)]) else 1.0
+        return zoom(1 - np.nan_to_num(heights / (top or 1.0), nan=1).clip(0, 1), 4, order=1)
 
     @cached_property
     def mesh(self) -> tuple[Floats, Floats]:
         """A net of points over the bowl, and the excess loss at each."""
+        if not self.objective.convex:
+            points, heights = self.grid(25, 25)
+            return points, np.minimum(heights, 3 * self._reach)
         rim = self.rings[1, ::2]
         points = self.minimum + np.linspace(0, 1.05, 9)[:, None, None] * (rim - self.minimum)
         return points, self.excesses(points)

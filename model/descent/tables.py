@@ -33,6 +33,7 @@ def this_step(run: Run, step: int) -> Sheet:
         "Rate": np.full(len(minimum), rate),
         "Gradient": gradient,
         **dict(zip(run.optimiser.remembers, after.memory, strict=True)),
+        "Move": after.offset - state.offset,
         "New": minimum + after.offset,
     }
     values = np.column_stack(list(columns.values()))[:MOST_SHOWN].tolist()

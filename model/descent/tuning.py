@@ -45,12 +45,16 @@ def _rate(settings: Settings, objective: Objective, start: Floats) -> float:
         rate = min(
             rate, 0.5 / (steepest + float(lengths @ lengths / lengths.sum()) / settings.batch)
         )
+    if not objective.convex:  # away from the minimum it may be steeper
+        rate = min(rate, 0.5 / steepest)
     if not objective.smooth:  # the gradient has no size of its own, so the rate carries the units
         rate *= float(np.linalg.norm(objective.root @ start)) or 1.0
-    return rate / 3 if settings.optimiser == "momentum" else rate
+    return rate / 3 if settings.optimiser == "momentum" and elongation < 20 else rate
 
 
 def _decay(settings: Settings, objective: Objective, rate: float) -> float:
+    if settings.optimiser == "adam" and objective.smooth and objective.elongation > 100:
+        return 0.002  # at a steady rate it would rattle across a narrow valley for ever
     if not objective.smooth:
         return 0.005 if settings.batch else 0.03
     # The rate ends near 2 / (t × the least curvature): noise dies away, and progress doesn't.
@@ -64,8 +68,14 @@ def _decay(settings: Settings, objective: Objective, rate: float) -> float:
 def _steps(settings: Settings, objective: Objective, rate: float) -> int:
     rows = len(objective.rows)
     if settings.batch:
-        return min(max(150 * rows // settings.batch, 20_000), 150_000, 30_000_000 // settings.batch)
-    if not objective.smooth or not objective.convex:
+        return min(
+            150_000 if objective.convex else 10_000,
+            max(150 * rows // settings.batch, 20_000),
+            30_000_000 // settings.batch,
+        )
+    if not objective.convex:
+        return 3_000
+    if not objective.smooth:
         return round(min(max(ROW_VISITS / rows, 300), 5_000))
     if settings.optimiser != "batch" or settings.decay:
         return 2 * HOPELESS_STEPS

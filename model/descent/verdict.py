@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from model.descent.optimisers import SOLVER
 from model.descent.run import Run
 from model.descent.tuning import tuned
 from model.notices import Notice, Remedy
@@ -21,6 +22,12 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
             "info",
             "converged",
             f"The descent {'reached' if run.is_exact else 'came within 1% of'} {goal} in {steps}.",
+        )
+    if run.optimiser is SOLVER:
+        return Notice(
+            "warning",
+            "out-of-steps",
+            f"From this start the solver settled in another, local minimum after {steps}.",
         )
     safe = tuned(replace(run.asked, rate=None), objective, run.offsets[0]).rate or 0.0
     offered = safe if run.rate != safe else safe / 4

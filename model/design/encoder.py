@@ -59,7 +59,7 @@ class Encoder:
     @classmethod
     def learn(cls, spec: Spec, rows: Rows) -> "Encoder":
         factors = list(dict.fromkeys(factor._replace(power=1) for factor in spec.factors))
-        variables = [_learn_variable(factor, rows) for factor in factors]
+        variables = [learn_variable(factor, rows) for factor in factors]
         products = _products(spec, factors, variables)
         limits.check_cells(len(products) * len(rows), "The design matrix")
         return cls(tuple(variables), ()).keeping(products)
@@ -219,14 +219,14 @@ def as_float(fraction: Fraction) -> float:
         raise Refusal("A coefficient is too large to write down; lower the degree.") from None
 
 
-def _learn_variable(factor: Factor, rows: Rows) -> Variable:
+def learn_variable(factor: Factor, rows: Rows) -> Variable:
     expression = factor.expression
     if factor.as_category or (
         isinstance(expression, Name) and rows.kinds[expression.name] == "text"
     ):
         found = _categories(expression, rows.columns, len(rows))
         levels = tuple(found.levels[code] for code in np.flatnonzero(np.bincount(found.codes)))
-        if len(levels) > 10 and len(levels) > 0.9 * len(rows):
+        if len(levels) > max(10, 0.7 * len(rows)):
             raise Refusal(
                 f"“{label(expression)}” has {len(levels):,} different values in {len(rows):,} rows,"
                 " so it names the rows and can't be used as a category."

@@ -97,16 +97,21 @@ def names_in(expression: Expression) -> list[str]:
 
 
 def renamed(expression: Expression, names: Mapping[str, str]) -> Expression:
+    return substituted(expression, {old: Name(new) for old, new in names.items()})
+
+
+def substituted(expression: Expression, parts: Mapping[str, Expression]) -> Expression:
     match expression:
         case Number():
             return expression
         case Name():
-            return Name(names.get(expression.name, expression.name))
+            return parts.get(expression.name, expression)
         case Call():
-            return Call(expression.function, renamed(expression.argument, names))
+            return Call(expression.function, substituted(expression.argument, parts))
         case Chain():
-            operands = tuple(renamed(part, names) for part in expression.operands)
-            return Chain(expression.operators, operands)
+            return Chain(
+                expression.operators, tuple(substituted(p, parts) for p in expression.operands)
+            )
 
 
 def quoted(name: str) -> str:

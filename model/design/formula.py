@@ -64,9 +64,8 @@ def formula_text(spec: Spec) -> str:
     return f"{response} ~ {' + '.join(terms)}" + ("" if spec.intercept else " - 1")
 
 
-def crossed(terms: tuple[Term, ...], category: str) -> tuple[Term, ...]:
+def crossed(terms: tuple[Term, ...], factor: Factor) -> tuple[Term, ...]:
     """The terms with a line of their own for each level of a category."""
-    factor = Factor(Name(category))
     others = [term for term in terms if factor not in term]
     return in_order([*terms, (factor,), *((*term, factor) for term in others)])
 

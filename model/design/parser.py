@@ -47,9 +47,9 @@ class Token:
         return Mistake(message, self.start, self.stop)
 
 
-def parse_expression(text: str, columns: list[str] | None = None) -> Expression:
-    """Arithmetic on `columns`; on any names when there are none to check against."""
-    parser = Parser(text, columns)
+def parse_expression(text: str, columns: list[str] | None = None, free: bool = False) -> Expression:
+    """Arithmetic on `columns`; and on any other names if those are `free`, or none are given."""
+    parser = Parser(text, columns, free=free)
     expression = parser.expression()
     parser.expect("end")
     return expression
@@ -58,10 +58,12 @@ def parse_expression(text: str, columns: list[str] | None = None) -> Expression:
 class Parser:
     """Precedence climbing. A formula also allows `:`, and the wrappers `I()` and `C()`."""
 
-    def __init__(self, text: str, columns: list[str] | None, formula: bool = False) -> None:
+    def __init__(
+        self, text: str, columns: list[str] | None, formula: bool = False, free: bool = False
+    ) -> None:
         if len(text) > limits.FORMULA_CHARACTERS:
             raise Mistake(f"A formula may have at most {limits.FORMULA_CHARACTERS:,} characters.")
-        self._columns = columns
+        self._columns = None if free else columns
         self._formula = formula
         self._tokens = list(_tokens(text, columns or []))[::-1]
         self._depth = 0
@@ -171,7 +173,7 @@ def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
             at += len(word)
             yield Token("function" if text[at:].lstrip()[:1] == "(" else "name", word, start, at)
         else:
-            hint = " Write decimals with a point." if text[at] == "," else ""
+            hint = " Decimals take a point, and a polynomial is x + x^2." * (text[at] == ",")
             raise Mistake(f"“{text[at]}” can't be used here.{hint}", at, at + 1)
     yield Token("end", "", len(text), len(text))
 

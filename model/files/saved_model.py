@@ -8,6 +8,7 @@ import numpy as np
 from model import limits
 from model.analysis import Analysis
 from model.arrays import Ids
+from model.curves.model import CurveModel
 from model.files import plain
 from model.files.reading.errors import reading
 from model.files.writing import write_text
@@ -17,7 +18,7 @@ from model.methods import METHODS
 from model.notices import Refusal
 
 FORMAT, VERSION = "leastwise-model", 1
-KINDS: dict[str, type[Model]] = {"linear": LinearModel}
+KINDS: dict[str, type[Model]] = {"linear": LinearModel, "curve": CurveModel}
 
 
 def save_model(path: Path, analysis: Analysis) -> None:

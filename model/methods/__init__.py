@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from model.methods import huber, least_squares, penalised
+from model.methods import curve, huber, least_squares, penalised
 
 NUMBER = "Predict a number"
 
@@ -22,16 +22,17 @@ class Method:
 
 
 def _regression(label: str, fit: Callable[..., Any], offers: str) -> Method:
-    common = "response predictors formula weights split diagnostics compare predict"
+    common = "response weights split diagnostics compare predict"
     return Method(label, NUMBER, "regression", fit, frozenset(f"{common} {offers}".split()))
 
 
 METHODS = {
     "ols": _regression(
-        "Least squares", least_squares.fit, "squares intervals errors descent working"
+        "Least squares", least_squares.fit, "formula squares intervals errors descent working"
     ),
-    "ridge": _regression("Ridge", penalised.fit, "squares penalty descent"),
-    "lasso": _regression("Lasso", penalised.fit, "squares penalty"),
-    "elastic-net": _regression("Elastic net", penalised.fit, "squares penalty mix"),
-    "huber": _regression("Huber (for outliers)", huber.fit, ""),
+    "curve": _regression("Non-linear curve", curve.fit, "curve squares intervals descent"),
+    "ridge": _regression("Ridge", penalised.fit, "formula squares penalty descent"),
+    "lasso": _regression("Lasso", penalised.fit, "formula squares penalty"),
+    "elastic-net": _regression("Elastic net", penalised.fit, "formula squares penalty mix"),
+    "huber": _regression("Huber (for outliers)", huber.fit, "formula"),
 }

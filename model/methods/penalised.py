@@ -20,6 +20,7 @@ from model.notices import Notice, Refusal, Undefined
 from model.spec import Spec
 from model.stats.splits import fold_products, folds_of
 from model.text.numbers import rounded
+from model.text.phrases import listing
 
 PENALTIES = 60
 FOLDS = 5
@@ -65,12 +66,22 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     coefficients = whole.unstandardised(whole.path(approach, 1e-12))[-1]
     residuals = (rows.y - centre) - design.times(coefficients)
     coefficients[0] += centre
+    flat = [
+        f"“{encoder.name(p)}”"
+        for p, still in zip(encoder.products[spec.intercept :], whole.constant, strict=True)
+        if still
+    ]
+    constant = (
+        [Notice("warning", "redundant", f"{listing(flat)} never varies, and gets no coefficient.")]
+        if flat
+        else []
+    )
     how = "chosen by cross-validation" if spec.penalty is None else "as set"
     notice = Notice("info", "penalty", f"The penalty is {rounded(path.chosen, 3)}, {how}.")
     return Fit(
         LinearModel.of(spec, rows, encoder, coefficients, BIASED),
         residuals,
-        notices=(notice,),
+        notices=(*constant, notice),
         path=path,
     )
 
@@ -88,6 +99,7 @@ class _Problem:
         variances = moments.diagonal()[:-1]
         # A constant column gets an infinite spread, and so no coefficient.
         self._spreads = np.sqrt(np.where(variances > 1e-13 * sizes, variances, np.inf))
+        self.constant = np.isinf(self._spreads)
         scales = np.append(self._spreads, 1.0)
         self._moments = moments / np.outer(scales, scales)
 

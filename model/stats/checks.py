@@ -32,17 +32,19 @@ def check(fit: Fit, rows: Rows, influence: Influence) -> list[Notice]:
     spare = len(rows) - influence.terms
     if influence.leverage is None or spare < 1:
         return []
-    notices = [_full_leverage(rows, influence.leverage), _collinearity(fit, spare)]
+    notices = [_full_leverage(fit, rows, influence.leverage), _collinearity(fit, spare)]
     if spare > 1 and fit.residuals.any():
-        # One far point bends and spreads the residuals too, so it is named alone.
-        deciding = _deciding_point(fit, rows, influence, spare)
-        notices += (
-            [deciding] if deciding else [_curvature(fit, rows) or _uneven_spread(fit, influence)]
+        found = (
+            _deciding_point(fit, rows, influence, spare),
+            _curvature(fit, rows),
+            _uneven_spread(fit, influence),
         )
+        # Among few rows, one far point or a bend also looks like the later faults.
+        notices += found if len(rows) > 100 else [next(filter(None, found), None)]
     return [notice for notice in notices if notice]
 
 
-def _full_leverage(rows: Rows, leverage: Floats) -> Notice | None:
+def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
     ids = rows.ids[leverage > FULL_LEVERAGE]
     if not len(ids):
         return None
@@ -51,6 +53,16 @@ def _full_leverage(rows: Rows, leverage: Floats) -> Notice | None:
         f"{which} leverage 1: the fit passes through {'it' if len(ids) == 1 else 'them'} whatever"
         " the value, with nothing to check that."
     )
+    if fit.model.spec.errors == "hc3":
+        remedy = Remedy("Use classical errors", "spec", {"errors": "classical"})
+        return Notice(
+            "warning",
+            "full-leverage",
+            f"{which} leverage 1, which leaves HC3 errors undefined. Exclude"
+            f" {'it' if len(ids) == 1 else 'them'}, or use classical errors.",
+            ids,
+            remedy,
+        )
     return Notice("warning", "full-leverage", text, ids)
 
 
@@ -66,7 +78,7 @@ def _deciding_point(fit: Fit, rows: Rows, influence: Influence, spare: int) -> N
         return None
     row = int(rows.ids[place])
     text = (
-        f"Row {row + 1:,} decides much of the fit on its own (Cook's distance"
+        f"Row {row + 1:,} pulls the fit far more than any other (Cook's distance"
         f" {rounded(distance, 2)})."
     )
     changes = {"name": f"Without row {row + 1}", "without": (*fit.model.spec.without, row)}

@@ -11,6 +11,7 @@ from model.notices import Undefined, Value
 from model.stats.distributions import Chance, t_two_sided
 
 DROPPED = Undefined("This term adds nothing to the earlier ones, so it was dropped.")
+FIXED = Undefined("This parameter was fixed, not fitted.")
 PERFECT = Undefined("The fit is perfect, so there is no error to compare with.")
 NO_VIF = Undefined("Only a predictor in a least-squares fit with an intercept has one.")
 
@@ -64,12 +65,14 @@ def term_rows(model: NumberModel, fit: Fit | None = None) -> list[TermRow]:
         [NO_VIF] * len(model.estimates) if inflation is None else [NO_VIF, *inflation.tolist()]
     )
     numbers = ([*row, vif] for row, vif in zip(_inference(model), factors, strict=False))
-    return [
+    fixed = [TermRow(name, value, *[FIXED] * 6) for name, value in model.constants.items()]
+    estimated = [
         TermRow(name, *[DROPPED] * 7)
         if estimate is None
         else TermRow(name, estimate, *next(numbers))
         for name, estimate in model.estimates
     ]
+    return estimated + fixed
 
 
 def plain_factor(fit: Fit) -> Floats | None:

@@ -54,14 +54,15 @@ def sentence(model: NumberModel, terms: list[TermRow], section: Section) -> str:
         drawn = f"; it is drawn{_held(model, section).removeprefix(',')}" if section.held else ""
         return (
             f"How {label(response)} goes with {along} depends on {listing(list(partners))}, so"
-            f" there is no single slope{drawn}."
+            f" there is no single {'difference' if section.x_axis.levels else 'slope'}{drawn}."
         )
     if variable.levels is not None:
         return (
             _levels(response, along, variable.levels, [(p[0][1], rows[p]) for p in own])
             + f"{_held(model, section)}."
         )
-    if len(own) > 1 or own[0][0][1] > 1:
+    straight = isinstance(variable.expression, Name) or _logged(variable.expression)
+    if len(own) > 1 or own[0][0][1] > 1 or not straight:
         return (
             f"{_shape(model, section)}{_held(model, section)}. The curve bends, so it has no"
             " single slope."
@@ -97,6 +98,11 @@ def _slope(
         step, size = f"1% more {logged[0]}", math.log(1.01) / logged[1]
     elif isinstance(predictor, Name) and (known := model.inputs[predictor.name]).kind != "number":
         step, size = ("extra day", 1.0) if known.high - known.low > 2 else ("extra hour", 1 / 24)
+    if term.estimate == 0 and model.spec.method in ("lasso", "elastic-net"):
+        return (
+            f"The penalty has removed {label(predictor)} from the model, so the line along it is"
+            " flat."
+        )
     if term.estimate == 0:
         return (
             f"The best line is flat: {label(response)} neither rises nor falls with"

@@ -159,7 +159,7 @@ def test_adam_and_momentum_take_the_textbook_steps():
     start = adam.offsets[0]  # the bowl is round, so the gradient is the offset
     assert adam.offsets[1] == approx(start - 0.5 * np.sign(start))
     assert heavy.offsets[2] == approx(0.9 * start - 0.1 * (0.9 * start + 0.9 * start))
-    old, rate, gradient, velocity, new = this_step(heavy, 1).rows[0][1]
+    old, rate, gradient, velocity, _, new = this_step(heavy, 1).rows[0][1]
     assert (velocity, new) == approx((0.9 * start[0] + gradient, old - rate * velocity))
 
 

@@ -1,14 +1,14 @@
 """The settings behind "More options"."""
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui import controls
+from gui.panels.model.spec_field import SpecField
 from gui.spec_slider import SpecSlider
 from gui.workspace import Workspace
 from model import limits, modelling
 from model.analyses.regression import Regression
 from model.design.formula import formula_text, with_formula
-from model.design.parser import Mistake
 from model.methods import METHODS
 from model.spec import Spec
 
@@ -20,16 +20,13 @@ class Options(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, change = workspace, workspace.change_spec
-        self.formula = controls.having(
-            QLineEdit(), accessibleName="Formula", placeholderText="y ~ a + log(b)"
-        )
+        self.formula = SpecField(workspace, "Formula", with_formula, lambda d: formula_text(d.spec))
         self.formula.setToolTip(
             controls.tooltip(
                 "y ~ a + b adds terms, a*b also their interaction, x^2 a power, C(x) makes a"
                 " category, and - 1 drops the intercept."
             )
         )
-        self.formula.editingFinished.connect(self._read_formula)
         self.degree, self._degree_shown = (
             SpecSlider(workspace, "degree", 1, limits.POWER, self._at_degree),
             controls.label(),
@@ -86,24 +83,6 @@ class Options(QWidget):
     def _at_degree(self, spec: Spec, degree: int) -> Spec:
         return spec.with_degree(self._along, degree) if self._along else spec
 
-    def _read_formula(self) -> None:
-        workspace = self._workspace
-        if not self.formula.isModified():
-            return
-        try:
-            spec = with_formula(
-                workspace.document.spec, self.formula.text(), workspace.document.table
-            )
-        except Mistake as mistake:
-            controls.restyle(self.formula, "refused", True)
-            self.formula.setSelection(mistake.start, mistake.stop - mistake.start)
-            workspace.hold_back(str(mistake))
-            return
-        self.formula.setModified(False)
-        workspace.hold_back(None)
-        workspace.change_spec("type formula", spec=spec)
-        self._refresh()
-
     def _refresh(self) -> None:
         document = self._workspace.document
         spec, along = document.spec, self._along
@@ -117,9 +96,6 @@ class Options(QWidget):
         for _, field, needed in self._rows:
             self._form.setRowVisible(field, needed in offers)
         self.formula.setVisible("formula" in offers)
-        if not self._workspace.held_back and self.formula.text() != (text := formula_text(spec)):
-            self.formula.setText(text)
-        controls.restyle(self.formula, "refused", self._workspace.held_back)
         self.intercept.setChecked(spec.intercept)
         self.weights.offer(modelling.weightings(document, along))
         self.weights.set_value((spec.weights, bool(spec.weights and spec.weights_are_deviations)))

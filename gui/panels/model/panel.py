@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui import controls
 from gui.panels.model.columns import ColumnPicker
+from gui.panels.model.curve import CurvePicker
 from gui.panels.model.options import Options
 from gui.workspace import Workspace
 from model import modelling
@@ -37,6 +38,8 @@ class ModelPanel(QWidget):
             },
             10,
         )
+        self.curve = CurvePicker(workspace)
+        self._form.insertRow(3, self.curve)
         self.options = Options(workspace)
         self.disclosure = controls.Disclosure("More options", self.options)
         self.setLayout(controls.column(self._form, self.disclosure, self.options, gap=4))
@@ -68,6 +71,8 @@ class ModelPanel(QWidget):
         document = self._workspace.document
         spec = document.spec
         self.method.set_value(spec.method)
+        self._form.setRowVisible(self.curve, "curve" in METHODS[spec.method].offers)
+        self.separate.setText(f"A {'curve' if spec.method == 'curve' else 'line'} for each")
         responses: dict[str | None, str] = {
             name: name for name in modelling.possible_responses(document)
         }

@@ -1,5 +1,6 @@
 """Sums of squares as bars: the total split into its two parts, and each line that is showing."""
 
+import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -43,6 +44,8 @@ class Sums(QWidget):
             sums["mean"] = errors.total_squares
         if errors and display.my_line and "mine" in showing.curves:
             sums["mine"] = analysis.view.points.squares_about(display.my_line)
+        if errors and showing.my_model and isinstance(analysis, Regression):
+            sums["mine"] = float(np.nan_to_num(analysis.squares_of(showing.my_model), nan=np.inf))
         if (
             showing.race
             and (squares := showing.race.runs[0].objective.squares(showing.frames[0].loss))
@@ -98,7 +101,7 @@ class Sums(QWidget):
                 )
                 write(top + BAR + 5, f"explained {share:.1%}", f"residual {1 - share:.1%}")
                 write(top + BAR + 5 + line, rounded(explained), rounded(residual), "muted")
-            longest = max([*self.sums.values(), self._total]) or 1
+            longest = max([*filter(np.isfinite, self.sums.values()), self._total]) or 1
             for place, (owner, value) in enumerate(self.sums.items()):
                 top = self._bars_top + place * (line + BAR + 6)
                 painter.setFont(theme.font(bold=owner == self._workspace.owner))

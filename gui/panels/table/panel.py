@@ -56,7 +56,9 @@ class TablePanel(QWidget):
     def _refresh(self) -> None:
         document, selected = self._workspace.document, len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
-        self._name.setText(receipt.name if receipt else "Points")
+        self._name.setText(
+            receipt.name if receipt else "Saved model" if document.saved else "Points"
+        )
         size = (
             f"{shown:,} of {count(int(document.table.present().sum()), 'row')}"
             if document.filters

@@ -44,7 +44,7 @@ class TableView(QTableView):
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setMouseTracking(True)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         rows, columns = self.verticalHeader(), self.horizontalHeader()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -197,7 +197,10 @@ class _CellPainter(QStyledItemDelegate):
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
         if text:
             room, is_text = rect.adjusted(6, 0, -6, 0), cells.columns[place].kind == "text"
-            if len(text) * 5 > room.width() - 30:
+            room.setRight(
+                min(room.right(), self._view.viewport().width() - 3)
+            )  # 141 must not read as 14
+            if len(text) * 12 > room.width():
                 text = option.fontMetrics.elidedText(
                     text, Qt.TextElideMode.ElideRight, room.width()
                 )

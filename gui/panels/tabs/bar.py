@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QTabWidget
 
 from gui import controls
 from gui.panels.tabs.compare import CompareTab
+from gui.panels.tabs.curve import CurveTab
 from gui.panels.tabs.descent.tab import DescentTab
 from gui.panels.tabs.diagnostics import DiagnosticsTab
 from gui.panels.tabs.penalty import PenaltyTab
 from gui.panels.tabs.predict import PredictTab
+from gui.panels.tabs.suggest import SuggestTab
 from gui.panels.tabs.summary import SummaryTab
 from gui.panels.tabs.tab import Tab
 from gui.panels.tabs.working import WorkingTab
@@ -23,7 +25,16 @@ class Tabs(QTabWidget):
         super().__init__()
         self._workspace = workspace
         self.descent = DescentTab(workspace, transport)
-        others = PenaltyTab, SummaryTab, DiagnosticsTab, CompareTab, PredictTab, WorkingTab
+        others = (
+            CurveTab,
+            SuggestTab,
+            PenaltyTab,
+            SummaryTab,
+            DiagnosticsTab,
+            CompareTab,
+            PredictTab,
+            WorkingTab,
+        )
         self.pages: dict[str, Tab] = {
             tab.title: tab for tab in (self.descent, *(kind(workspace) for kind in others))
         }

@@ -10,7 +10,7 @@ from gui.sheets import SheetView
 from gui.workspace import Workspace
 from model import edits
 from model.analyses.regression import Regression
-from model.comparison import compare
+from model.comparison import coefficients, compare
 from model.results import Sheet
 
 HOW = (
@@ -54,21 +54,30 @@ class CompareTab(Tab):
                 self.remove,
             )
         )
-        self.table, self.word = SheetView(), controls.label(muted=True, wrap=True)
+        self.table, self.terms, self.word = (
+            SheetView(),
+            SheetView(),
+            controls.label(muted=True, wrap=True),
+        )
         self.table.row_clicked.connect(lambda row: self._activate(self._places[row]))
         bar = controls.row(self.pin, self._several, controls.STRETCH, gap=16)
-        self.hold(scrolling(controls.column(bar, self.table, self.word, controls.STRETCH, gap=4)))
+        self.hold(
+            scrolling(
+                controls.column(bar, self.table, self.terms, self.word, controls.STRETCH, gap=4)
+            )
+        )
 
     def _activate(self, place: int) -> None:
         document = self.workspace.document
         if place != document.active and place < len(document.specs):
             self.workspace.edit("switch model", replace(document, active=place))
 
-    def work(self, analysis: Regression) -> tuple[Regression, Sheet, str]:
-        return analysis, *compare(analysis)
+    def work(self, analysis: Regression) -> tuple[Regression, Sheet | None, Sheet, str]:
+        return analysis, coefficients(analysis), *compare(analysis)
 
-    def present(self, result: tuple[Regression, Sheet, str]) -> None:
-        analysis, sheet, word = result
+    def present(self, result: tuple[Regression, Sheet | None, Sheet, str]) -> None:
+        analysis, terms, sheet, word = result
+        self.terms.show_sheet(terms)
         document = analysis.document
         self._places = sorted(each.document.active for each in (analysis, *analysis.pinned))
         self._several.setVisible(len(document.specs) > 1)

@@ -196,7 +196,10 @@ def _backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> 
     model, ((response, text), *levels) = analysis.model, typed.items()
     assert isinstance(model, NumberModel)
     readings = _read(
-        model, response, re.split(r"[,;]?\s+|;", text.strip()), decimal_mark
+        model,
+        response,
+        re.split(r"[,;]?\s+|;" + "|," * (decimal_mark == "."), text.strip()),
+        decimal_mark,
     ).cells.base.tolist()
     table = Table(tuple(_read(model, name, [level], decimal_mark) for name, level in levels), 1)
     sheet, word = Calibration(model, matching(model, table, table.names)).report(readings)

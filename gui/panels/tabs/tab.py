@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedLayout, QWidget
 
@@ -11,12 +11,15 @@ from gui.jobs import Lane
 from gui.workspace import Workspace
 from model.analysis import Analysis
 
+STALE_AFTER = 250  # milliseconds
+
 
 class Tab(QWidget):
     """It works out its contents in the background, and only while it can be seen."""
 
     title = ""
     needs = ""  # what an analysis must offer for the tab to apply
+    needs_model = True
     absent = "This appears once there is a fit."
 
     def __init__(self, workspace: Workspace) -> None:
@@ -31,6 +34,8 @@ class Tab(QWidget):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._reason)
         workspace.analysis_changed.connect(self.refresh)
+        self._slow = QTimer(self, singleShot=True, interval=STALE_AFTER)
+        self._slow.timeout.connect(self._say_working)
 
     def hold(self, contents: QLayout | QWidget) -> None:
         self._pages.addWidget(
@@ -54,11 +59,20 @@ class Tab(QWidget):
         if not self.isVisible() or analysis is self._shown:
             return
         self._shown = analysis
-        if analysis.model and (not self.needs or self.needs in analysis.offers):
+        if (analysis.model or not self.needs_model) and (
+            not self.needs or self.needs in analysis.offers
+        ):
             self.lane.submit(lambda: self.work(analysis), self._take, queue=self.workspace.dragging)
+            if self.lane.busy:
+                self._slow.start()
         else:
             self.lane.cancel()
             self.explain(self.absent)
+
+    def _say_working(self) -> None:
+        """What is out of date must not look current."""
+        if self.lane.busy and not self.workspace.dragging:
+            self.explain("Working…")
 
     def _take(self, result: Any) -> None:
         self.explain(self.absent if result is None else None)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from gui import controls, theme
 from gui.workspace import Workspace
-from model.descent.optimisers import OPTIMISERS
+from model.descent.optimisers import OPTIMISERS, SOLVER
 from model.descent.settings import MOST_STEPS, SCALINGS
 from model.text.numbers import exact
 
@@ -71,7 +71,7 @@ class DescentSettings(QWidget):
         for key, tip in TIPS.items():
             self._fields[key].setToolTip(controls.tooltip(tip))
         first = ("optimiser", "rate", "scaling")
-        form = controls.form(
+        self._form = form = controls.form(
             {key.capitalize().replace("Optimiser", "Rule"): self._fields[key] for key in first}
         )
         form.setVerticalSpacing(3)
@@ -96,10 +96,16 @@ class DescentSettings(QWidget):
         if not descent.race:
             return
         asked, used = descent.settings, descent.race.runs[0].settings
-        chosen = SCALINGS[used.scaling] if used.scaling and not asked.scaling else "automatic"
+        chosen = "automatic" if asked.scaling else SCALINGS[descent.race.runs[0].objective.scaling]
         self.choices["scaling"].offer(
             {None: f"auto: {chosen}" if not asked.scaling else chosen, **SCALINGS}
         )
+        rules = {key: optimiser.label for key, optimiser in OPTIMISERS.items()}
+        run = descent.race.runs[0]
+        self.choices["optimiser"].offer(
+            rules if run.objective.convex else {"solver": SOLVER.label, **rules}
+        )
+        self._form.setRowVisible(self.numbers["rate"], run.optimiser is not SOLVER)
         for key, choice in self.choices.items():
             choice.set_value(getattr(asked, key))
         for key, field in self.numbers.items():
@@ -108,9 +114,7 @@ class DescentSettings(QWidget):
                 f"auto: {exact(float(getattr(used, key) or 0), controls.decimal_mark())}"
             )
         for key in ("momentum", "smoothing", "batch", "seed"):
-            self.more_form.setRowVisible(
-                self._fields[key], key in OPTIMISERS[asked.optimiser].settings
-            )
+            self.more_form.setRowVisible(self._fields[key], key in run.optimiser.settings)
         self.more_form.setRowVisible(
             self.choices["loss"], self._workspace.analysis.spec.method == "ols"
         )

@@ -1,0 +1,52 @@
+"""A line of text that stands for the spec: a formula or an equation."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit
+
+from gui import controls
+from gui.workspace import Workspace
+from model.design.parser import Mistake
+from model.document import Document
+from model.spec import Spec
+from model.table import Table
+
+
+class SpecField(QLineEdit):
+    """A mistake is pointed at, and the last good fit stays, marked as out of date."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        name: str,
+        read: Callable[[Spec, str, Table], Spec],
+        write: Callable[[Document], str],
+    ) -> None:
+        super().__init__()
+        self._workspace, self._read, self._write = workspace, read, write
+        self.setAccessibleName(name)
+        self.editingFinished.connect(self._take)
+        workspace.document_changed.connect(self._follow)
+        self._follow()
+
+    def _take(self) -> None:
+        workspace = self._workspace
+        if not self.isModified():
+            return
+        try:
+            spec = self._read(workspace.document.spec, self.text(), workspace.document.table)
+        except Mistake as mistake:
+            controls.restyle(self, "refused", True)
+            self.setSelection(mistake.start, mistake.stop - mistake.start)
+            workspace.hold_back(str(mistake))
+            return
+        self.setModified(False)
+        workspace.hold_back(None)
+        workspace.change_spec(f"type {self.accessibleName().lower()}", spec=spec)
+        self._follow()
+
+    def _follow(self) -> None:
+        if self.text() != (text := self._write(self._workspace.document)):
+            self.setText(text)
+            self.setCursorPosition(len(text) if self.hasFocus() else 0)
+        controls.restyle(self, "refused", False)

@@ -1,0 +1,55 @@
+"""The library's curves, ranked on the data."""
+
+from gui import controls
+from gui.panels.tabs.tab import Tab, scrolling
+from gui.sheets import SheetView
+from gui.workspace import Workspace
+from model.analyses.regression import Regression
+from model.curves.equations import with_curve
+from model.curves.suggest import Ranking, suggest
+
+
+class SuggestTab(Tab):
+    title, needs = "Suggest", "curve"
+    needs_model = False
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._ranking: Ranking | None = None
+        self._ranked: object = None
+        self.table = SheetView()
+        self.table.row_clicked.connect(self._choose)
+        hint = controls.label(
+            "Click a curve to fit it. A good fit is no proof that the curve is the right one.",
+            muted=True,
+        )
+        self.hold(scrolling(controls.column(hint, self.table, controls.STRETCH, gap=2)))
+
+    def work(self, analysis: Regression) -> tuple[object, Ranking] | None:
+        document, spec = analysis.document, analysis.spec
+        asked = (
+            document.table,
+            document.excluded,
+            document.filters,
+            spec.response,
+            spec.terms,
+            spec.weights,
+            spec.test,
+            spec.seed,
+        )
+        if self._ranking and (analysis.hurried or asked == self._ranked):
+            return self._ranked, self._ranking
+        return (asked, suggest(spec, analysis.training)) if analysis.training else None
+
+    def present(self, result: tuple[object, Ranking]) -> None:
+        self._ranked, self._ranking = result
+        keys, chosen = self._ranking.keys, self.workspace.document.spec.library
+        self.table.marked = keys.index(chosen) if chosen in keys else None
+        self.table.show_sheet(self._ranking.sheet)
+
+    def _choose(self, row: int) -> None:
+        assert self._ranking
+        document = self.workspace.document
+        self.workspace.change_spec(
+            "choose curve", spec=with_curve(document.spec, self._ranking.keys[row], document.table)
+        )

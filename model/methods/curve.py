@@ -1,0 +1,223 @@
+"""Non-linear least squares, with no need of starting values."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import EPSILON, Floats
+from model.curves.equations import equation_of, library_names
+from model.curves.library import LIBRARY
+from model.curves.model import CurveModel
+from model.curves.polish import MOST_EVALUATIONS, Polished, polish
+from model.curves.problem import Problem
+from model.curves.search import Search
+from model.design.encoder import Variable, learn_variable
+from model.design.expression import Expression, Name, Number, names_in, substituted
+from model.design.rows import Rows
+from model.fitted import NO_SPARE_ROWS, Fit, Uncertainty
+from model.notices import Notice, Refusal, Undefined
+from model.spec import Parameter, Spec
+from model.text.numbers import rounded
+from model.text.phrases import count, listing
+
+MOST_GROUPS, MOST_PARAMETERS = 50, 40
+SINGULAR = 1e11
+UNDETERMINED = Undefined("The data can't determine every parameter.")
+
+
+def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
+    factors = dict.fromkeys(factor._replace(power=1) for factor in spec.factors)
+    categories = [
+        f for f in factors if f.as_category or rows.kinds[names_in(f.expression)[0]] == "text"
+    ]
+    numeric = [
+        name for name in spec.predictors if Name(name) not in {f.expression for f in categories}
+    ]
+    by = learn_variable(categories[0], rows) if categories else None
+    expression = equation_of(spec, rows, numeric)
+    settings = _settings(spec, [name for name in names_in(expression) if name not in numeric])
+    fixed = {each.name: each.start or 0.0 for each in settings if each.fixed}
+    free = [each for each in settings if not each.fixed]
+    bare = substituted(expression, {name: Number(value) for name, value in fixed.items()})
+
+    parts = _parts(by, rows)
+    warm = previous.model.coefficients if previous else np.zeros(0)
+    starts = (
+        warm.reshape(len(parts), -1) if len(warm) == len(parts) * len(free) else [None] * len(parts)
+    )
+    found, notices = [], []
+    for (suffix, part), start in zip(parts.items(), starts, strict=True):
+        problem = _problem(bare, free, part, numeric, suffix)
+        found.append(_solve(spec, problem, free, start))
+        notices += _doubts(problem, found[-1], suffix)
+
+    names = [each.name + suffix for suffix in parts for each in free]
+    values = np.concatenate([each.values for each in found])
+    estimates = tuple(zip(names, values.tolist(), strict=True))
+    model = CurveModel(
+        spec,
+        rows.inputs(spec),
+        len(rows),
+        values,
+        estimates,
+        UNDETERMINED,
+        expression,
+        tuple(each.name for each in free),
+        fixed,
+        by,
+    )
+    residuals = rows.y - model.predict(rows.columns, len(rows))
+    if not np.isfinite(residuals).all():
+        raise Refusal(_no_value(rows.ids[~np.isfinite(residuals)][0]))
+    if np.abs(residuals).max() <= 16 * EPSILON * np.abs(rows.y).max():
+        residuals = np.zeros(len(rows))
+    factor = np.zeros((len(values),) * 2)
+    for place, each in enumerate(found):
+        span = slice(place * len(free), (place + 1) * len(free))
+        factor[span, span] = each.triangle[:-1, :-1]
+    if _is_singular(factor):
+        return Fit(model, residuals, None, tuple(notices))
+    uncertainty: Uncertainty | Undefined = NO_SPARE_ROWS
+    if any(notice.code in ("not-converged", "on-bound") for notice in notices):
+        uncertainty = Undefined(
+            "Standard errors hold only at a minimum that lies within the bounds."
+        )
+    elif spare := len(rows) - len(values):
+        s = (
+            float(
+                residuals
+                @ (residuals if rows.weights is None else residuals * rows.weights)
+                / spare
+            )
+            ** 0.5
+        )
+        uncertainty = Uncertainty(s * np.linalg.inv(factor), s, spare)
+    return Fit(replace(model, uncertainty=uncertainty), residuals, factor, tuple(notices))
+
+
+def _settings(spec: Spec, names: list[str]) -> list[Parameter]:
+    given = {each.name: each for each in spec.parameters}
+    if unknown := [name for name in given if name not in names]:
+        raise Refusal(
+            f"The curve has no parameter “{unknown[0]}”; it has {listing(names, 12) or 'none'}."
+        )
+    settings = [given.get(name, Parameter(name)) for name in names]
+    if all(each.fixed for each in settings) or len(settings) > MOST_PARAMETERS:
+        raise Refusal(
+            f"A curve needs from 1 to {MOST_PARAMETERS} parameters that are free to be fitted."
+        )
+    for each in settings:
+        if each.low is not None and each.high is not None and each.low >= each.high:
+            raise Refusal(f"The lower bound of {each.name} must be below its upper bound.")
+    return settings
+
+
+def _parts(by: Variable | None, rows: Rows) -> dict[str, Rows]:
+    """Each level's rows, under the suffix that its parameters get."""
+    if not by or not by.levels:
+        return {"": rows}
+    if len(by.levels) > MOST_GROUPS:
+        raise Refusal(f"A curve for each level allows at most {MOST_GROUPS} levels.")
+    groups = by.read(rows.columns, len(rows))
+    return {f"[{level}]": rows.take(groups == place) for place, level in enumerate(by.levels)}
+
+
+def _problem(
+    expression: Expression, free: list[Parameter], rows: Rows, numeric: list[str], suffix: str
+) -> Problem:
+    if len(rows) < len(free):
+        raise Refusal(
+            f"The curve{suffix and ' for ' + suffix[1:-1]} has {count(len(free), 'parameter')}"
+            f" but only {count(len(rows), 'point')}."
+        )
+    columns = {name: np.asarray(rows.columns[name]) for name in numeric}
+    low = np.array([-np.inf if each.low is None else each.low for each in free])
+    high = np.array([np.inf if each.high is None else each.high for each in free])
+    roots = None if rows.weights is None else np.sqrt(rows.weights)
+    return Problem(expression, [each.name for each in free], columns, rows.y, roots, low, high)
+
+
+def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | None) -> Polished:
+    if warm is not None and (found := polish(problem, [warm], 25)):
+        return replace(found, converged=True)  # a drag is judged when it ends
+    given = {each.name: each.start for each in free if each.start is not None}
+    if len(given) == len(free):
+        found = polish(problem, [np.array(list(given.values()))], 10 * MOST_EVALUATIONS)
+        if not found:
+            raise Refusal(
+                "At the starting values the curve overflows, or takes the logarithm or root of"
+                " a negative number."
+            )
+        return found
+    found = polish(problem, Search(problem, given, spec.seed).starts())
+    if not found:
+        raise Refusal(_no_value(None))
+    if spec.library and not spec.curve and not spec.parameters:
+        own = library_names(spec)
+        values = dict(zip(problem.names, found.values.tolist(), strict=True))
+        tidy = LIBRARY[spec.library].tidy({name: values[column] for name, column in own.items()})
+        values = {own[name]: value for name, value in tidy.items()}
+        if (
+            start := np.array([values[name] for name in problem.names])
+        ).tolist() != found.values.tolist():
+            found = replace(found, values=start, triangle=problem.triangle(start))
+    return found
+
+
+def _no_value(row: int | None) -> str:
+    where = "on some rows, whatever its parameters" if row is None else f"in row {row + 1:,}"
+    return (
+        f"The curve has no value {where}: it overflows, divides by zero, or takes the logarithm or"
+        " root of a negative number."
+    )
+
+
+def _is_singular(factor: Floats) -> bool:
+    lengths = np.hypot.reduce(factor, axis=0, initial=0)
+    return not (lengths > 1e-290).all() or not np.linalg.cond(factor / lengths) < SINGULAR
+
+
+def _doubts(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
+    names, notices = [name + suffix for name in problem.names], []
+    for name, value, low, high in zip(names, found.values, problem.low, problem.high, strict=True):
+        if value in (low, high):
+            notices.append(
+                Notice(
+                    "warning",
+                    "on-bound",
+                    f"{name} rests on its bound, {rounded(value)}: the data would take it further.",
+                )
+            )
+    loose = [name for name, is_loose in zip(names, _loose(problem, found), strict=True) if is_loose]
+    if loose and not notices:
+        text = (
+            f"The data can't determine {listing(loose)}: very different values fit as well. Fix"
+            " one, or choose a simpler curve."
+        )
+        notices.append(Notice("warning", "undetermined", text))
+    if not found.converged:
+        notices.append(
+            Notice(
+                "warning",
+                "not-converged",
+                "The fit did not converge, so these values are not a best fit.",
+            )
+        )
+    return notices
+
+
+def _loose(problem: Problem, found: Polished) -> Floats:
+    """Which parameters could be far from their estimates with little change to the fit."""
+    factor = found.triangle[:-1, :-1]
+    lengths = np.hypot.reduce(factor, axis=0, initial=0)
+    _, sizes, axes = np.linalg.svd(factor / np.where(lengths > 1e-290, lengths, np.inf))
+    inflation = np.linalg.norm(axes / np.maximum(sizes, 1e-20)[:, None], axis=0)
+    if _is_singular(factor):
+        return inflation > SINGULAR / 1000
+    search = Search(problem, {}, 0)
+    errors = inflation / lengths * (found.squares / max(len(problem.y) - len(sizes), 1)) ** 0.5
+    # An estimate near zero is uncertain in sign, but no less determined for that.
+    searched = np.isin(problem.names, search.searched)
+    return (errors > np.abs(found.values)) & (
+        (inflation > 30) | (searched & (errors > search.scales))
+    )

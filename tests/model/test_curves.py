@@ -1,0 +1,210 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+from scipy.optimize import curve_fit
+
+from model import modelling
+from model.analyses import analyse
+from model.calibration import Calibration
+from model.curves.calculus import differentiate
+from model.curves.equations import with_curve
+from model.curves.library import LIBRARY
+from model.curves.suggest import suggest
+from model.descent.race import Course
+from model.descent.settings import Settings
+from model.design.expression import FUNCTIONS, Name, evaluate
+from model.design.parser import parse_expression
+from model.document import Document
+from model.files.saved_model import load_model, save_model
+from model.notices import Undefined
+from model.prediction import predict
+from model.spec import Parameter, Spec
+from model.table import Table
+from tests.helpers import estimates, warnings
+from tests.simulation import simulated
+
+X = np.linspace(0.2, 10, 30)
+NOISE = np.random.default_rng(0).normal(0, 0.05, 30)
+DECAY = 3 * np.exp(-X / 2) + 1 + NOISE
+
+
+def curve(text, x=X, y=DECAY, more=None, **settings):
+    table = Table.of({"x": x, **(more or {}), "y": y})
+    return analyse(
+        Document(table, (replace(with_curve(Spec.of("y", "x"), text, table), **settings),))
+    )
+
+
+def codes(analysis):
+    return [notice.code for notice in analysis.notices]
+
+
+@given(
+    st.sampled_from([name for name in FUNCTIONS if name != "-"]),
+    st.floats(0.2, 0.6),
+    st.floats(0.5, 2),
+)
+def test_derivatives_agree_with_finite_differences(function, a, b):
+    tree, at = (
+        parse_expression(f"-{function}(a*x)^b / (b + x^a) - a"),
+        {"a": a, "b": b, "x": np.array([0.3, 1.1])},
+    )
+    for name, slope in (
+        differentiate(tree, at, ["a", "b"])[1].items()
+        if function not in ("log", "log10", "log2")
+        else ()
+    ):
+        up, down = (evaluate(tree, at | {name: at[name] + step}, 2) for step in (1e-6, -1e-6))
+        assert slope == approx((up - down) / 2e-6, rel=1e-6, abs=1e-8)
+    assert differentiate(parse_expression("log(a) + log10(a) + log2(a)"), at, ["a"])[1][
+        "a"
+    ] == approx((1 + 1 / np.log(10) + 1 / np.log(2)) / a)
+
+
+@pytest.mark.parametrize("rows", [30, 30_000])
+def test_estimates_and_errors_agree_with_curve_fit(rows):
+    rng = np.random.default_rng(1)
+    x, sd = rng.uniform(0, 10, rows), rng.uniform(0.05, 0.2, rows)
+    y = 3 * np.exp(-x / 2) + 1 + rng.normal(0, sd)
+    ours = curve(
+        "a*exp(-x/tau) + c", x, y, {"sd": sd}, weights=Name("sd"), weights_are_deviations=True
+    )
+    values, covariance = curve_fit(
+        lambda x, a, tau, c: a * np.exp(-x / tau) + c, x, y, [3, 2, 1], sd, xtol=1e-14, ftol=1e-14
+    )
+    assert estimates(ours) == approx(values, rel=1e-6)
+    assert [term.std_error for term in ours.terms] == approx(
+        np.sqrt(covariance.diagonal()), rel=1e-4
+    )
+    assert not ours.notices and ours.influence.leverage.sum() == approx(3, rel=1e-3)
+
+
+@pytest.mark.parametrize("key", LIBRARY)
+def test_library_curves_reach_the_true_loss_in_any_units(key):
+    for seed in range(3):
+        x, y, squares = simulated(key, seed)
+        analysis = curve(key, x, y)
+        assert analysis.errors.residual_squares <= squares * (1 + 1e-9)
+    assert estimates(curve(key, x, y)) == estimates(analysis)
+
+
+def test_a_typed_equation_in_two_columns():
+    z = np.random.default_rng(2).uniform(300, 400, 30)
+    analysis = curve("A*exp(-E/T)*x^n", y=5e4 * np.exp(-3000 / z) * X**1.5, more={"T": z})
+    assert estimates(analysis) == approx([5e4, 3000, 1.5]) and analysis.spec.predictors == [
+        "T",
+        "x",
+    ]
+    assert analysis.equation == "y = 50000 × exp(−3000/T) × x^1.5"
+
+
+def test_a_curve_for_each_level_reads_back_and_saves(tmp_path):
+    levels = np.resize(["a", "b"], 30)
+    first = curve(
+        "Michaelis-Menten",
+        y=np.where(levels == "a", 2 * X / (1 + X), 5 * X / (3 + X)),
+        more={"g": levels},
+    )
+    analysis = analyse(
+        first.document.with_spec(modelling.with_lines_for(first.document, "g", True))
+    )
+    assert dict(analysis.model.estimates) == approx(
+        {"Vmax[a]": 2, "Km[a]": 1, "Vmax[b]": 5, "Km[b]": 3}
+    )
+    save_model(tmp_path / "m.json", analysis)
+    model = load_model(tmp_path / "m.json")
+    assert predict(model, Table.of({"x": [3, 3], "g": ["b", "a"]})).columns["value"] == approx(
+        [2.5, 1.5]
+    )
+    assert Calibration(model, {"g": analysis.rows.columns["g"][1:2]}).solve([2.5])[0].x == approx(3)
+
+
+def test_fixed_and_bounded_parameters():
+    fixed = curve("a*exp(-x/tau) + c", parameters=(Parameter("tau", 2.0, True),))
+    assert [term.estimate for term in fixed.terms] == approx(
+        [*np.polyfit(np.exp(-X / 2), DECAY, 1), 2]
+    )
+    bounded = curve("a*exp(-x/tau) + c", parameters=(Parameter("tau", high=1.5),))
+    assert estimates(bounded)[1] == 1.5 and codes(bounded) == ["on-bound"]
+    assert isinstance(bounded.terms[1].std_error, Undefined)
+
+
+def test_with_every_start_given_the_fit_is_local():
+    y = np.sin(2 * X)
+    assert estimates(curve("sin(w*x)", y=y)) == approx([2])
+    assert estimates(curve("sin(w*x)", y=y, parameters=(Parameter("w", 6.0),))) == approx(
+        [6], abs=0.5
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "y"),
+    [("a*b*x", X + NOISE), ("michaelis-menten", X + NOISE), ("double-exponential", DECAY)],
+)
+def test_what_the_data_cannot_determine_is_said(text, y):
+    analysis = curve(text, y=y)
+    assert {"undetermined", "not-converged"} & set(
+        codes(analysis)
+    ) and analysis.remark == "doubtful fit"
+
+
+@pytest.mark.parametrize(
+    ("text", "changes", "said"),
+    [
+        ("a + b*log(x)", {"x": X - 5}, "logarithm"),
+        ("gaussian", {"x": X[:3], "y": DECAY[:3]}, "4 parameters but only 3 points"),
+        ("a*exp(b*x)", {"parameters": (Parameter("a", 1.0), Parameter("b", 900.0))}, "overflows"),
+        ("a*x + b*presure", {"more": {"pressure": X}}, "did you mean “pressure”"),
+        ("a*x", {"parameters": (Parameter("k", 1.0),)}, "no parameter “k”"),
+    ],
+)
+def test_bad_input_gets_a_plain_message(text, changes, said):
+    assert said in " ".join(notice.text for notice in curve(text, **changes).notices)
+
+
+def test_suggestions_put_the_true_curve_first_and_show_ties():
+    analysis = curve("sine")
+    ranking = suggest(analysis.spec, analysis.training)
+    assert set(ranking.keys[:2]) == {"exponential-decay", "plateau"}
+    assert [entries[-1] for _, entries in ranking.sheet.rows[:2]] == ["tied for best"] * 2
+
+
+@pytest.mark.parametrize("optimiser", ["solver", "batch", "adam"])
+def test_the_descent_ends_at_the_curves_fit(optimiser):
+    analysis = curve("exponential-decay")
+    (run,) = Course(analysis).race((Settings(optimiser),)).runs
+    assert run.status == "converged" and run.last_step > 2
+    assert estimates(run.frame(run.last_step)) == approx(estimates(analysis), rel=1e-4)
+
+
+def test_the_command_line(write, result, refusal):
+    path = write(
+        "time,g,signal\n"
+        + "\n".join(f"{x},{'ab'[i % 2]},{y}" for i, (x, y) in enumerate(zip(X, DECAY, strict=True)))
+    )
+    fit = result(
+        "fit",
+        path,
+        "--curve",
+        "a*exp(-time/tau) + c",
+        "--fix",
+        "c=1",
+        "--bound",
+        "a=0:",
+        "--by",
+        "g",
+        "--folds",
+        3,
+    )
+    assert [term["name"] for term in fit["terms"]] == [
+        "a[a]",
+        "tau[a]",
+        "a[b]",
+        "tau[b]",
+        "c",
+    ] and not warnings(fit)
+    assert "character 7" in refusal("fit", path, "--curve", "a*exp(,time)")
