@@ -33,7 +33,10 @@ from model.view import Line, View
 
 # "-" is a separator.
 EXPORTS = "export_plot copy_plot export_model export_table export_fit export_animation export_steps"
-TABLE = "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns receipt"
+TABLE = (
+    "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns keep_columns"
+    " receipt"
+)
 MENUS = {
     "&File": f"new open recent paste_table - save save_as - {EXPORTS} - quit",
     "&Edit": "undo redo - cut copy paste - edit_points select_all exclude delete clear",
@@ -42,7 +45,7 @@ MENUS = {
     " mean"
     " my_line"
     " - table_panel side_panel tabs_panel - system light dark",
-    "&Descent": "play step step_back reset",
+    "&Play": "play step step_back reset",
 }
 TOOLBAR = (
     "open undo redo - edit_points show_all - squares sticks bands against_predicted - best mean"
@@ -223,9 +226,20 @@ def add_table_commands(
     )
     add(
         "fitted_columns",
-        "Show fitted &values and residuals",
+        "Show the model's &values for each row",
         lambda: workspace.show(fitted_columns=not workspace.display.fitted_columns),
         checked=lambda: workspace.display.fitted_columns,
+    )
+    add(
+        "keep_columns",
+        "&Keep them as new columns",
+        lambda: workspace.edit(
+            "keep as columns",
+            edits.keep_columns(workspace.document, workspace.analysis.table_with_fit),
+        ),
+        enabled=lambda: (
+            workspace.analysis.training and workspace.analysis.model and not workspace.out_of_date
+        ),
     )
     panel.more.setMenu(controls.menu(panel))
     fill(panel.more.menu(), actions, TABLE)
@@ -373,18 +387,18 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
 
 
 def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
-    playback, descent = workspace.playback, workspace.descent
-    add = partial(actions.add, local=True, enabled=lambda: descent.available or playback.trace)
+    playback = workspace.playback
+    add = partial(actions.add, local=True, enabled=lambda: workspace.player.available)
     play = add(
         "play",
         "Play",
-        partial(descent.when_ready, playback.toggle),
+        lambda: workspace.player.when_ready(playback.toggle),
         "Space",
         "play-fill",
         "descent",
         tip="Play or pause",
     )
-    add("step", "Step", partial(descent.when_ready, playback.step), "Right", "caret-right")
+    add("step", "Step", lambda: workspace.player.when_ready(playback.step), "Right", "caret-right")
     add(
         "step_back",
         "Step back",
@@ -396,7 +410,7 @@ def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
     add(
         "reset",
         "Reset",
-        lambda: descent.reset() if descent.available else playback.rewind(),
+        lambda: workspace.player.reset(),
         icon="skip-back",
         enabled=lambda: playback.frames,
     )

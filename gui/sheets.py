@@ -29,6 +29,7 @@ class SheetView(QWidget):
     """Painted directly, as it changes on every frame of a drag or a descent."""
 
     row_clicked = Signal(int)
+    cell_clicked = Signal(int, int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -77,6 +78,8 @@ class SheetView(QWidget):
             max(measure(max(column, key=len)), measure(column[0])) + 14 for column in columns[1:]
         ]
         names = measure(max(columns[0], key=len)) + 14
+        if self.sheet and self.sheet.prose:
+            return [0, names, self.width()]
         spare = max(self.width() - names - sum(widths), 0) // max(len(widths), 1)
         edges = [self.width()]
         for width in reversed(widths):
@@ -106,17 +109,36 @@ class SheetView(QWidget):
                 room = edges[1] if any(cells) else self.width()
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
                 painter.drawText(QRect(0, top, room, height), LEFT, name)
-                for cell, left, right in zip(cells, edges[1:], edges[2:], strict=False):
-                    painter.drawText(QRect(left, top, right - left, height), RIGHT, cell)
+                for place, (cell, left, right) in enumerate(
+                    zip(cells, edges[1:], edges[2:], strict=False)
+                ):
+                    box = QRect(left, top, right - left, height)
+                    if (
+                        line
+                        and place < self.sheet.heat
+                        and isinstance(size := self.sheet.rows[line - 1][1][place], float)
+                    ):
+                        painter.fillRect(
+                            box.adjusted(8, 0, 4, -1),
+                            colours.colour("data" if size > 0 else "fit", min(abs(size), 1) * 0.6),
+                        )
+                    if self.sheet.prose:
+                        cell = painter.fontMetrics().elidedText(
+                            cell, Qt.TextElideMode.ElideRight, box.width()
+                        )
+                    painter.drawText(box, LEFT if self.sheet.prose else RIGHT, cell)
+
+    def _column_at(self, x: int) -> int:
+        return (
+            min(sum(x >= edge for edge in self._edges(self.texts())[1:]), len(self.texts()[0]) - 1)
+            - 1
+        )
 
     def tip_at(self, x: int, y: int) -> str:
         line = y // self._row_height - 1
         if not self.sheet or line >= len(self.sheet.rows):
             return ""
-        place = (
-            min(sum(x >= edge for edge in self._edges(self.texts())[1:]), len(self.texts()[0]) - 1)
-            - 1
-        )
+        place = self._column_at(x)
         tips = [self.sheet.columns[place].tooltip] if place >= 0 and self.sheet.columns else []
         if line >= 0:
             name, entries = self.sheet.rows[line]
@@ -149,6 +171,8 @@ class SheetView(QWidget):
             and event.button() == Qt.MouseButton.LeftButton
         ):
             self.row_clicked.emit(row)
+            if (place := self._column_at(int(event.position().x()))) >= 0:
+                self.cell_clicked.emit(row, place)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = controls.menu(self)

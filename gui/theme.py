@@ -116,7 +116,8 @@ def apply(app: QApplication, choice: str = "system") -> None:
     }
     for name, value in values.items():
         sheet = sheet.replace(f"${name}", str(value))
-    app.setStyleSheet(sheet)
+    if sheet != app.styleSheet():
+        app.setStyleSheet(sheet)
 
 
 def icon(name: str, ink: Ink = "text") -> QIcon:

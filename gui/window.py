@@ -59,6 +59,7 @@ class Window(QMainWindow):
             workspace.errand,
             workspace.lane,
             workspace.descent.lane,
+            workspace.steps.lane,
             *(tab.lane for tab in self.tabs.pages.values()),
         ]
         self.status = StatusBar(workspace, lanes, actions["receipt"])

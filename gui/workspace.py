@@ -11,6 +11,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from gui.descent import Descent
 from gui.jobs import Lane
 from gui.playback import Playback
+from gui.steps import Steps
 from model import edits
 from model.analyses import analyse
 from model.analysis import Analysis
@@ -46,6 +47,7 @@ class Workspace(QObject):
         self.history = QUndoStack(self)
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
+        self.steps = Steps(self, self.playback)
         self.lane = Lane(self, "Fitting")
         self.errand = Lane(self, "Working")
         self.errand.refused.connect(self.say)
@@ -154,8 +156,14 @@ class Workspace(QObject):
         elif old.spec != new.spec and (self.display.my_values or "curve" in analysis.offers):
             self.display = replace(self.display, my_values=None, my_line=None)
             self.display_changed.emit()
+        self.steps.follow(analysis)
         self.descent.follow(analysis, self.display)
         self.analysis_changed.emit()
+
+    @property
+    def player(self) -> Descent | Steps:
+        """Whichever has something for the playback."""
+        return self.steps if self.steps.available else self.descent
 
     @property
     def out_of_date(self) -> bool:

@@ -17,6 +17,7 @@ from model.display import Display, Look
 from model.document import Document
 from model.fitted import Model
 from model.methods import METHODS
+from model.moments import Moments
 from model.notices import Notice, Refusal, Remedy
 from model.results import Sheet
 from model.stats.splits import held_out
@@ -70,14 +71,14 @@ class Analysis(ABC):
         )
         ids, excluded = self.rows.ids, document.excluded.put(spec.without, True)
         self._roles: Array = np.zeros(len(ids), np.uint8)
-        if spec.test and "split" in self.method.offers:
+        if splitting := spec.test and "split" in self.method.offers:
             self._roles[held_out(ids, spec.test, spec.seed)] = TEST
         if excluded.patches:
             self._roles[excluded.dense(max(document.table.size, *spec.without, 0) + 1)[ids]] = (
                 EXCLUDED
             )
         self.training = self.rows.where(self._roles == 0)
-        self.test = self.rows.where(self._roles == TEST) if spec.test else None
+        self.test = self.rows.where(self._roles == TEST) if splitting else None
         if not len(self.training):
             names = " and ".join(f"“{name}”" for name in spec.columns[:6])
             cause = (
@@ -144,6 +145,10 @@ class Analysis(ABC):
     def per_row(self) -> dict[str, Array]:
         """What the model says of each of `rows`."""
         return {}
+
+    def trace(self) -> Moments:
+        """The method's own steps, where it offers them."""
+        raise NotImplementedError
 
     def findings(self) -> list[Notice]:
         return []

@@ -31,7 +31,7 @@ def invertible_along(model: NumberModel) -> str | None:
     """The one numeric predictor, if there is just one."""
     numeric = [name for name in model.spec.predictors if not model.inputs[name].levels]
     single = len(numeric) == 1 and model.spec.response and len(names_in(model.spec.response)) == 1
-    return numeric[0] if single else None
+    return numeric[0] if single and model.spec.method != "logistic" else None
 
 
 class Calibration:

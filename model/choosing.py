@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from model.arrays import thinned
 from model.design.expression import Name
 from model.spec import Spec, plain_term
-from model.table import Table
+from model.table import Column, Table, is_missing
 
 ID_HEADER = re.compile(
     r"(?i:^(#|n[or]?\.?|num|row(name)?s?|index|obs|case|unnamed.*|column 1)$|(^|[\W_])(id|code)$"
@@ -15,6 +16,13 @@ ID_HEADER = re.compile(
 
 
 def first_spec(table: Table, response: str | None = None) -> Spec:
+    if (
+        not response
+        and not measurements(table)
+        and (label := class_column(table, 20))
+        and (prose := prose_column(table, label))
+    ):
+        return Spec(method="naive-bayes", response=Name(label), terms=(plain_term(prose),))
     response = response or default_response(table)
     predictor = default_predictor(table, response)
     return Spec(
@@ -33,6 +41,45 @@ def default_predictor(table: Table, response: str | None) -> str | None:
     others = [name for name in _filled(table, ("number", "date", "time")) if name != response]
     informative = (name for name in others if not _names_rows(table, name))
     return next(informative, next(iter(others), None))
+
+
+def measurements(table: Table) -> list[str]:
+    return [name for name in _filled(table, ("number",)) if not _names_rows(table, name)]
+
+
+def class_column(table: Table, most: int, preferred: str | None = None) -> str | None:
+    """A column with only a few different values: words before numbers."""
+    ids = thinned(np.arange(table.size), 2000)
+
+    def suits(column: Column) -> bool:
+        values = table.values(column.name, ids)
+        values = values[~is_missing(values)]
+        distinct = len(set(values.tolist()))
+        few = distinct <= most and (
+            column.kind == "text" or (column.kind == "number" and 1 < distinct <= len(values) / 3)
+        )
+        return few and (distinct > 1 or column.name == preferred or not len(column.cells.base))
+
+    ranked = sorted(
+        table.columns, key=lambda column: (column.name != preferred, column.kind != "text")
+    )
+    return next((column.name for column in ranked if suits(column)), None)
+
+
+def prose_column(table: Table, response: str) -> str | None:
+    """The column of the longest texts, if they are long enough to be sentences."""
+    ids = np.arange(min(table.size, 200))
+    lengths = {
+        c.name: float(np.mean([len(text or "") for text in table.values(c.name, ids)] or [0]))
+        for c in table.columns
+        if c.kind == "text" and c.name != response
+    }
+    longest = max(lengths, key=lambda name: lengths[name], default=None)
+    return (
+        longest
+        if longest and lengths[longest] > (45 if len(measurements(table)) > 1 else 8)
+        else None
+    )
 
 
 def _filled(table: Table, kinds: tuple[str, ...]) -> list[str]:

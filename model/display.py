@@ -30,6 +30,7 @@ class Display:
     my_values: tuple[float, ...] | None = None  # "My line" for a curve: its parameters
     owner: Owner = "fit"  # the line whose residuals are drawn, if it is showing
     edit_points: bool = True
+    pen: str | None = None  # the class that a click adds
     fitted_columns: bool = False
     ranges: tuple[Range, Range] | None = None  # None asks the canvas to show every point
 

@@ -15,19 +15,32 @@ from model.design.expression import names_in, renamed
 from model.design.parser import parse_expression
 from model.design.rows import require_numbers
 from model.document import Document
+from model.methods import METHODS, NUMBER
 from model.notices import Refusal
 from model.table import Column, Table, is_missing, unused_name
 from model.text.phrases import shortened
 from model.view import View
 
 
-def place_point(document: Document, view: View, row: int | None, x: float, y: float) -> Document:
-    """Move a row's point, or add one if `row` is None."""
+def place_point(
+    document: Document, view: View, row: int | None, x: float, y: float, pen: str | None = None
+) -> Document:
+    """Move a row's point; or, if `row` is None, add one, of the class `pen`."""
     assert view.x_axis.column and view.y_axis.column
-    values = {view.x_axis.column: x, view.y_axis.column: y}
-    return document.with_table(
-        document.table.put(document.table.size if row is None else row, values)
-    )
+    table, values = document.table, {view.x_axis.column: x, view.y_axis.column: view.y_axis.cell(y)}
+    if view.pen and pen:
+        values[view.pen] = pen if table[view.pen].kind == "text" else float(pen)
+    return document.with_table(table.put(table.size if row is None else row, values))
+
+
+def keep_columns(document: Document, wider: Table) -> Document:
+    """Make what a model says of each row a part of the table."""
+    ids, table = np.arange(wider.size), document.table
+    for column in wider.columns[len(table.columns) :]:
+        table = table.with_column(
+            column.name, Column.blank(column.name, column.kind).put(ids, wider.values(column.name))
+        )
+    return document.with_table(table)
 
 
 def add_row(document: Document) -> Document:
@@ -175,7 +188,8 @@ def with_columns(document: Document, table: Table) -> Document:
     specs = []
     for spec in document.specs:
         kept = spec.within(table.names)
-        if kept.response is None or (spec.terms and not kept.terms):
+        lost = (spec.response and not kept.response) or (spec.terms and not kept.terms)
+        if (lost or not spec.columns) and METHODS[spec.method].purpose == NUMBER:
             fresh = first_spec(table, kept.columns[0] if kept.response else None)
             kept = replace(kept, response=kept.response or fresh.response, terms=fresh.terms)
         specs.append(kept)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Array, Floats
 from model.design.expression import evaluate, names_in
 from model.design.rows import Categories, Columns, Input
 from model.notices import Notice, Undefined
@@ -48,6 +48,18 @@ class Model(ABC):
                     else np.full(size, typical)
                 )
         return columns
+
+
+@dataclass(frozen=True)
+class Labeller(Model):
+    """A model that gives each row a class, a cluster or some scores."""
+
+    @abstractmethod
+    def apply(self, columns: Columns, size: int) -> dict[str, Array]: ...
+
+    @property
+    def numeric(self) -> list[str]:
+        return [name for name in self.spec.predictors if self.inputs[name].kind != "text"]
 
 
 @dataclass(frozen=True)

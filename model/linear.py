@@ -7,10 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from model import limits
 from model.arrays import EPSILON, Floats
 from model.design.encoder import Encoder, as_float
-from model.design.expression import names_in
 from model.design.rows import Columns, Rows
 from model.fitted import ON_THE_WAY, NumberModel, Uncertainty
 from model.notices import Undefined
@@ -45,22 +43,13 @@ class LinearModel(NumberModel):
         )
 
     def is_whole(self) -> bool:
-        variables, width = self.encoder.variables, len(self.encoder.products)
-        factors = [factor for product in self.encoder.products for factor in product]
+        width = len(self.encoder.products)
         root = None if isinstance(self.uncertainty, Undefined) else self.uncertainty.root
-        used = [(v, name) for v in variables for name in names_in(v.expression)]
         return (
             self.spec.response is not None
             and self.coefficients.shape == self.plain_coefficients.shape == (width,)
             and (root is None or root.shape == (width, width))
-            and all(v.scale > 0 and name in self.spec.predictors for v, name in used)
-            and all(v.levels is not None or self.inputs[name].kind != "text" for v, name in used)
-            and all(0 <= index < len(variables) and 0 <= n <= limits.TERMS for index, n in factors)
-            and all(
-                n < len(levels) for i, n in factors if (levels := variables[i].levels) is not None
-            )
-            and all(n <= limits.POWER for i, n in factors if variables[i].levels is None)
-            and self.encoder.keeping(list(self.encoder.products)) == self.encoder
+            and self.encoder.is_whole({name: self.inputs[name] for name in self.spec.predictors})
         )
 
     def predict(self, columns: Columns, size: int) -> Floats:

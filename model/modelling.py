@@ -1,29 +1,118 @@
 """What choosing a column or a method does to the rest of a spec."""
 
+import string
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from model.choosing import class_column, first_spec, measurements, prose_column
 from model.curves.equations import split_predictors, with_curve
 from model.curves.library import LIBRARY
 from model.design.expression import Chain, Expression, Name, Number, label, names_in
 from model.design.formula import crossed, in_order
 from model.document import Document
+from model.methods import CLASS, METHODS, NUMBER, STRUCTURE
 from model.spec import Factor, Parameter, Spec, plain_term
+from model.table import Column, Table, unused_name
+from model.view import View
 
 Weighting = tuple[Expression | None, bool]
 
 
 def possible_responses(document: Document) -> list[str]:
-    return [column.name for column in document.table.columns if column.kind in ("number", "time")]
+    classing = METHODS[document.spec.method].purpose == CLASS
+    return [
+        c.name
+        for c in document.table.columns
+        if c.kind in (("number", "text") if classing else ("number", "time"))
+    ]
 
 
-def with_method(document: Document, method: str) -> Spec:
+def with_method(document: Document, method: str) -> Document:
+    """Another method for the same columns; or for suitable ones, if it has another purpose."""
+    before, after, table = METHODS[document.spec.method], METHODS[method], document.table
     spec = replace(
-        document.spec, method=method, penalty=None, curve=None, library=None, parameters=()
+        document.spec,
+        method=method,
+        penalty=None,
+        strength=None,
+        curve=None,
+        library=None,
+        parameters=(),
     )
-    if method == "curve":
-        return with_curve(spec, next(iter(LIBRARY)), document.table)
-    return spec
+    if "weights" not in after.offers:
+        spec = replace(spec, weights=None, test=0.0, intercept=True)
+    if after.analysis != before.analysis:
+        numeric = [name for name in spec.columns if table[name].kind != "text"]
+        if after.purpose == STRUCTURE:
+            spec = _with_measurements(
+                spec, table, numeric[1:] + numeric[:1] if before.purpose == NUMBER else numeric
+            )
+        elif after.purpose == CLASS:
+            return _with_classes(document, spec, numeric)
+        elif before.purpose != NUMBER:
+            numeric = [name for name in spec.predictors if table[name].kind != "text"]
+            fresh = Spec.of(numeric[1], numeric[0]) if len(numeric) > 1 else first_spec(table)
+            spec = replace(spec, response=fresh.response, terms=fresh.terms)
+    return document.with_spec(
+        with_curve(spec, next(iter(LIBRARY)), table) if method == "curve" else spec
+    )
+
+
+def _with_measurements(spec: Spec, table: Table, chosen: list[str]) -> Spec:
+    if ("factors" in METHODS[spec.method].offers and len(chosen) < 3) or len(chosen) < 2:
+        chosen = measurements(table)[:30]
+    k = (
+        3
+        if spec.method == "k-means"
+        else 2
+        if len(chosen) >= (5 if spec.method == "factors" else 2)
+        else 1
+    )
+    return replace(spec, response=None, terms=tuple(map(plain_term, chosen)), k=k)
+
+
+def _with_classes(document: Document, spec: Spec, numeric: list[str]) -> Document:
+    table, two = document.table, spec.method == "logistic"
+    keeping = METHODS[document.spec.method].purpose == CLASS and isinstance(spec.response, Name)
+    response = class_column(table, 2 if two else 20, spec.columns[0] if keeping else None)
+    if response is None and two:
+        return document.with_spec(spec)
+    if response is None:  # points that were clicked in become the first class
+        response = unused_name("class", table.names)
+        column = Column.blank(response, "text").put(
+            np.arange(table.size), None if document.receipt else "A"
+        )
+        document = document.with_table(table.with_column(response, column))
+    if METHODS[document.spec.method].purpose == NUMBER and not two:
+        numeric = numeric[1:] + numeric[:1]
+    chosen = [
+        name
+        for name in dict.fromkeys([*(spec.predictors if two else numeric), *measurements(table)])
+        if name != response
+    ]
+    chosen = chosen[: max(len(spec.predictors), 1 if two else 2)]
+    if not two and (prose := prose_column(table, response)):
+        chosen = [prose]
+    return document.with_spec(spec, response=Name(response), terms=tuple(map(plain_term, chosen)))
+
+
+def pens(document: Document, view: View) -> list[str]:
+    """The classes that a click can add: those that there are, and the next new ones."""
+    assert view.pen
+    names = (
+        map(str, range(100))
+        if document.table[view.pen].kind != "text"
+        else iter(string.ascii_uppercase)
+    )
+    fresh = [name for name in names if name not in view.group_names]
+    return [*view.group_names, *fresh[: max(2 - len(view.group_names), 1)]]
+
+
+def pen_in_use(document: Document, view: View, wanted: str | None) -> str:
+    offered = pens(document, view)
+    return wanted if wanted and wanted in offered else offered[0]
 
 
 def with_parameter(spec: Spec, name: str, **changes: Any) -> Spec:

@@ -10,7 +10,8 @@ from model.design.expression import Name, evaluate, label, names_in
 from model.design.inverse import in_own_units
 from model.design.rows import Categories, Columns, read_columns
 from model.document import Document
-from model.fitted import Model, NumberModel, Uncertainty
+from model.fitted import Labeller, Model, NumberModel, Uncertainty
+from model.methods.logistic import LogisticModel
 from model.notices import Notice, Refusal
 from model.results import Entry, Heading, Sheet, metrics_sheet
 from model.stats.metrics import ERROR_KEYS, Errors
@@ -43,6 +44,8 @@ class Predictions:
 
 
 def predict(model: Model, table: Table) -> Predictions:
+    if isinstance(model, Labeller | LogisticModel):
+        return _labelled(model, table)
     assert isinstance(model, NumberModel) and model.spec.response
     response = model.spec.response
     optional = [
@@ -87,6 +90,31 @@ def predict(model: Model, table: Table) -> Predictions:
     return Predictions(found, notices, scores, ERROR_KEYS)
 
 
+def _labelled(model: Labeller | LogisticModel, table: Table) -> Predictions:
+    columns = matching(model, table, model.spec.predictors)
+    if isinstance(model, LogisticModel):
+        found: dict[str, Array] = dict(model.intervals(columns, table.size))
+        labels = found["class"] = np.array([*model.classes, None], object)[
+            np.where(np.isnan(found["value"]), -1, found["value"] > 0.5)
+        ]
+    else:
+        found = model.apply(columns, table.size)
+        labels = next(iter(found.values()))
+    given = ~is_missing(labels)
+    notices = strangers(model, columns, given, ranges=isinstance(model, LogisticModel))
+    truth = model.spec.response and match_name(model.spec.columns[0], table.names)
+    if truth and labels.dtype == object:
+        true = Categories.of(table.values(truth))
+        if (known := given & (true.codes >= 0)).any():
+            right = float(
+                np.mean(np.array(true.levels, object)[true.codes[known]] == labels[known])
+            )
+            return Predictions(
+                found, notices, Sheet("Fit", (), ((Heading("Accuracy"), (right,)),)), ("accuracy",)
+            )
+    return Predictions(found, notices)
+
+
 def predict_document(model: Model, document: Document) -> tuple[Table, Predictions]:
     """For the rows as they are shown, with any doubts about how the model's columns were read."""
     table = document.table.taking(document.shown_rows())
@@ -99,6 +127,31 @@ def predict_document(model: Model, document: Document) -> tuple[Table, Predictio
 
 def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
     """The first row's prediction, for reading."""
+    if isinstance(model, Labeller | LogisticModel):
+        names = {"value": model.spec.columns[0] if model.spec.response else "cluster"}
+        if isinstance(model, LogisticModel):
+            names = {
+                "class": names["value"],
+                "value": f"chance of {model.classes[1]}",
+                "ci_low": "95% from",
+                "ci_high": "to",
+            }
+        firsts = {
+            key: column[0]
+            for key, column in predictions.columns.items()
+            if not key.startswith("pi_")
+        }
+        return Sheet(
+            "Prediction",
+            (),
+            tuple(
+                (
+                    Heading(names.get(key, key)),
+                    (first or "" if isinstance(first, str | None) else float(first),),
+                )
+                for key, first in firsts.items()
+            ),
+        )
     assert model.spec.response
     values = {key: float(column[0]) for key, column in predictions.columns.items()}
     scales = {label(model.spec.response): ("value", "")}
@@ -149,7 +202,9 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
     return columns
 
 
-def strangers(model: Model, columns: Columns, predicted: Array) -> list[Notice]:
+def strangers(
+    model: Model, columns: Columns, predicted: Array, ranges: bool = True
+) -> list[Notice]:
     """Notices of levels that training never saw, values beyond its range, and other gaps."""
     notices, explained = [], predicted.copy()
     for name in model.spec.predictors:
@@ -165,8 +220,12 @@ def strangers(model: Model, columns: Columns, predicted: Array) -> list[Notice]:
                     f" {name}."
                 )
                 notices.append(Notice("warning", "unseen-level", text, rows))
-        elif isinstance(values, np.ndarray) and len(
-            rows := np.flatnonzero(((values < known.low) | (values > known.high)) & predicted)
+        elif (
+            ranges
+            and isinstance(values, np.ndarray)
+            and len(
+                rows := np.flatnonzero(((values < known.low) | (values > known.high)) & predicted)
+            )
         ):
             span = " to ".join(value_text(end, known.kind, 4) for end in (known.low, known.high))
             text = (

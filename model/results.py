@@ -33,10 +33,15 @@ class Sheet:
     columns: tuple[Heading, ...]
     rows: tuple[tuple[Heading, tuple[Entry, ...]], ...]
     digits: int = 4
+    decimals: int | None = None  # in place of significant digits
+    heat: int = 0  # so many of the first columns hold correlations, to be coloured by size
+    prose: bool = False  # whether its one column is running text
 
     def text(self, entry: Entry) -> str:
         if isinstance(entry, Estimated):
             return "≈ " + rounded(entry.value, 3)
+        if self.decimals and isinstance(entry, float):
+            return f"{round(entry, self.decimals) + 0.0:.{self.decimals}f}".replace("-", "−")
         if isinstance(entry, Chance):
             return rounded(entry, 3) if entry > 1e-300 else "< 1e−300"
         return entry if isinstance(entry, str) else rounded(entry, self.digits)

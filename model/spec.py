@@ -48,14 +48,25 @@ class Spec:
     curve: Expression | None = None
     library: str | None = None
     parameters: tuple[Parameter, ...] = ()
+    # For a classifier. What is None is chosen to suit the data.
+    text: bool = False  # read the one predictor as prose, even if it looks like a category
+    tokens: Literal["words", "characters"] | None = None
+    tfidf: bool = True
+    strength: float | None = None
+    regulariser: Literal["l2", "l1", "elasticnet"] = "l2"
+    k: int = 2  # clusters, factors or components
+    rotate: bool = True
     test: float = 0.0  # the share of rows held out
     folds: int = 0
     seed: int = 0
     without: tuple[int, ...] = ()  # rows that this model alone leaves out
 
     def __post_init__(self) -> None:
-        sound = 0 <= self.test < 1 and 0 <= self.mix <= 1 and self.folds != 1
-        if not sound or min(self.folds, self.seed, self.penalty or 0, *self.without) < 0:
+        sound = 0 <= self.test < 1 and 0 <= self.mix <= 1 and self.folds != 1 and self.k > 0
+        if (
+            not sound
+            or min(self.folds, self.seed, self.penalty or 0, self.strength or 0, *self.without) < 0
+        ):
             raise ValueError("a setting is out of range")
 
     @classmethod

@@ -31,6 +31,11 @@ class Axis:
     whole: bool = False  # marked only at whole numbers
     levels: tuple[str, ...] = ()  # of a category, at positions 0, 1, 2 ...
     log: bool = False  # positions are the values' logarithms to base 10
+    # The cell values at 0 and at 1, on an axis of chances.
+    ends: tuple[float | str, ...] = ()
+
+    def cell(self, value: float) -> float | str:
+        return self.ends[value >= 0.5] if self.ends else value
 
     def position(self, values: Floats, floor: bool = False) -> Floats:
         """With `floor`, what a logarithmic axis can't show lies far below it instead of nowhere."""
@@ -163,7 +168,15 @@ class View:
     residuals: bool = True  # whether a point's distance from the curve is its residual
     squares: bool = True  # whether their squares are what the fit minimises
     plain: bool = True  # whether the positions are the data, so that any line can be tried on them
-    extent: tuple[Range, Range] | None = None  # where to look, when there are no points
+    extent: tuple[Range, Range] | None = None  # what to keep in sight besides the points
+    # For rows in groups: each group's score at any place, and the column that a click's class
+    # goes in.
+    regions: Callable[[Floats, Floats], Floats] | None = None
+    margins: bool = False
+    pen: str | None = None
+    centres: Floats | None = None
+    arrows: tuple[tuple[str, float, float], ...] = ()
+    zero: bool = False  # whether x = 0 is a line worth drawing
 
     def has_axes_of(self, other: "View") -> bool:
         return (self.x_axis, self.y_axis) == (other.x_axis, other.y_axis)

@@ -14,7 +14,7 @@ from gui.plots.plot import Gesture
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
 from gui.workspace import Workspace
-from model import edits
+from model import edits, modelling
 from model.analyses.regression import Regression
 from model.arrays import Floats
 from model.notices import Notice, Remedy
@@ -106,7 +106,15 @@ class Canvas(PointPlot):
                 if self._editing
                 else Invitation("Nothing to draw", workspace.analysis.problem or "")
             )
-            figure = replace(figure, layers=(hint,))
+            figure = replace(figure, layers=(hint,), bare=not self.view.x_axis.title)
+        elif not len(self.view.points) and not (
+            self.view.curve or self.view.regions or self.view.arrows or workspace.display.my_line
+        ):
+            figure = replace(
+                figure,
+                layers=(Invitation("A saved model", "Try it in the Predict tab."),),
+                bare=True,
+            )
         return figure
 
     def move_to(self, ranges: Ranges) -> None:
@@ -132,7 +140,9 @@ class Canvas(PointPlot):
         return layers
 
     def refresh_overlay(self) -> None:
-        if showing_of(self.workspace).moves_points:
+        if showing_of(self.workspace).moves_points or (
+            self.workspace.steps.available and self.workspace.playback.on_the_way
+        ):
             self.show_overlay()  # the points are not where the view has them
         else:
             super().refresh_overlay()
@@ -194,9 +204,9 @@ class Canvas(PointPlot):
         workspace = self.workspace
         if self._editing:
             x, y = self._values_at(self._within(position))
-            workspace.edit(
-                "add point", edits.place_point(workspace.document, self.view, None, x, y)
-            )
+            document, view = workspace.document, self.view
+            pen = modelling.pen_in_use(document, view, workspace.display.pen) if view.pen else None
+            workspace.edit("add point", edits.place_point(document, view, None, x, y, pen))
         elif self.view.editable:
             workspace.say(LOCKED)
 
@@ -204,9 +214,10 @@ class Canvas(PointPlot):
         workspace, view, start = self.workspace, self.view, self.workspace.document
         place = view.points.places(np.array([row]))[0]
         was = float(view.points.x[place]), float(view.points.y[place])
+        axes = zip((view.x_axis, view.y_axis), was, strict=True)
         cells = [
-            float(start.table.values(a.column or "", np.array([row]))[0])
-            for a in (view.x_axis, view.y_axis)
+            at if axis.ends else float(start.table.values(axis.column or "", np.array([row]))[0])
+            for axis, at in axes
         ]
         grip = self.frame.point(*was) - pressed
 
@@ -264,6 +275,10 @@ class Canvas(PointPlot):
             super().mouseDoubleClickEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.view.pen and event.text() in list("123456789"):
+            pens = modelling.pens(self.workspace.document, self.view)
+            self.workspace.show(pen=pens[min(int(event.text()), len(pens)) - 1])
+            return
         line = self.workspace.display.my_line
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if not line or not direction:

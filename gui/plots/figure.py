@@ -51,7 +51,7 @@ class Axes:
     def fitted(cls, figure: Figure, whole: Frame, font: QFont) -> "Axes":
         if figure.bare:
             return cls(
-                replace(whole, ranges=_same_scale(whole)),
+                replace(whole, ranges=_same_scale(whole)) if figure.same_scale else whole,
                 figure.x_axis,
                 figure.y_axis,
                 [],

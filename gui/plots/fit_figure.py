@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from gui.plots.crowd import MOST_MARKERS
 from gui.plots.figure import Figure
 from gui.plots.frame import Layer, Ranges, padded
-from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Rings
+from gui.plots.group_layers import Centres, NamedArrows, Regions
+from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Path, Rings
 from gui.plots.residuals import Residuals
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
 from model.analyses.regression import Regression
@@ -18,8 +21,9 @@ from model.descent.pace import Trace
 from model.descent.race import Race
 from model.display import Display, Owner
 from model.fitted import NumberModel
+from model.moments import Moment
 from model.text.equation import line_equation
-from model.view import Curve, Line, View
+from model.view import Curve, Line, Points, View
 
 LINE_NAMES: dict[Owner, str] = {
     "fit": "Best fit",
@@ -128,7 +132,16 @@ class Showing:
     def figure(self, cloud: Cloud, ranges: Ranges) -> Figure:
         view, display = self.analysis.view, self.display
         cloud, notes = self._moved(cloud)
-        under: list[Layer] = []
+        if self.frames and isinstance(moment := self.frames[0], Moment) and not self.arrived:
+            view, cloud = moment.view, _cloud_of(moment.view.points, cloud)
+            notes = [Rings(view.points, view.points.places(moment.rows), "text")]
+        under: list[Layer] = [Regions(view.regions, view.margins)] if view.regions else []
+        if view.zero:
+            under.append(Path(np.zeros(2), np.array(ranges[1]), "muted", 1.2, dashed=True))
+        if view.centres is not None:
+            notes.append(Centres(view.centres))
+        if view.arrows:
+            notes.append(NamedArrows(view.arrows))
         if display.bands and display.best and view.band and not self.frames:
             under += [Bands(view.band, group, self._fit_ink(group)) for group in range(view.lines)]
         if self.owner in self.curves and display.residuals != "none" and view.residuals:
@@ -141,7 +154,9 @@ class Showing:
         if display.my_line and "mine" in self.curves:
             over.append(Handles(display.my_line))
         groups: list[tuple[str, Ink | None]] = [
-            (name, group) for group, name in enumerate(view.group_names)
+            (name, group)
+            for group, name in enumerate(view.group_names)
+            if not view.y_axis.levels[1:]
         ]
         if groups and view.grouped_by:
             groups.insert(0, (view.grouped_by, None))
@@ -221,6 +236,18 @@ class Showing:
         ] if sampled else []
 
 
+def _cloud_of(points: Points, usual: Cloud) -> Cloud:
+    """The cloud that is already gathered, if these are its points."""
+    groups, known = points.groups, usual.points.groups
+    same = (
+        points.x is usual.points.x
+        and groups is not None
+        and known is not None
+        and (groups == known).all()
+    )
+    return usual if same else Cloud(points)
+
+
 def _is_emptier_on_the_right(cloud: Cloud, ranges: Ranges) -> bool:
     (x0, x1), (y0, y1) = ranges
     x, y = thinned(cloud.points.x, 300), thinned(cloud.points.y, 300)
@@ -229,14 +256,21 @@ def _is_emptier_on_the_right(cloud: Cloud, ranges: Ranges) -> bool:
 
 
 def all_of(view: View) -> Ranges:
-    extent = view.points.extent or view.extent
+    both = np.array([each for each in (view.points.extent, view.extent) if each])
+    extent = (
+        [(float(both[:, axis, 0].min()), float(both[:, axis, 1].max())) for axis in (0, 1)]
+        if len(both)
+        else None
+    )
     share = 0.15 if len(view.points) <= 30 else 0.05
     if not extent:
         return BLANK_RANGES
     across = (
         (-0.6, len(view.x_axis.levels) - 0.4) if view.x_axis.levels else padded(extent[0], share)
     )
-    return across, padded(extent[1], share)
+    return across, (-0.6, len(view.y_axis.levels) - 0.4) if view.y_axis.levels else padded(
+        extent[1], share
+    )
 
 
 def plain_figure(analysis: Analysis, display: Display) -> Figure:

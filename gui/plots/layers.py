@@ -112,6 +112,8 @@ class Graph:
         with np.errstate(all="ignore"):
             across, down = frame.across(x), frame.down(self.curve(x, self.group))
             bends = np.abs(np.diff(down, 2))
+            # From above the frame to below it in one stride is a pole, and is not joined up.
+            leaps = np.abs(np.diff((down > frame.height) * 1 - (down < 0))) == 2
         if (bends < 1e-3).all() and np.abs(down).max() < 1e5:
             across, down = across[[0, -1]], down[[0, -1]]
             if down[0] != down[1]:  # trimmed, as not every reader of SVG clips
@@ -120,6 +122,8 @@ class Graph:
                     across[0] + (ends - down[0]) * (across[1] - across[0]) / (down[1] - down[0]),
                     ends,
                 )
+        else:
+            down[1:][leaps] = np.nan
         if self.halo:
             painter.setPen(frame.theme.pen("paper", self.width + 2))
             shapes.draw_path(painter, frame, across, down)
@@ -201,6 +205,7 @@ class Arrow:
     dx: float
     dy: float
     length: float
+    ink: Ink = "text"
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if self.length > 9:
@@ -208,7 +213,7 @@ class Arrow:
             painter.rotate(
                 np.degrees(np.arctan2(-self.dy / frame.pixel[1], self.dx / frame.pixel[0]))
             )
-            painter.setPen(frame.theme.pen("text", 1.2))
+            painter.setPen(frame.theme.pen(self.ink, 1.2))
             painter.drawLine(QPointF(), tip := QPointF(self.length, 0))
             painter.drawPolyline([tip - QPointF(5, 3), tip, tip - QPointF(5, -3)])
 

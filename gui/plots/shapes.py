@@ -180,3 +180,12 @@ def draw_shading(
         shade.setAlphaF((level - 0.5) / VECTOR_SHADES)
         painter.fillPath(path, shade)
     painter.restore()
+
+
+def outlined(points: list[Floats], offsets: list[Array]) -> QPainterPath:
+    """Filled contours as a path: each is some rings, of which all but the first are holes."""
+    path = QPainterPath()
+    for corners, starts in zip(points, offsets, strict=True):
+        for ring in np.split(corners, starts[1:-1]):
+            path.addPolygon(polygon(*ring.T))
+    return path

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from gui.plots.figure import Figure
+from gui.plots.figure import Figure, Legend
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
+from gui.theme import Ink
 from model.arrays import Floats
+from model.classes.judging import Verdicts
 from model.fitted import Path as PenaltyPath
 from model.stats.diagnostics import Diagnostic
 from model.view import Axis
@@ -64,3 +66,61 @@ def penalty_figures(path: PenaltyPath, names: list[str]) -> tuple[Figure, Figure
         [Path(x, path.errors, "data"), Marks(x[best], path.errors[best], "fit", 3.5)],
     )
     return paths, errors
+
+
+def _dotted(x: Floats, y: Floats, ink: Ink = "data") -> tuple[Layer, ...]:
+    return Path(x, y, ink), Marks(x, y, ink, 3.0)
+
+
+def choosing_k_figures(choices: Floats, k: int) -> tuple[Figure, Figure]:
+    ks, across = choices[:, 0], padded((1.0, max(float(choices[-1, 0]), 2.0)))
+
+    def figure(title: str, name: str, values: Floats) -> Figure:
+        known = np.isfinite(values)
+        layers = (
+            *_dotted(ks[known], values[known]),
+            Marks(ks[known & (ks == k)], values[known & (ks == k)], "fit", 5.0),
+        )
+        span = min(float(values[known].min(initial=0)), 0.0), float(values[known].max(initial=0))
+        return Figure(
+            Axis("k", whole=True), Axis(name), (across, padded(span)), layers, title=title
+        )
+
+    return figure("Elbow", "inertia", choices[:, 1]), figure(
+        "Silhouette", "silhouette", choices[:, 2]
+    )
+
+
+def scree_figure(sizes: Floats, chance: Floats) -> Figure:
+    x = np.arange(1.0, min(len(sizes), 30) + 1)
+    layers = Path(x, chance[: len(x)], "fit", 1.4, dashed=True), *_dotted(x, sizes[: len(x)])
+    ranges = padded((1.0, float(x[-1]))), padded((0.0, float(max(sizes[0], chance[0]))))
+    legend: Legend = ("the data", "data"), ("by chance", "fit")
+    return Figure(
+        Axis("component", whole=True),
+        Axis("eigenvalue"),
+        ranges,
+        layers,
+        legend,
+        title="Scree plot with parallel analysis",
+        legend_right=True,
+    )
+
+
+def threshold_figures(verdicts: Verdicts, positive: str) -> tuple[Figure, Figure]:
+    """The ROC curve and the precision-recall curve of two classes."""
+    false, recall, precision = verdicts.curves()
+    unit, found = (padded((0.0, 1.0), 0.04),) * 2, Axis(f"recall of {positive}")
+    roc = (
+        Path(np.array([0.0, 1]), np.array([0.0, 1]), "muted", 1.0, dashed=True),
+        Path(false, recall, "data"),
+        Note(f"area {np.trapezoid(recall, false):.3f}"),
+    )
+    average = (
+        Path(recall, precision, "data"),
+        Note(f"average {np.diff(recall) @ precision[1:]:.3f}"),
+    )
+    return (
+        Figure(Axis("false-positive rate"), found, (unit[0], unit[1]), roc, title="ROC curve"),
+        Figure(found, Axis("precision"), (unit[0], unit[1]), average, title="Precision and recall"),
+    )

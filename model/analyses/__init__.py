@@ -1,12 +1,22 @@
 """The kinds of analysis. A method names the one that evaluates it."""
 
+from model.analyses.classification import Classification
+from model.analyses.clustering import Clustering
+from model.analyses.factoring import Factoring
+from model.analyses.logistic import Logistic
 from model.analyses.regression import Regression
 from model.analysis import USUAL, Analysis
 from model.display import Look
 from model.document import Document
 from model.methods import METHODS
 
-KINDS: dict[str, type[Analysis]] = {"regression": Regression}
+KINDS: dict[str, type[Analysis]] = {
+    "regression": Regression,
+    "logistic": Logistic,
+    "classification": Classification,
+    "clustering": Clustering,
+    "factoring": Factoring,
+}
 
 
 def analyse(document: Document, look: Look = USUAL, previous: Analysis | None = None) -> Analysis:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from model.analyses.plane import scatter_within
 from model.analysis import Analysis
 from model.arrays import Array, Floats
 from model.curves.library import LIBRARY
@@ -23,11 +24,16 @@ IDENTITY = Line(0.0, 0.0, 1.0, 1.0)
 
 class Section:
     def __init__(
-        self, analysis: Analysis, model: NumberModel | None, residuals: Floats | None
+        self,
+        analysis: Analysis,
+        model: NumberModel | None,
+        residuals: Floats | None,
+        classes: tuple[str, ...] = (),
     ) -> None:
         """With `residuals`, points are moved to where they would be if the others were held."""
         self._table, self._look, self._rows = analysis.document.table, analysis.look, analysis.rows
         self._roles = analysis.roles() if analysis.rows is not None else None
+        self._classes = classes  # given when the model predicts the chance of the second
         self._squares = "squares" in analysis.method.offers
         self.spec, self.model, self._residuals = analysis.spec, model, residuals
         predictors = self.spec.predictors
@@ -108,6 +114,13 @@ class Section:
         if not isinstance(response, Name):
             return Axis(label(response) if response else "", log=self._look.log_y)
         column = self._table[response.name]
+        if self._classes:
+            ends = self._classes if column.kind == "text" else tuple(map(float, self._classes))
+            return Axis(
+                f"chance of {column.name} = {self._classes[1]}",
+                column=None if column.expression or self.held else column.name,
+                ends=ends,
+            )
         return Axis(
             column.title,
             column.kind,
@@ -125,9 +138,7 @@ class Section:
             return self.x_axis.position(values)
         found = values if isinstance(values, Categories) else Categories.of(values)
         places = {level: place for place, level in enumerate(self.x_axis.levels)}
-        scatter = (
-            rows.ids * 0.6180339887498949 % 1 - 0.5
-        ) * 0.5  # so that points don't hide each other
+        scatter = scatter_within(rows.ids)
         return np.array([places.get(level, 0) for level in found.levels])[found.codes] + scatter
 
     def _level_column(
@@ -242,7 +253,7 @@ class Section:
         points = (
             self.points(model, self._rows, self._residuals) if self._rows is not None else NO_POINTS
         )
-        extent = None
+        extent = (points.extent[0], (0.0, 1.0)) if self._classes and points.extent else None
         if (
             model
             and self._rows is None
@@ -259,9 +270,11 @@ class Section:
             grouped_by=self.colour,
             band=self._band(model) if model and has_band else None,
             squares=self._squares and not y_axis.log,
-            residuals=not self.held or self.moves_points,
+            residuals=(not self.held or self.moves_points)
+            and not (self._classes and len(points) > 40),
             plain=not (
-                self.moves_points
+                self._classes
+                or self.moves_points
                 or self.held
                 or x_axis.log
                 or y_axis.log
@@ -282,6 +295,8 @@ class Section:
         elif model and residuals is not None and self.held:
             shown = {name: values for name, values in rows.columns.items() if name not in self.held}
             y = model.predict(model.held(len(rows), shown), len(rows)) + residuals
+        elif self._classes and len(rows) > 40:
+            y = y + scatter_within(rows.ids) / 8
         deviations = (
             rows.weights**-0.5
             if rows.weights is not None and self.spec.weights_are_deviations

@@ -11,7 +11,7 @@ from model.descent.optimisers import OPTIMISERS
 from model.descent.settings import SCALINGS
 from model.methods import METHODS
 
-COMMANDS = ("fit", "predict")
+COMMANDS = ("fit", "predict", "classify", "cluster", "factors")
 SEPARATOR_NAMES = {
     "comma": ",",
     "semicolon": ";",
@@ -38,6 +38,17 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         commands = parser.add_subparsers(dest="command", prog="leastwise", metavar="COMMAND")
         _fit(commands.add_parser("fit", help="fit a model to a table"))
         _predict(commands.add_parser("predict", help="apply a saved model to a table"))
+        _classify(
+            commands.add_parser(
+                "classify", help="compare five classifiers, on measurements or on text"
+            )
+        )
+        _structure(
+            commands.add_parser("cluster", help="find clusters of rows, by k-means"), ["k-means"]
+        )
+        _structure(
+            commands.add_parser("factors", help="find factors behind columns"), ["factors", "pca"]
+        )
     else:
         parser.add_argument("file", nargs="?", type=Path)
         parser.set_defaults(command=None)
@@ -52,7 +63,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     )
     model.add_argument("-x", metavar="COLUMN", action="append", default=[], help="a predictor")
     model.add_argument("--formula", metavar="F", help='in place of -x and -y: "y ~ log(a) + b*c"')
-    model.add_argument("--method", choices=METHODS, help="default: ols")
+    model.add_argument(
+        "--method",
+        choices=[key for key, m in METHODS.items() if m.analysis in ("regression", "logistic")],
+        help="default: ols",
+    )
     model.add_argument(
         "--degree",
         type=_between(1, limits.POWER, int),
@@ -133,11 +148,62 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="for momentum and Adam (default: 0.9)",
     )
     descent.add_argument("--batch", type=_count, metavar="N", help="the rows in a mini-batch")
+    exports = _exports(parser)
+    exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
+    exports.add_argument("--trace", type=Path, metavar="D.csv", help="every step of the descent")
+
+
+def _classify(parser: argparse.ArgumentParser) -> None:
+    _table(parser)
+    parser.add_argument("-y", metavar="LABEL", required=True, help="the column of classes")
+    features = parser.add_mutually_exclusive_group(required=True)
+    features.add_argument(
+        "-x", metavar="COLUMN", action="append", default=[], help="a measurement or a category"
+    )
+    features.add_argument("--text", metavar="COLUMN", help="a column of texts")
+    parser.add_argument("--folds", type=_between(2, 1000, int), default=5, metavar="K")
+    methods = [
+        key.removesuffix("-classifier")
+        for key, m in METHODS.items()
+        if m.analysis == "classification"
+    ]
+    parser.add_argument(
+        "--method", choices=methods, help="the one to keep (default: the best by macro F1)"
+    )
+    parser.add_argument("--strength", type=_positive, metavar="S", help="its C, alpha or smoothing")
+    parser.add_argument(
+        "--regulariser", choices=["l2", "l1", "elasticnet"], default="l2", help="SGD's penalty"
+    )
+    parser.add_argument(
+        "--tokens",
+        choices=["words", "characters"],
+        help="default: characters for scripts without spaces",
+    )
+    parser.add_argument("--counts", action="store_true", help="plain counts, and not tf-idf")
+    _exports(parser)
+
+
+def _structure(parser: argparse.ArgumentParser, methods: list[str]) -> None:
+    _table(parser)
+    parser.add_argument(
+        "-x", metavar="COLUMN", action="append", default=[], help="default: every measurement"
+    )
+    parser.add_argument(
+        "-k", type=_between(1, 1000, int), required=True, metavar="N", help="how many to find"
+    )
+    parser.add_argument("--method", choices=methods, default=methods[0])
+    if "factors" in methods:
+        parser.add_argument(
+            "--no-rotation", action="store_true", help="leave out the varimax rotation"
+        )
+    _exports(parser)
+
+
+def _exports(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     exports = parser.add_argument_group("exports")
     exports.add_argument("--save", type=Path, metavar="M.json", help="the model")
     exports.add_argument("--plot", type=Path, metavar="P.png|svg|pdf", help="the plot")
-    exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
-    exports.add_argument("--trace", type=Path, metavar="D.csv", help="every step of the descent")
+    return exports
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:

@@ -9,10 +9,12 @@ from typing import Protocol
 import numpy as np
 
 from model.analyses import analyse
+from model.analyses.classification import Classification
 from model.analyses.regression import Regression
 from model.analysis import Analysis
-from model.commands.specs import spec_for
+from model.commands.specs import classifier_spec, spec_for, structure_spec
 from model.descent.race import Course, Race
+from model.descent.run import Run
 from model.descent.settings import Settings
 from model.descent.tables import save_steps
 from model.document import Document
@@ -23,6 +25,7 @@ from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
 from model.notices import Refusal
 from model.prediction import predict_document
+from model.spec import Spec
 
 
 class Drawing(Protocol):
@@ -37,24 +40,47 @@ Draw = Callable[[], Drawing]
 
 
 def fit(arguments: Namespace, draw: Draw) -> None:
-    for export in (arguments.save, arguments.plot, arguments.gif, arguments.trace):
-        if export and export.resolve() == arguments.file.resolve():
-            raise Refusal(f"{export.name} is the file being read; export under another name.")
-    document = _open(arguments)
-    analysis = analyse(document.with_spec(spec_for(document, arguments)))
-    if not analysis.training or not analysis.model:
-        raise Refusal(f"{arguments.file.name}: {analysis.problem or 'it holds no data to fit.'}")
+    analysis = _analyse(arguments, spec_for)
     race = _descend(analysis, arguments)
-    run = race.runs[0] if race else None
-    if arguments.plot:
-        draw().save_plot(analysis, arguments.plot)
     if race and arguments.gif:
         draw().save_animation(analysis, race, arguments.gif)
     if race and arguments.trace:
         save_steps(arguments.trace, race)
+    _deliver(analysis, arguments, draw, race.runs[0] if race else None)
+
+
+def classify(arguments: Namespace, draw: Draw) -> None:
+    analysis = _analyse(arguments, classifier_spec)
+    assert isinstance(analysis, Classification)
+    _deliver(analysis if arguments.method else analysis.best(), arguments, draw)
+
+
+def find_structure(arguments: Namespace, draw: Draw) -> None:
+    _deliver(_analyse(arguments, structure_spec), arguments, draw)
+
+
+def _analyse(arguments: Namespace, spec_of: Callable[[Document, Namespace], Spec]) -> Analysis:
+    for name, export in vars(arguments).items():
+        if (
+            name != "file"
+            and isinstance(export, Path)
+            and export.resolve() == arguments.file.resolve()
+        ):
+            raise Refusal(f"{export.name} is the file being read; export under another name.")
+    document = _open(arguments)
+    analysis = analyse(document.with_spec(spec_of(document, arguments)))
+    if not analysis.training or not analysis.model:
+        raise Refusal(f"{arguments.file.name}: {analysis.problem or 'it holds no data to fit.'}")
+    return analysis
+
+
+def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | None = None) -> None:
+    said = (summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run)
+    if arguments.plot:
+        draw().save_plot(analysis, arguments.plot)
     if arguments.save:
         save_model(arguments.save, analysis)
-    print((summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run))
+    print(said)
 
 
 def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
@@ -69,7 +95,8 @@ def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
     given = {name: value for name, value in given.items() if value is not None}
     if not (set(given) - {"seed"} or arguments.gif or arguments.trace):
         return None
-    assert isinstance(analysis, Regression)
+    if not isinstance(analysis, Regression):
+        raise Refusal(f"Gradient descent does not apply to the method {analysis.spec.method}.")
     return Course(analysis).race((Settings(**given),))
 
 
@@ -85,7 +112,13 @@ def predict(arguments: Namespace, draw: Draw) -> None:
         print(summary.notices_text(notices), file=sys.stderr)
 
 
-COMMANDS = {"fit": fit, "predict": predict}
+COMMANDS = {
+    "fit": fit,
+    "predict": predict,
+    "classify": classify,
+    "cluster": find_structure,
+    "factors": find_structure,
+}
 
 
 def _open(arguments: Namespace) -> Document:

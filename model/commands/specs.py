@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from model.choosing import default_predictor, default_response
+from model.choosing import default_predictor, default_response, measurements
 from model.curves.equations import with_curve
 from model.design.expression import Expression, Name, renamed
 from model.design.formula import with_formula
@@ -16,7 +16,7 @@ from model.files.project import is_project
 from model.methods import METHODS
 from model.modelling import with_lines_for, with_parameter
 from model.notices import Refusal
-from model.spec import Spec
+from model.spec import Spec, plain_term
 from model.table import Table, match_name
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ SETTINGS = {
     "penalty": "penalty",
     "mix": "mix",
     "test": "split",
-    "folds": "split",
+    "folds": "folds",
 }
 
 
@@ -73,6 +73,8 @@ def spec_for(document: Document, arguments: Namespace) -> Spec:
         weights = _pointing(
             "--sd" if arguments.sd else "--weights", lambda: _expression(text, table, spec)
         )
+        if "weights" not in METHODS[spec.method].offers:
+            raise Refusal(f"Weights do not apply to the method {spec.method}.")
         spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
     if arguments.degree:
         numeric = [
@@ -86,6 +88,50 @@ def spec_for(document: Document, arguments: Namespace) -> Spec:
         for name in numeric:
             spec = spec.with_degree(name, arguments.degree)
     return spec
+
+
+def classifier_spec(document: Document, arguments: Namespace) -> Spec:
+    table = document.table
+    label, names = (
+        table.find(arguments.y).name,
+        [table.find(name).name for name in arguments.x or [arguments.text]],
+    )
+    if label in names:
+        raise Refusal(f"“{label}” can't be both the label and what it is told from.")
+    if arguments.text and table[names[0]].kind != "text":
+        raise Refusal(
+            f"--text needs a column of text, and “{names[0]}” holds {table[names[0]].kind}s."
+        )
+    if arguments.strength and not arguments.method:
+        raise Refusal("--strength means something else to each classifier, so it needs --method.")
+    method = {"logistic": "logistic-classifier", None: "naive-bayes"}.get(
+        arguments.method, arguments.method
+    )
+    settings = {
+        name: vars(arguments)[name] for name in ("folds", "strength", "regulariser", "tokens")
+    }
+    return replace(
+        Spec.of(label, *dict.fromkeys(names)),
+        method=method,
+        text=bool(arguments.text),
+        tfidf=not arguments.counts,
+        seed=arguments.seed or 0,
+        **settings,
+    )
+
+
+def structure_spec(document: Document, arguments: Namespace) -> Spec:
+    names = dict.fromkeys(document.table.find(name).name for name in arguments.x) or measurements(
+        document.table
+    )
+    rotate = not vars(arguments).get("no_rotation")
+    return Spec(
+        method=arguments.method,
+        terms=tuple(map(plain_term, names)),
+        k=arguments.k,
+        rotate=rotate,
+        seed=arguments.seed or 0,
+    )
 
 
 def _with_parameters(spec: Spec, arguments: Namespace) -> Spec:

@@ -20,7 +20,7 @@ DRAWN_ROWS = 200
 class CurveLoss(Objective):
     """On a large table it is the loss of a sample, about the sample's own minimum."""
 
-    convex = False
+    convex = quadratic = False
     model: CurveModel
 
     def __init__(self, fit: Fit, rows: Rows, scaling: Scaling | None) -> None:

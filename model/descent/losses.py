@@ -11,8 +11,9 @@ from model.descent.settings import Scaling
 from model.design.encoder import round_centre
 from model.design.rows import Rows
 from model.design.solver import triangle_of
-from model.fitted import Fit
+from model.fitted import Fit, NumberModel
 from model.linear import LinearModel
+from model.methods.logistic import LogisticModel, chance, log_loss
 from model.notices import Refusal
 
 EXACT_ROWS = 20_000  # past this, the absolute loss that is drawn is taken from so many
@@ -76,7 +77,7 @@ class AbsoluteLoss(Objective):
     """The mean absolute error. Its minimum is not the least-squares fit, so it is found first."""
 
     loss_name = "loss (MAE)"
-    smooth = False
+    smooth = quadratic = False
 
     def __init__(self, fit: Fit, rows: Rows, scaling: Scaling | None) -> None:
         if fit.factor is None:
@@ -107,11 +108,6 @@ class AbsoluteLoss(Objective):
             float(weights @ (np.abs(matrix @ offset - residuals) - np.abs(residuals)))
         ) / len(weights)
 
-    def excesses(self, offsets: Floats) -> Floats:
-        flat = offsets.reshape(-1, offsets.shape[-1])
-        losses = self.losses_on(self.rows, np.vstack([np.zeros(flat.shape[1]), flat]))
-        return np.abs(losses[1:] - losses[0]).reshape(offsets.shape[:-1])
-
     def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
         matrix, residuals, weights = self.linearised(rows.sample(2_000))
         return np.abs(offsets @ matrix.T - residuals) @ weights / (weights.sum() or np.nan)
@@ -133,3 +129,61 @@ def _least_absolute(matrix: Floats, y: Floats, weights: Floats) -> Floats:
     nearest = np.argpartition(np.abs(y - matrix @ best), len(best) - 1)[: len(best)]
     corner = np.linalg.lstsq(matrix[nearest], y[nearest])[0]
     return corner if weights @ np.abs(y - matrix @ corner) <= loss else best
+
+
+class LogLoss(Objective):
+    """The mean log loss of a logistic regression. It is never steeper than a quarter of the
+    squared.
+    """
+
+    loss_name = "log loss"
+    quadratic = False
+    model: LogisticModel
+
+    def __init__(self, fit: Fit, rows: Rows, scaling: Scaling | None) -> None:
+        assert isinstance(fit.model, LogisticModel)
+        design = fit.model.encoder.design(rows.columns, len(rows))
+        super().__init__(fit.model, rows, triangle_of(design, rows.y, 0.0, None)[:-1, :-1], scaling)
+        self.root = self.root / 2
+        self._matrix, self._log_odds = self._parts(rows)
+        self.least_loss = float(log_loss(self._log_odds, rows.y).mean())
+        chances = chance(self._log_odds)
+        self._near = triangular(
+            self._matrix * np.sqrt(chances * (1 - chances) / len(rows))[:, None]
+        )
+
+    def _parts(self, rows: Rows) -> tuple[Floats, Floats]:
+        matrix = self.model.jacobian(rows.columns, len(rows))
+        return matrix @ self.backward, matrix @ self.model.coefficients
+
+    def gradient(self, offset: Floats, batch: Ids | None = None) -> Floats:
+        rows = slice(None) if batch is None else batch
+        misses = chance(self._log_odds[rows] + self._matrix[rows] @ offset) - self.rows.y[rows]
+        return misses @ self._matrix[rows] / len(misses)
+
+    def excess(self, offset: Floats) -> float:
+        # Near the minimum a difference of losses cancels, and the bowl there is the better guide.
+        near = float(np.square(self._near @ offset).sum()) / 2
+        if near < (1e-9 if len(self.rows) <= EXACT_ROWS else 1e-3):
+            return near
+        step = len(self.rows) // EXACT_ROWS + 1
+        log_odds, y = self._log_odds[::step], self.rows.y[::step]
+        return abs(
+            float(
+                (
+                    log_loss(log_odds + self._matrix[::step] @ offset, y) - log_loss(log_odds, y)
+                ).mean()
+            )
+        )
+
+    def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
+        rows = rows.sample(1_000)
+        matrix, log_odds = self._parts(rows)
+        return log_loss(log_odds + offsets @ matrix.T, rows.y).mean(axis=1)
+
+    def offset_of_model(self, model: NumberModel) -> Floats:
+        assert isinstance(model, LogisticModel)
+        matrix, log_odds = self._parts(self.sample)
+        return np.linalg.lstsq(
+            matrix, np.nan_to_num(model.log_odds(self.sample.columns, len(self.sample)) - log_odds)
+        )[0]

@@ -23,6 +23,7 @@ class Objective(ABC):
     loss_name = "loss (½ MSE)"
     convex = True
     smooth = True
+    quadratic = True
     least_loss: float
 
     def __init__(
@@ -78,9 +79,11 @@ class Objective(ABC):
     def excess(self, offset: Floats) -> float:
         """How far the loss is above its minimum."""
 
-    @abstractmethod
     def excesses(self, offsets: Floats) -> Floats:
         """The same for many points, quickly enough to draw; perhaps from a sample of the rows."""
+        flat = offsets.reshape(-1, offsets.shape[-1])
+        losses = self.losses_on(self.rows, np.vstack([np.zeros(flat.shape[1]), flat]))
+        return np.abs(losses[1:] - losses[0]).reshape(offsets.shape[:-1])
 
     @abstractmethod
     def losses_on(self, rows: Rows, offsets: Floats) -> Floats: ...

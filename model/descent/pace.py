@@ -4,6 +4,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from model.moments import Moments
 from model.notices import Notice
 
 SECONDS = 5.0
@@ -33,6 +34,10 @@ class Pace:
     """Most of a run's steps move the line by less than a pixel, so those are hurried through."""
 
     def __init__(self, trace: Trace) -> None:
+        if isinstance(trace, Moments):
+            self.seconds = trace.seconds_a_step * trace.last_step
+            self._times, self._steps = np.array([0, self.seconds]), np.array([0.0, trace.last_step])
+            return
         last, visible = trace.last_step, max(trace.visible_steps, 1)
         self.seconds = min(SECONDS, SLOWEST_STEP * last)
         # The first steps are the largest, so they get the most time.

@@ -8,12 +8,13 @@ from model.analyses.regression import Regression
 from model.arrays import Floats
 from model.curves.model import CurveModel
 from model.descent.curves import CurveLoss, SolverRun
-from model.descent.losses import AbsoluteLoss, SquaredLoss
+from model.descent.losses import AbsoluteLoss, LogLoss, SquaredLoss
 from model.descent.objective import Objective
 from model.descent.run import Frame, Run
 from model.descent.settings import SCALINGS, Scaling, Settings
 from model.descent.tuning import round_down, tuned
 from model.descent.verdict import verdict
+from model.methods.logistic import LogisticModel
 from model.notices import Notice, Refusal
 from model.results import Entry, Heading, Sheet
 from model.text.numbers import rounded
@@ -22,6 +23,7 @@ from model.text.phrases import listing
 Start = Callable[[Objective], Floats]
 Lesson = Literal["optimisers", "rates", "scaling"]
 MOST_RUNS = 4
+LOSSES: dict[type, Callable[..., Objective]] = {CurveModel: CurveLoss, LogisticModel: LogLoss}
 RATE_VERDICTS = {"converged": "about right", "out_of_steps": "too small", "diverged": "too large"}
 
 
@@ -114,7 +116,7 @@ class Course:
         )
         if key not in self._objectives:
             linear = AbsoluteLoss if settings.loss == "absolute" else SquaredLoss
-            kind = CurveLoss if isinstance(self._fit.model, CurveModel) else linear
+            kind = LOSSES.get(type(self._fit.model), linear)
             self._objectives[key] = kind(self._fit, self._rows, key[1])
         return self._objectives[key]
 

@@ -124,7 +124,7 @@ class Run:
         objective = self.objective
         if not objective.smooth:
             return excess <= 1e-7 * objective.least_loss + 1e-9 * self._spread
-        if excess <= ((EXACT if objective.convex else 1e-7) * self._spread) ** 2 / 2:
+        if excess <= ((EXACT if objective.quadratic else 1e-8) * self._spread) ** 2 / 2:
             return True
         if self.is_exact or excess > 1e-4 * self._spread**2:
             return False
@@ -149,12 +149,12 @@ class Run:
         else:
             left = (2 * max(excess, 0)) ** 0.5
             near = (
-                left <= (1e-6 if objective.convex else 1e-5) * self._spread
+                left <= (1e-6 if objective.quadratic else 1e-5) * self._spread
                 if self.is_exact
                 else left <= 0.01 * float(objective.sample.y.std())
             )
         plain = self.asked.optimiser == "batch" and self.is_exact and not self.settings.decay
-        if not near and plain and objective.convex and self.rate * objective.curvatures[0] > 2:
+        if not near and plain and objective.quadratic and self.rate * objective.curvatures[0] > 2:
             return "diverged"  # only slowly, so far
         return "converged" if near else "out_of_steps"
 

@@ -43,9 +43,9 @@ class Surface:
         angles = np.linspace(0, 2 * np.pi, SPOKES + 1)
         triangle = triangular(self.objective.root[:, self.pair])
         spokes = np.linalg.solve(triangle, np.array([np.cos(angles), np.sin(angles)])).T
-        if self.objective.smooth:
+        if self.objective.quadratic or not self.objective.convex:
             return self.minimum + RINGS[:, None, None] * (2 * self._reach) ** 0.5 * spokes
-        radii = np.geomspace(0.01, 8, 14) * (self._reach + self.objective.least_loss)
+        radii = np.geomspace(0.01, 12, 16) * (self._reach + self.objective.least_loss)
         along = self.excesses(self.minimum + radii[:, None, None] * spokes)
         found = np.array(
             [

@@ -45,6 +45,8 @@ def _rate(settings: Settings, objective: Objective, start: Floats) -> float:
         rate = min(
             rate, 0.5 / (steepest + float(lengths @ lengths / lengths.sum()) / settings.batch)
         )
+    if objective.smooth and objective.convex and not objective.quadratic:
+        rate = max(rate, 0.5 / steepest) if not settings.batch else rate  # it flattens on the way
     if not objective.convex:  # away from the minimum it may be steeper
         rate = min(rate, 0.5 / steepest)
     if not objective.smooth:  # the gradient has no size of its own, so the rate carries the units
@@ -75,8 +77,8 @@ def _steps(settings: Settings, objective: Objective, rate: float) -> int:
         )
     if not objective.convex:
         return 3_000
-    if not objective.smooth:
-        return round(min(max(ROW_VISITS / rows, 300), 5_000))
+    if not objective.quadratic:
+        return round(min(max(ROW_VISITS / rows, 300), 20_000 if objective.smooth else 5_000))
     if settings.optimiser != "batch" or settings.decay:
         return 2 * HOPELESS_STEPS
     shrink = float(np.abs(1 - min(rate, 4 / objective.curvatures[0]) * objective.curvatures).max())

@@ -39,7 +39,7 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
             f"The descent diverged: at rate {rate} each step overshoots the minimum by more than"
             " the last."
         )
-        if run.asked.optimiser == "batch" and objective.smooth and objective.convex:
+        if run.asked.optimiser == "batch" and objective.quadratic:
             text += (
                 f" Rates below {rounded(2 / objective.curvatures[0], 3)} are stable here, such as"
                 f" {rounded(safe)}."

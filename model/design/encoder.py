@@ -6,7 +6,7 @@ high powers of years well conditioned; `expansion` leads back to the table's own
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,9 +16,9 @@ import numpy as np
 from model import limits, progress
 from model.arrays import Array, Floats, thinned
 from model.design import pairs
-from model.design.expression import NEGATION, Expression, Name, evaluate, label
+from model.design.expression import NEGATION, Expression, Name, evaluate, label, names_in
 from model.design.pairs import Pair
-from model.design.rows import Categories, Columns, Rows
+from model.design.rows import Categories, Columns, Input, Rows
 from model.notices import Refusal
 from model.spec import Factor, Spec, Term
 
@@ -77,6 +77,22 @@ class Encoder:
             replace(v, centre=0.0) if i in fixed else v for i, v in enumerate(self.variables)
         )
         return Encoder(tuple(variables), tuple(products))
+
+    def is_whole(self, inputs: Mapping[str, Input]) -> bool:
+        """Whether it can work on such columns, as it may not if it came from a damaged file."""
+        variables = self.variables
+        factors = [factor for product in self.products for factor in product]
+        used = [(v, name) for v in variables for name in names_in(v.expression)]
+        return (
+            all(v.scale > 0 and name in inputs for v, name in used)
+            and all(
+                inputs[n].kind != "text" or (v.levels and v.expression == Name(n)) for v, n in used
+            )
+            and all(0 <= index < len(variables) and n >= 0 for index, n in factors)
+            and all(n < len(variables[i].levels or range(limits.POWER + 1)) for i, n in factors)
+            and 0 < len(self.products) <= limits.TERMS
+            and self.keeping(list(self.products)) == self
+        )
 
     @property
     def has_intercept(self) -> bool:

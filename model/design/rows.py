@@ -51,6 +51,10 @@ class Input:
     high: float = 0.0
     levels: tuple[str, ...] = ()
 
+    @property
+    def is_constant(self) -> bool:
+        return len(self.levels) == 1 if self.kind == "text" else self.low == self.high
+
 
 @dataclass(frozen=True)
 class Rows:

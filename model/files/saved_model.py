@@ -8,6 +8,7 @@ import numpy as np
 from model import limits
 from model.analysis import Analysis
 from model.arrays import Ids
+from model.classes.classifier import Classifier
 from model.curves.model import CurveModel
 from model.files import plain
 from model.files.reading.errors import reading
@@ -15,10 +16,27 @@ from model.files.writing import write_text
 from model.fitted import Model
 from model.linear import LinearModel
 from model.methods import METHODS
+from model.methods.factors import Factors
+from model.methods.k_means import Clusters
+from model.methods.logistic import LogisticModel
 from model.notices import Refusal
 
 FORMAT, VERSION = "leastwise-model", 1
-KINDS: dict[str, type[Model]] = {"linear": LinearModel, "curve": CurveModel}
+KINDS: dict[str, type[Model]] = {
+    "linear": LinearModel,
+    "curve": CurveModel,
+    "logistic": LogisticModel,
+    "classifier": Classifier,
+    "clusters": Clusters,
+    "factors": Factors,
+}
+KINDS_FOR = {
+    "regression": ("linear", "curve"),
+    "logistic": ("logistic",),
+    "classification": ("classifier",),
+    "clustering": ("clusters",),
+    "factoring": ("factors",),
+}
 
 
 def save_model(path: Path, analysis: Analysis) -> None:
@@ -61,7 +79,10 @@ def restored(content: dict[str, Any]) -> Model:
     described = set(spec.columns) <= set(inputs) and all(
         (i.kind == "text") == isinstance(i.typical, str) for i in inputs.values()
     )
-    if not (spec.method in METHODS and described and model.is_whole()):
+    expected = (
+        spec.method in METHODS and content["kind"] in KINDS_FOR[METHODS[spec.method].analysis]
+    )
+    if not (expected and described and model.is_whole()):
         raise plain.Damaged("its parts do not agree")
     return model
 

@@ -76,7 +76,7 @@ def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:
         for key, values in predictions.columns.items()
     }
     result: dict[str, Any] = {
-        "n": sum(value is not None for value in columns["value"]),
+        "n": sum(value is not None for value in next(iter(columns.values()))),
         "notices": _notices(notices),
         "predictions": [
             dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
@@ -99,6 +99,9 @@ def sheet_text(sheet: Sheet) -> str:
     widths = [max(map(_width, cells)) for cells in zip(*grid, strict=True)]
     lines = [] if sheet.columns else [sheet.title]
     for name, *cells in grid:
+        if sheet.prose:
+            lines.append(f"{name}  {cells[0]}")
+            continue
         padded = (
             " " * (w - _width(cell)) + cell for cell, w in zip(cells, widths[1:], strict=True)
         )

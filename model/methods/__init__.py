@@ -4,9 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from model.methods import curve, huber, least_squares, penalised
+from model.methods import (
+    classifiers,
+    curve,
+    factors,
+    huber,
+    k_means,
+    least_squares,
+    logistic,
+    penalised,
+)
 
-NUMBER = "Predict a number"
+NUMBER, CLASS, STRUCTURE = "Predict a number", "Predict a class", "Find structure"
 
 
 @dataclass(frozen=True)
@@ -15,15 +24,25 @@ class Method:
 
     label: str
     purpose: str
-    analysis: str  # the kind of analysis that evaluates it
-    # From a spec and rows; in a drag, also from the previous result, to skip any search.
+    analysis: str  # the kind of analysis that evaluates it, and calls `fit`
     fit: Callable[..., Any]
     offers: frozenset[str]
 
 
 def _regression(label: str, fit: Callable[..., Any], offers: str) -> Method:
-    common = "response weights split diagnostics compare predict"
+    common = "response weights split folds diagnostics compare predict"
     return Method(label, NUMBER, "regression", fit, frozenset(f"{common} {offers}".split()))
+
+
+def _classifier(label: str, offers: str = "") -> Method:
+    common = "response classes strength folds predict"
+    return Method(
+        label, CLASS, "classification", classifiers.fit, frozenset(f"{common} {offers}".split())
+    )
+
+
+def _other(label: str, purpose: str, analysis: str, fit: Callable[..., Any], offers: str) -> Method:
+    return Method(label, purpose, analysis, fit, frozenset(f"predict {offers}".split()))
 
 
 METHODS = {
@@ -35,4 +54,15 @@ METHODS = {
     "lasso": _regression("Lasso", penalised.fit, "formula squares penalty"),
     "elastic-net": _regression("Elastic net", penalised.fit, "formula squares penalty mix"),
     "huber": _regression("Huber (for outliers)", huber.fit, "formula"),
+    "logistic": _other(
+        "Logistic regression", CLASS, "logistic", logistic.fit, "response formula intervals descent"
+    ),
+    "naive-bayes": _classifier("Naive Bayes"),
+    "linear-svc": _classifier("Linear SVC"),
+    "sgd": _classifier("SGD", "steps regulariser"),
+    "passive-aggressive": _classifier("Passive-aggressive", "steps"),
+    "logistic-classifier": _classifier("Logistic classifier"),
+    "k-means": _other("k-means clusters", STRUCTURE, "clustering", k_means.fit, "k steps clusters"),
+    "factors": _other("Factor analysis", STRUCTURE, "factoring", factors.fit, "k factors rotate"),
+    "pca": _other("Principal components", STRUCTURE, "factoring", factors.fit, "k factors"),
 }

@@ -8,6 +8,7 @@ from model.analyses.section import LOGARITHMS, Section
 from model.design.expression import Call, Expression, Name, label, names_in
 from model.fitted import NumberModel
 from model.linear import LinearModel
+from model.methods.logistic import LogisticModel
 from model.notices import Undefined
 from model.stats.terms import TermRow
 from model.text.numbers import rounded, value_text
@@ -197,3 +198,40 @@ def _held(model: NumberModel, section: Section) -> str:
         )
         held = held and f"with {held}"
     return "".join(f", {part}" for part in (*same, held) if part)
+
+
+def odds_sentence(model: LogisticModel, terms: list[TermRow], section: Section) -> str:
+    along, encoder = section.along, model.encoder
+    if model.unbounded:
+        return (
+            f"Where the classes are separated, the chance of {model.event} is all or nothing, and"
+            " no odds can be put on it."
+        )
+    kept = [
+        t for t, (_, estimate) in zip(terms, model.estimates, strict=True) if estimate is not None
+    ]
+    own = [
+        (p, t)
+        for p, t in zip(encoder.products, kept, strict=True)
+        if any(along in names_in(encoder.variables[i].expression) for i, _ in p)
+    ]
+    if len(own) != 1 or len(own[0][0]) > 1 or not isinstance((term := own[0][1]).estimate, float):
+        return (
+            f"The curve is the chance of {model.event}{_held(model, section)}; no single odds"
+            " ratio describes it."
+        )
+    (index, number), ratio = own[0][0][0], rounded(math.exp(min(term.estimate, 700)), 3)
+    levels = encoder.variables[index].levels
+    step = (
+        f"Against {levels[0]}, {along} = {levels[number]}"
+        if levels
+        else f"Each extra unit of {term.name}"
+    )
+    doubt = (
+        ", but these data can't tell that from no change"
+        if isinstance(term.p_value, float) and term.p_value > 0.05
+        else ""
+    )
+    return (
+        f"{step} goes with {ratio} times the odds of {model.event}{_held(model, section)}{doubt}."
+    )

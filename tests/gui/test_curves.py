@@ -60,7 +60,7 @@ def test_typing_an_equation_and_dragging_a_point(app):
 def test_a_suggestion_is_one_click_from_being_fitted(app):
     app.push(app.window.model.curve.suggest)
     table = app.window.tabs.currentWidget().table
-    QTest.mouseClick(table, LEFT, PLAIN, QPoint(20, table.height() // len(table.texts()) * 3 + 5))
+    QTest.mouseClick(table, LEFT, PLAIN, QPoint(20, (table.fontMetrics().height() + 5) * 3 + 5))
     app.settle()
     assert app.window.model.curve.library.currentText() == table.texts()[3][0]
 

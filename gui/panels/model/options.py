@@ -10,7 +10,9 @@ from model import limits, modelling
 from model.analyses.regression import Regression
 from model.design.formula import formula_text, with_formula
 from model.methods import METHODS
+from model.methods.classifiers import STRENGTHS
 from model.spec import Spec
+from model.text.numbers import exact
 
 SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.5)
 FOLDS = (0, 3, 5, 10, 20)
@@ -56,15 +58,32 @@ class Options(QWidget):
             "a whole number", lambda seed: 0 <= seed < 2**53 and seed % 1 == 0, optional=False
         )
         self.seed.entered.connect(lambda seed: change(seed=int(seed)))
+        self.strength = controls.NumberField("a number above zero", lambda strength: strength > 0)
+        self.strength.entered.connect(lambda strength: change(strength=strength))
+        self.lists = {
+            "regulariser": controls.Choice({"l2": "l2", "l1": "l1", "elasticnet": "elastic net"}),
+            "tokens": controls.Choice(
+                {None: "automatic", "words": "words", "characters": "characters"}
+            ),
+            "tfidf": controls.Choice({True: "tf-idf", False: "counts"}),
+            "rotate": controls.Choice({True: "varimax", False: "none"}),
+        }
+        for key, choice in self.lists.items():
+            choice.chosen.connect(lambda value, key=key: change(**{key: value}))
         # Each row's label, its control, and what the method must offer for it to show.
         self._rows: list[tuple[str, QWidget, str]] = [
             ("Degree", controls.holding(controls.row(self.degree, self._degree_shown)), "degree"),
             ("", self.intercept, "formula"),
             ("Weights", self.weights, "weights"),
             ("Errors", self.errors, "errors"),
+            ("Strength", self.strength, "strength"),
+            ("Penalty", self.lists["regulariser"], "regulariser"),
+            ("Terms", self.lists["tokens"], "text"),
+            ("Weighting", self.lists["tfidf"], "text"),
+            ("Rotation", self.lists["rotate"], "rotate"),
             ("Lasso share", self.mix, "mix"),
             ("Test rows", self.test, "split"),
-            ("Folds", self.folds, "split"),
+            ("Folds", self.folds, "folds"),
             ("Seed", self.seed, "seed"),
         ]
         self._form = controls.form({name: field for name, field, _ in self._rows}, 10)
@@ -86,13 +105,24 @@ class Options(QWidget):
     def _refresh(self) -> None:
         document = self._workspace.document
         spec, along = document.spec, self._along
-        offers = set(METHODS[spec.method].offers)
+        offers = set(METHODS[spec.method].offers) | (self._workspace.analysis.offers & {"text"})
         if along and spec.degree(along) and "formula" in offers:
             offers.add("degree")
             self.degree.show_value(spec.degree(along))
             self._degree_shown.setText(str(spec.degree(along)))
-        if spec.test or spec.folds or "penalty" in offers:
+        if spec.test or spec.folds or offers & {"penalty", "classes", "k", "curve"}:
             offers.add("seed")
+        if "regulariser" in offers and spec.regulariser == "elasticnet":
+            offers.add("mix")
+        if "strength" in offers:
+            name, *usual = STRENGTHS[spec.method]
+            self._form.labelForField(self.strength).setProperty("text", name)
+            self.strength.setPlaceholderText(
+                f"auto: {exact(usual['text' in offers], controls.decimal_mark())}"
+            )
+            self.strength.set_value(spec.strength)
+        for key, choice in self.lists.items():
+            choice.set_value(getattr(spec, key))
         for _, field, needed in self._rows:
             self._form.setRowVisible(field, needed in offers)
         self.formula.setVisible("formula" in offers)
@@ -106,7 +136,11 @@ class Options(QWidget):
         self.test.set_value(spec.test)
         self.folds.offer(
             {
-                folds: f"{folds}-fold" if folds else "no cross-validation"
+                folds: f"{folds}-fold"
+                if folds
+                else "usual (5)"
+                if "classes" in offers
+                else "no cross-validation"
                 for folds in sorted({*FOLDS, spec.folds})
             }
         )

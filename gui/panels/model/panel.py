@@ -8,6 +8,7 @@ from gui import controls
 from gui.panels.model.columns import ColumnPicker
 from gui.panels.model.curve import CurvePicker
 from gui.panels.model.options import Options
+from gui.panels.model.pen import PenPicker
 from gui.workspace import Workspace
 from model import modelling
 from model.analyses.regression import Regression
@@ -26,12 +27,17 @@ class ModelPanel(QWidget):
         )
         self.predictors = ColumnPicker("Predictors")
         self.along, self.colour = controls.Choice(), controls.Choice()
+        self.pen = PenPicker(workspace)
+        self.k = controls.having(controls.Choice(), accessibleName="How many")
+        self.k.chosen.connect(lambda k: workspace.change_spec("choose how many", k=k))
         self.separate = QCheckBox("A line for each")
         self._form = controls.form(
             {
                 "Response": self.response,
                 "Predictors": self.predictors,
                 "Model": self.method,
+                "Click adds": self.pen,
+                "How many": self.k,
                 "Plot along": self.along,
                 "Colour by": self.colour,
                 "": self.separate,
@@ -47,7 +53,11 @@ class ModelPanel(QWidget):
         def change(what: str, rule: Callable[..., Spec], *arguments: object) -> None:
             workspace.change_spec(what, spec=rule(workspace.document, *arguments))
 
-        self.method.chosen.connect(lambda key: change("choose model", modelling.with_method, key))
+        self.method.chosen.connect(
+            lambda key: workspace.edit(
+                "choose model", modelling.with_method(workspace.document, key)
+            )
+        )
         self.response.chosen.connect(
             lambda name: change("choose response", modelling.with_response, name) if name else None
         )
@@ -64,6 +74,7 @@ class ModelPanel(QWidget):
         self.colour.chosen.connect(lambda name: workspace.look(colour=name))
         workspace.document_changed.connect(self._follow_document)
         workspace.analysis_changed.connect(self._follow_analysis)
+        workspace.display_changed.connect(self._follow_analysis)
         self._follow_document()
         self._follow_analysis()
 
@@ -81,6 +92,13 @@ class ModelPanel(QWidget):
         self.response.offer(responses)
         self.response.set_value(spec.response.name if isinstance(spec.response, Name) else None)
         self._form.setRowVisible(self.response, "response" in METHODS[spec.method].offers)
+        self.k.offer({k: str(k) for k in sorted({*range(1, 13), spec.k})})
+        self.k.set_value(spec.k)
+        self._form.setRowVisible(self.k, "k" in METHODS[spec.method].offers)
+        caption = self._form.labelForField(self.predictors)
+        caption.setProperty(
+            "text", "Predictors" if "response" in METHODS[spec.method].offers else "Columns"
+        )
         self.predictors.show_columns(document.table.names, spec.predictors)
 
     def _follow_analysis(self) -> None:
@@ -94,6 +112,9 @@ class ModelPanel(QWidget):
         self.along.offer({name: name for name in predictors})
         self.colour.offer({"": "none", **{name: name for name in colours}})
         self._form.setRowVisible(self.along, bool(section) and len(predictors) > 1)
+        self._form.setRowVisible(
+            self.pen, bool(analysis.view.pen and self._workspace.display.edit_points)
+        )
         self._form.setRowVisible(self.colour, bool(colours))
         self._form.setRowVisible(self.separate, bool(section and section.colour and analysis.rows))
         if section:

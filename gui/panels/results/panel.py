@@ -46,7 +46,7 @@ class ResultsPanel(QWidget):
     def _refresh(self) -> None:
         workspace, showing = self._workspace, showing_of(self._workspace)
         analysis = workspace.analysis
-        hidden = not workspace.display.best and bool(analysis.model)
+        hidden = not workspace.display.best and bool(analysis.view.curve)
         empty = (
             ""
             if analysis.document.table.size

@@ -83,7 +83,8 @@ class TableModel(QAbstractTableModel):
         if not workspace.out_of_date:
             return fitted
         blank = (
-            Column.blank(unused_name(column.name, table.names)) for column in fitted.columns[-2:]
+            Column.blank(unused_name(column.name, table.names))
+            for column in fitted.columns[len(workspace.analysis.document.table.columns) :]
         )
         return replace(table, columns=(*table.columns, *blank))
 

@@ -5,12 +5,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
 from gui import controls
+from gui.panels.tabs.classes import ConfusionTab, FiveTab, TermsTab
 from gui.panels.tabs.compare import CompareTab
 from gui.panels.tabs.curve import CurveTab
 from gui.panels.tabs.descent.tab import DescentTab
 from gui.panels.tabs.diagnostics import DiagnosticsTab
+from gui.panels.tabs.factors import FactorsTab
 from gui.panels.tabs.penalty import PenaltyTab
 from gui.panels.tabs.predict import PredictTab
+from gui.panels.tabs.steps import StepsTab
 from gui.panels.tabs.suggest import SuggestTab
 from gui.panels.tabs.summary import SummaryTab
 from gui.panels.tabs.tab import Tab
@@ -26,6 +29,10 @@ class Tabs(QTabWidget):
         self._workspace = workspace
         self.descent = DescentTab(workspace, transport)
         others = (
+            TermsTab,
+            FiveTab,
+            ConfusionTab,
+            FactorsTab,
             CurveTab,
             SuggestTab,
             PenaltyTab,
@@ -36,7 +43,12 @@ class Tabs(QTabWidget):
             WorkingTab,
         )
         self.pages: dict[str, Tab] = {
-            tab.title: tab for tab in (self.descent, *(kind(workspace) for kind in others))
+            tab.title: tab
+            for tab in (
+                self.descent,
+                StepsTab(workspace, transport),
+                *(kind(workspace) for kind in others),
+            )
         }
         for title, tab in self.pages.items():
             self.addTab(tab, title)

@@ -48,6 +48,7 @@ class ParameterRow:
         }
         for title, cell in self.cells.items():
             cell.setAccessibleName(f"{title} {name}".strip())
+        self.value.setFixedWidth(96)
         self.low.setFixedWidth(64)
         self.high.setFixedWidth(64)
 

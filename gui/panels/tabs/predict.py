@@ -16,12 +16,14 @@ from gui.workspace import Workspace
 from model.analysis import Analysis
 from model.calibration import Calibration, invertible_along, recovery
 from model.cells import Cells
+from model.classes.classifier import Classifier
+from model.classes.features import Vocabulary
 from model.design.expression import names_in
 from model.design.rows import Input
 from model.fitted import Model, NumberModel
 from model.notices import Refusal
 from model.prediction import Predictions, matching, one_row_sheet, predict, predict_document
-from model.results import Sheet
+from model.results import Heading, Sheet
 from model.table import Column, Table
 from model.text.numbers import cell_text, round_to_step
 from model.text.phrases import shortened
@@ -133,7 +135,9 @@ class PredictTab(Tab):
                 else round_to_step(known.typical, (known.high - known.low) / 20 or 1e-9)
             )
             field = QLineEdit(typed or cell_text(typical, known.kind, controls.decimal_mark()))
-            if self.direction.value:
+            if known.kind == "text":
+                field.setPlaceholderText("Type a sentence")
+            elif self.direction.value:
                 field.setToolTip("One reading, or replicates with spaces between them")
             field.textEdited.connect(self._answer)
         field.setAccessibleName(name)
@@ -184,12 +188,34 @@ def _read(model: Model, name: str, texts: list[str], decimal_mark: str) -> Colum
 def _forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
     model = analysis.model
     assert model
-    found = predict(
-        model,
-        Table(tuple(_read(model, name, [text], decimal_mark) for name, text in typed.items()), 1),
+    table = Table(
+        tuple(_read(model, name, [text], decimal_mark) for name, text in typed.items()), 1
     )
+    if isinstance(model, Classifier) and isinstance(model.features, Vocabulary):
+        return _deciding_terms(model, table) if typed[model.features.column].strip() else ([], "")
+    found = predict(model, table)
     said = " ".join(notice.text for notice in found.notices).replace("1 row has", "This has")
     return [one_row_sheet(model, found)], said
+
+
+def _deciding_terms(model: Classifier, table: Table) -> Answer:
+    found, evidence = predict(model, table), model.evidence(matching(model, table, table.names))
+    rows = tuple((Heading(term), (share,)) for term, share in evidence[:12])
+    terms = Sheet(
+        "Deciding terms",
+        (
+            Heading(
+                f"For {shortened(found.columns['value'][0], 20)}",
+                "A term that speaks against the class is negative.",
+            ),
+        ),
+        rows,
+        decimals=2,
+    )
+    return [
+        one_row_sheet(model, found),
+        *([terms] if rows else []),
+    ], "" if rows else "None of these terms was seen in training."
 
 
 def _backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:

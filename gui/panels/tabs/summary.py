@@ -4,6 +4,7 @@ from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.sheets import SheetStack
 from gui.workspace import Workspace
+from model.analyses.regression import Regression
 from model.analysis import Analysis
 from model.results import Sheet
 
@@ -15,6 +16,12 @@ class SummaryTab(Tab):
         super().__init__(workspace)
         self.tables, self.lists = SheetStack(), SheetStack(side_by_side=True)
         self.hold(scrolling(controls.column(self.tables, self.lists, controls.STRETCH, gap=16)))
+
+    def refresh(self) -> None:
+        self.follows_drags = isinstance(
+            self.workspace.analysis, Regression
+        )  # the others' take long
+        super().refresh()
 
     def work(self, analysis: Analysis) -> list[Sheet]:
         return analysis.sheets

@@ -20,6 +20,7 @@ class Tab(QWidget):
     title = ""
     needs = ""  # what an analysis must offer for the tab to apply
     needs_model = True
+    follows_drags = True
     absent = "This appears once there is a fit."
 
     def __init__(self, workspace: Workspace) -> None:
@@ -56,7 +57,11 @@ class Tab(QWidget):
 
     def refresh(self) -> None:
         analysis = self.workspace.analysis
-        if not self.isVisible() or analysis is self._shown:
+        if (
+            not self.isVisible()
+            or analysis is self._shown
+            or (analysis.hurried and not self.follows_drags)
+        ):
             return
         self._shown = analysis
         if (analysis.model or not self.needs_model) and (

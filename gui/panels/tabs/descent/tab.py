@@ -143,7 +143,7 @@ class DescentTab(Tab):
         readings = {"loss": "Loss", "coefficients": "Coefficients", "step": "This step"}
         if len(race.runs) > 1:
             readings["race"] = "Race table"
-        if isinstance(figures.objective.model, LinearModel):
+        if type(figures.objective.model) is LinearModel:
             readings["peers"] = "vs scikit-learn"
         was = self.reading.value
         self.reading.offer(readings)

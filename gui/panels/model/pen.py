@@ -1,0 +1,32 @@
+"""The class that a click on the canvas adds."""
+
+from gui import controls, theme
+from gui.workspace import Workspace
+from model import modelling
+
+
+class PenPicker(controls.Choice):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setToolTip(
+            controls.tooltip(
+                "The class that a click adds. On the canvas, the keys 1 to 9 choose it too."
+            )
+        )
+        self.chosen.connect(lambda name: workspace.show(pen=name))
+        for signal in (workspace.analysis_changed, workspace.display_changed):
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        view = self._workspace.analysis.view
+        if view.pen:
+            pens = modelling.pens(self._workspace.document, view)
+            self.offer(
+                {name: name if name in view.group_names else f"{name} (new)" for name in pens}
+            )
+            self.set_value(
+                modelling.pen_in_use(self._workspace.document, view, self._workspace.display.pen)
+            )
+            for place in range(len(pens)):
+                self.setItemIcon(place, theme.icon("circle-fill", place))

@@ -1,0 +1,57 @@
+"""A method's own steps, with what happens at each and why."""
+
+from PySide6.QtGui import QAction
+
+from gui import controls, theme
+from gui.panels.tabs.tab import Tab
+from gui.panels.tabs.transport import Transport
+from gui.plots.plot import Plot
+from gui.plots.small_figures import choosing_k_figures
+from gui.workspace import Workspace
+from model.analyses.clustering import Clustering
+from model.analysis import Analysis
+from model.arrays import Floats
+from model.moments import Moment
+
+INVITATION = "Press Play, or step through, to watch the method work."
+
+
+class StepsTab(Tab):
+    title, needs = "Steps", "steps"
+
+    def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
+        super().__init__(workspace)
+        self.transport, self.words = (
+            Transport(workspace, transport),
+            controls.label(INVITATION, wrap=True),
+        )
+        self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 28)
+        self.plots = Plot("Elbow", 0.9), Plot("Silhouette", 0.9)
+        side = controls.column(self.transport, self.words, controls.STRETCH, margin=theme.GAP)
+        layout = controls.row(side, *self.plots, gap=0)
+        for place in range(3):
+            layout.setStretch(place, 1)
+        self.hold(layout)
+        workspace.playback.moved.connect(self._follow_frame)
+
+    def work(self, analysis: Analysis) -> tuple[Analysis, Floats | None]:
+        return analysis, analysis.choices if isinstance(
+            analysis, Clustering
+        ) and not analysis.hurried else None
+
+    def present(self, result: tuple[Analysis, Floats | None]) -> None:
+        analysis, choices = result
+        for plot in self.plots:
+            plot.setVisible(isinstance(analysis, Clustering))
+        for plot, figure in zip(
+            self.plots,
+            () if choices is None else choosing_k_figures(choices, analysis.spec.k),
+            strict=False,
+        ):
+            plot.show_figure(figure)
+
+    def _follow_frame(self) -> None:
+        frames = self.workspace.playback.frames
+        self.words.setText(
+            frames[0].words if frames and isinstance(frames[0], Moment) else INVITATION
+        )

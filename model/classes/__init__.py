@@ -1,0 +1,1 @@
+"""Classifiers: their features, their fitting and how they are judged."""

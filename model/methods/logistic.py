@@ -1,0 +1,114 @@
+"""Logistic regression, by Newton's method: a weighted least-squares fit at each step."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from model.arrays import Floats
+from model.design.encoder import Encoder
+from model.design.expression import label
+from model.design.rows import Columns, Rows
+from model.design.solver import Redundant, solve
+from model.fitted import Fit, Uncertainty
+from model.linear import LinearModel
+from model.methods.least_squares import dropped_notices, solve_without_redundant
+from model.notices import Notice, Refusal, Undefined
+from model.spec import Spec
+from model.text.equation import linear_sum
+from model.text.phrases import listing
+
+MOST_STEPS = 25
+
+
+def chance(log_odds: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def log_loss(log_odds: Floats, y: Floats) -> Floats:
+    return np.logaddexp(0, (1 - 2 * y) * log_odds)
+
+
+@dataclass(frozen=True)
+class LogisticModel(LinearModel):
+    """It predicts the chance of the second of its `classes`."""
+
+    classes: tuple[str, str] = ("0", "1")
+    unbounded: tuple[str, ...] = ()  # terms that separate the classes, and so have no estimate
+
+    def log_odds(self, columns: Columns, size: int) -> Floats:
+        return super().predict(columns, size)
+
+    def predict(self, columns: Columns, size: int) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return chance(self.log_odds(columns, size))
+
+    def intervals(self, columns: Columns, size: int) -> dict[str, Floats]:
+        middle = self.log_odds(columns, size)
+        with np.errstate(invalid="ignore"):
+            margin = self.critical * np.sqrt(self.variances(columns, size)[0])
+            ends = {
+                "value": chance(middle),
+                "ci_low": chance(middle - margin),
+                "ci_high": chance(middle + margin),
+            }
+        return ends | dict.fromkeys(("pi_low", "pi_high"), np.full(size, np.nan))
+
+    @property
+    def event(self) -> str:
+        assert self.spec.response
+        return f"{label(self.spec.response)} = {self.classes[1]}"
+
+    def equation(self, spread: float, least_digits: int = 6) -> str:
+        if self.unbounded:
+            return "The classes are separated, so there is no finite equation"
+        return f"log odds({self.event}) = {linear_sum(self, self.encoder, 1.0, least_digits)}"
+
+    def naming(self, classes: tuple[str, str]) -> Self:
+        return replace(self, classes=classes)
+
+
+def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
+    if np.ptp(rows.y) == 0:
+        raise Refusal("Only one class is among the rows, and logistic regression needs both.")
+    full = Encoder.learn(spec, rows)
+    design, solution = solve_without_redundant(full, rows, 0.0)
+    coefficients: Floats = np.zeros(design.width)
+    log_odds, move = np.zeros(len(rows)), coefficients
+    for _ in range(MOST_STEPS):
+        # Written with the chance of the other class, so that nothing cancels near certainty.
+        other, sign = chance((1 - 2 * rows.y) * log_odds).clip(1e-16, 1 - 1e-16), 2 * rows.y - 1
+        try:
+            solution = solve(design, sign / (1 - other), 0.0, other * (1 - other))
+        except Redundant:
+            break
+        move, loss = solution.coefficients[0], log_loss(log_odds, rows.y).sum()
+        change = design.times(move)
+        while log_loss(log_odds + change, rows.y).sum() > loss * (1 + 1e-12):
+            move, change = move / 2, change / 2
+        coefficients, log_odds = coefficients + move, log_odds + change
+        if np.abs(change).max() < 1e-9:
+            move = np.zeros(design.width)
+            break
+    model = LogisticModel.of(
+        spec, rows, design.encoder, coefficients, Uncertainty(solution.inverse, 1.0, None), full
+    )
+    notices = dropped_notices(full, design.encoder, len(rows))
+    residuals = rows.y - chance(log_odds)
+    if np.abs(design.times(move)).max() < 0.01:
+        return Fit(model, residuals, notices=notices)
+    # Newton's steps have stopped shrinking: some coefficients are on their way to infinity.
+    sizes = np.abs(model.in_table_units(move)) / np.abs(model.plain_coefficients).clip(min=1e-300)
+    names = [name for name, estimate in model.estimates if estimate is not None]
+    complete = np.abs(residuals).max() < 1e-4
+    unbounded = tuple(
+        name for name, size in zip(names, sizes, strict=True) if complete or size > 1e-3
+    )
+    culprits = listing([name for name in unbounded if name != "Intercept"] or spec.predictors)
+    text = (
+        f"The classes are {'completely' if complete else 'in part'} separated by {culprits}: a"
+        " steeper curve always fits better, so no finite estimate exists."
+    )
+    uncertainty = Undefined("The classes are separated.") if complete else model.uncertainty
+    separated = replace(model, unbounded=unbounded, uncertainty=uncertainty)
+    return Fit(separated, residuals, notices=(Notice("warning", "separated", text), *notices))

@@ -1,0 +1,35 @@
+"""A trace whose every step is a picture of its own, as for k-means and classifiers that learn by
+row.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from model.arrays import NO_IDS, Ids
+from model.notices import Notice
+from model.view import View
+
+
+@dataclass(frozen=True)
+class Moment:
+    step: int
+    view: View
+    words: str  # what has just happened, and why
+    rows: Ids = field(default_factory=lambda: NO_IDS)
+
+
+@dataclass(frozen=True)
+class Moments:
+    last_step: int
+    at: Callable[[int], Moment]
+    notice: Notice
+    arrives: bool = False
+    # Every step is worth seeing, so each gets the same time.
+    seconds_a_step: float = 0.6
+
+    @property
+    def visible_steps(self) -> int:
+        return self.last_step
+
+    def frames(self, position: float) -> list[Moment]:
+        return [self.at(int(position))]

@@ -1,0 +1,1 @@
+"""Structure among rows and among columns: clusters and factors."""

@@ -1,0 +1,77 @@
+"""Classifiers: the five compared on text, and their regions under a drag."""
+
+from dataclasses import replace
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+
+from model.analyses import analyse
+from model.classes.features import words
+from model.document import Document
+from model.methods.classifiers import ESTIMATORS, estimator
+from model.spec import Spec
+from model.table import Table
+from tests.benchmarks import window
+from tests.benchmarks.timing import median_seconds, report, run_python
+
+PEAK = """
+import resource
+from tests.benchmarks.classes import analyse, corpus
+analyse(corpus(100_000)).compared
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+"""
+
+
+def corpus(documents):
+    """Words drawn by Zipf's law, some of them shifted by the class."""
+    rng = np.random.default_rng(documents)
+    labels = rng.integers(4, size=documents)
+    ranks = rng.zipf(1.15, (documents, 35)) % 60_000
+    ranks += (ranks > 30) * (rng.random(ranks.shape) < 0.25) * labels[:, None] * 100_000
+    texts = np.array([" ".join(f"w{rank}" for rank in row) for row in ranks.tolist()], object)
+    return Document(
+        Table.of({"text": texts, "label": labels}),
+        (replace(Spec.of("label", "text"), method="naive-bayes"),),
+    )
+
+
+def run():
+    document, found = corpus(10_000), {}
+    texts, labels = document.table.values("text"), document.table.values("label")
+
+    def pipelines():
+        for name in ESTIMATORS:
+            steps = (
+                TfidfVectorizer(analyzer=words, sublinear_tf=True),
+                estimator(replace(document.spec, method=name), True),
+            )
+            found[name] = cross_val_score(
+                make_pipeline(*steps),
+                texts,
+                labels,
+                cv=StratifiedKFold(5, shuffle=True, random_state=0),
+            ).mean()
+
+    report(
+        "five classifiers, five folds, 10,000 texts",
+        median_seconds(lambda: analyse(document).compared, 3),
+        "five pipelines",
+        median_seconds(pipelines, 1),
+    )
+    gaps = [
+        verdicts.metrics["accuracy"] - found[name]
+        for name, verdicts in analyse(document).compared.items()
+    ]
+    print(f"   accuracy against theirs: {min(gaps):+.3f} to {max(gaps):+.3f}")
+    report("   peak memory at 100,000 texts", float(run_python("-c", PEAK)), unit="MB")
+    _, app = window.start()
+    columns = window.cloud(500)
+    columns["kind"] = np.where(
+        columns["y"] + np.random.default_rng(0).normal(size=500) > 5, "A", "B"
+    )
+    for name in ESTIMATORS:
+        window.load(app, columns, replace(Spec.of("kind", "x", "y"), method=name))
+        report(f"drag step among 500 points, {name}", window.drag_seconds(app))
+    app.close()

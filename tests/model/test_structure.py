@@ -1,0 +1,109 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from statsmodels.multivariate.factor import Factor
+from statsmodels.multivariate.factor_rotation import rotate_factors
+
+from model.analyses import analyse
+from model.document import Document
+from model.files.saved_model import load_model, save_model
+from model.prediction import predict
+from model.spec import Spec, plain_term
+from model.table import Table
+
+
+def found(columns, method, k):
+    return analyse(
+        Document(
+            Table.of(columns), (Spec(method=method, terms=tuple(map(plain_term, columns)), k=k),)
+        )
+    )
+
+
+def scores(seed=0, n=300):
+    rng = np.random.default_rng(seed)
+    loadings = np.array([[0.8, 0.1], [0.7, 0.2], [0.75, 0], [0.1, 0.8], [0.2, 0.6], [0, 0.7]])
+    values = (
+        rng.normal(size=(n, 2)) @ loadings.T + 0.6 * rng.normal(size=(n, 6))
+    ) * 10.0 ** np.arange(6)
+    return dict(zip("abcdef", values.T, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_factor_analysis_agrees_with_statsmodels(seed):
+    columns = scores(seed)
+    ours, theirs = found(columns, "factors", 2), Factor(pd.DataFrame(columns), 2, method="ml").fit()
+    assert [v["communality"] for v in ours.plain()["variables"]] == approx(
+        theirs.communality, abs=1e-4
+    )
+    lengths = np.sqrt(theirs.communality)[:, None]
+    turned = np.abs(rotate_factors(theirs.loadings / lengths, "varimax")[0] * lengths)
+    assert np.sort(np.abs(ours.model.loadings)) == approx(np.sort(turned), abs=1e-3)
+    assert ours.suggested == 2
+
+
+def test_principal_components_are_the_eigenvectors_of_the_correlations():
+    columns = scores()
+    analysis, sizes = (
+        found(columns, "pca", 3),
+        np.linalg.eigvalsh(np.corrcoef(list(columns.values())))[::-1],
+    )
+    assert np.square(analysis.model.loadings).sum(axis=0) == approx(sizes[:3])
+    assert np.cov(list(analysis.per_row().values()), ddof=0) == approx(np.eye(3))
+
+
+def test_k_means_finds_the_best_of_all_partitions():
+    points = np.random.default_rng(0).normal(size=(9, 2)) * [1, 100]
+    z = (points - points.mean(0)) / points.std(0)
+    splits = [np.array(split) for split in product([0, 1], repeat=9)][1:-1]
+    least = min(sum(np.square(z[s == j] - z[s == j].mean(0)).sum() for j in (0, 1)) for s in splits)
+    analysis = found({"x": points[:, 0], "y": points[:, 1]}, "k-means", 2)
+    assert analysis.inertia == approx(least)
+    trace = analysis.trace()
+    assert trace.at(trace.last_step).view.centres == approx(analysis.view.centres)
+
+
+def test_the_silhouette_peaks_at_the_true_number():
+    rng = np.random.default_rng(1)
+    analysis = found(
+        {
+            name: rng.normal(np.resize(at, 90), 0.3)
+            for name, at in {"a": [0, 5, 0], "b": [0, 0, 5], "c": [1, 4, 7]}.items()
+        },
+        "k-means",
+        3,
+    )
+    assert np.nanargmax(analysis.choices[:, 2]) + 1 == 3 and analysis.sizes == [30] * 3
+
+
+@pytest.mark.parametrize("method", ["k-means", "factors", "pca"])
+def test_it_gives_the_same_after_saving(method, tmp_path):
+    analysis = found(scores(), method, 2)
+    save_model(tmp_path / "m.json", analysis)
+    again = predict(load_model(tmp_path / "m.json"), Table.of(scores()))
+    np.testing.assert_equal(list(again.columns.values()), list(analysis.per_row().values()))
+
+
+@pytest.mark.parametrize(
+    ("change", "method", "k", "said"),
+    [
+        ({}, "factors", 4, "at most 3 factors"),
+        ({}, "pca", 7, "at most 6"),
+        ({}, "k-means", 301, "different rows"),
+        ({"f": np.ones(300)}, "factors", 1, "never varies"),
+        ({"f": ["x"] * 300}, "k-means", 2, "holds text"),
+        ({"f": scores()["a"]}, "factors", 2, "follows from"),
+    ],
+)
+def test_bad_input_gives_a_notice_or_a_refusal(change, method, k, said):
+    assert said in " ".join(notice.text for notice in found(scores() | change, method, k).notices)
+
+
+def test_the_command_line(write, result, command):
+    path = write(pd.DataFrame(scores()).to_csv(index=False))
+    assert sum(result("cluster", path, "-x", "a", "-x", "b", "-k", 3)["sizes"]) == 300
+    assert [v["name"] for v in result("factors", path, "-k", 2)["variables"]] == list("abcdef")
+    assert "Silhouette" in command("cluster", path, "-k", 2)[1]
