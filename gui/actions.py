@@ -85,6 +85,9 @@ class Actions(QObject):
             self.set_icon(name, icon, ink)
         return action
 
+    def show_with(self, separator: QAction, group: list[QAction]) -> None:
+        self._rules.append((separator.setVisible, lambda: any(a.isVisible() for a in group)))
+
     def set_icon(self, name: str, icon: str, ink: str = "text") -> None:
         self._icons[name] = icon, ink
         self[name].setIcon(theme.icon(icon, ink))

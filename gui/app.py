@@ -3,6 +3,7 @@
 import gc
 import importlib
 import signal
+import sys
 import threading
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from gui.dialogs.messages import tell_unexpected
 from gui.window import Window
 from resources import FOLDER
 
@@ -31,6 +33,7 @@ def run(app: QApplication, path: Path | None) -> int:
     collector = GarbageCollector()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
+    sys.excepthook = lambda _, error, __: tell_unexpected(window, error)
     window.show()
     if path:
         window.files.open(path)

@@ -1,4 +1,4 @@
-"""What the menus and the toolbar offer."""
+"""The commands for files, edits, the table, the view and the playback."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,15 +6,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QApplication,
-    QMainWindow,
-    QMenu,
-    QSizePolicy,
-    QToolBar,
-    QToolButton,
-    QWidget,
 )
 
 from gui import controls, row_commands
@@ -22,36 +15,16 @@ from gui.actions import Actions, Key
 from gui.dialogs import columns
 from gui.exports import Exports
 from gui.files import Files
+from gui.menus import EXPORTS, TABLE, fill
 from gui.panels.table import clipboard
 from gui.panels.table.panel import TablePanel
 from gui.plots.canvas import Canvas
 from gui.workspace import Workspace
 from model import edits
 from model.analyses.regression import Regression
+from model.fitted import NumberModel
 from model.text.phrases import shortened
 from model.view import Line, View
-
-# "-" is a separator.
-EXPORTS = "export_plot copy_plot export_model export_table export_fit export_animation export_steps"
-TABLE = (
-    "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns keep_columns"
-    " receipt"
-)
-MENUS = {
-    "&File": f"new open recent paste_table - save save_as - {EXPORTS} - quit",
-    "&Edit": "undo redo - cut copy paste - edit_points select_all exclude delete clear",
-    "&Table": TABLE,
-    "&View": "show_all x_axis y_axis - log_x log_y - squares sticks bands against_predicted - best"
-    " mean"
-    " my_line"
-    " - table_panel side_panel tabs_panel - system light dark",
-    "&Play": "play step step_back reset",
-}
-TOOLBAR = (
-    "open undo redo - edit_points show_all - squares sticks bands against_predicted - best mean"
-    " my_line"
-)
-TRANSPORT = "reset step_back play step"
 
 
 def add_file_commands(
@@ -113,7 +86,29 @@ def add_file_commands(
             partial(workspace.descent.when_ready, export),
             visible=lambda: workspace.descent.available,
         )
-    add("export_model", "Export &model…", exports.model, enabled=lambda: workspace.analysis.model)
+
+    def has_model() -> bool:
+        return workspace.analysis.model is not None
+
+    def has_fit() -> bool:
+        return has_model() and workspace.analysis.training is not None
+
+    def has_equation() -> bool:
+        return isinstance(workspace.analysis.model, NumberModel)
+
+    add("export_model", "Export &model…", exports.model, enabled=has_model)
+    add("export_code", "Export model as c&ode…", exports.code, enabled=has_model)
+    add("export_report", "Export &report…", exports.report, "Ctrl+R", enabled=has_fit)
+    add("export_everything", "Export &everything…", exports.everything, enabled=has_fit)
+    add(
+        "copy_formula",
+        "Copy as spreadsheet form&ula",
+        partial(exports.copy_code, "formula"),
+        visible=has_equation,
+    )
+    add("copy_latex", "Copy as &LaTeX", partial(exports.copy_code, "latex"), visible=has_equation)
+    add("export", "&Export", lambda: None).setMenu(all_exports := controls.menu(canvas))
+    fill(all_exports, actions, EXPORTS)
 
 
 def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
@@ -421,34 +416,3 @@ def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
             actions.set_icon("play", f"{text.lower()}-fill", "descent")
 
     playback.changed.connect(follow)
-
-
-def fill(target: QMenu | QToolBar, actions: Actions, names: str) -> None:
-    for name in names.split():
-        if name == "-":
-            target.addSeparator()
-        else:
-            target.addAction(actions[name])
-
-
-def build_bars(window: QMainWindow, actions: Actions) -> None:
-    for title, names in MENUS.items():
-        menu = controls.menu(window, title)
-        fill(menu, actions, names)
-        window.menuBar().addMenu(menu)
-    toolbar = controls.having(
-        QToolBar("Tools", window, movable=False, iconSize=QSize(17, 17)), objectName="tools"
-    )
-    toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    toolbar.toggleViewAction().setVisible(False)
-    fill(toolbar, actions, TOOLBAR)
-    spacer = QWidget()
-    spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-    toolbar.addWidget(spacer)
-    export = controls.IconButton("export", "Export")
-    export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-    export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    export.setMenu(controls.menu(window))
-    fill(export.menu(), actions, EXPORTS)
-    toolbar.addWidget(export)
-    window.addToolBar(toolbar)

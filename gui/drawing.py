@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+from gui import report
 from gui.plots import animation
 from gui.plots.export import Page, save_figure
 from gui.plots.fit_figure import all_of, plain_figure
 from model.analysis import Analysis
 from model.descent.race import Race
+from model.descent.run import Run
 from model.display import Display
+from model.exporting.report import Report
 
 
 def save_plot(analysis: Analysis, path: Path) -> None:
@@ -16,3 +19,7 @@ def save_plot(analysis: Analysis, path: Path) -> None:
 
 def save_animation(analysis: Analysis, race: Race, path: Path) -> None:
     animation.save_animation(path, analysis, Display(), race, all_of(analysis.view))
+
+
+def save_report(analysis: Analysis, run: Run | None, path: Path) -> None:
+    report.save_report(path, Report(analysis, run), plain_figure(analysis, Display()))

@@ -6,11 +6,12 @@ from functools import cache
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from resources import FOLDER
 
 MARGIN, GAP = 12, 8
+LARGER = 1.3  # text for a lecture hall
 LINE_WIDTH = 2.2
 SQUARE_FILL, SQUARE_EDGE = 0.17, 0.6
 
@@ -118,6 +119,24 @@ def apply(app: QApplication, choice: str = "system") -> None:
         sheet = sheet.replace(f"${name}", str(value))
     if sheet != app.styleSheet():
         app.setStyleSheet(sheet)
+
+
+def enlarge_text(window: QWidget, larger: bool) -> None:
+    """Or back again. Whatever was sized to fit the text goes with it."""
+    factor, widgets = LARGER if larger else 1 / LARGER, window.findChildren(QWidget)
+    fonts = [(w, w.font()) for w in widgets if w.testAttribute(Qt.WidgetAttribute.WA_SetFont)]
+    QApplication.setFont(font(factor))
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    app.setStyleSheet(app.styleSheet())  # a styled widget takes the new font only when restyled
+    for widget, own in fonts:
+        own.setPointSizeF(own.pointSizeF() * factor)
+        widget.setFont(own)
+    for widget in widgets:
+        if widget.minimumWidth() == widget.maximumWidth():
+            widget.setFixedWidth(round(widget.minimumWidth() * factor))
+        if widget.minimumHeight() == widget.maximumHeight():
+            widget.setFixedHeight(round(widget.minimumHeight() * factor))
 
 
 def icon(name: str, ink: Ink = "text") -> QIcon:

@@ -7,11 +7,12 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QWidget
 
-from gui import commands, controls, theme
+from gui import commands, controls, menus, theme
 from gui.actions import Actions, Key
 from gui.dialogs.axis import edit_axis
 from gui.exports import Exports
 from gui.files import Files
+from gui.help_commands import add_help_commands
 from gui.jobs import Lane
 from gui.panels.headline import Headline
 from gui.panels.model.panel import ModelPanel
@@ -43,7 +44,7 @@ class Window(QMainWindow):
         commands.add_edit_commands(actions, workspace, self.canvas)
         commands.add_view_commands(actions, workspace, self.canvas)
         commands.add_playback_commands(actions, workspace)
-        transport = [actions[name] for name in commands.TRANSPORT.split()]
+        transport = [actions[name] for name in menus.TRANSPORT.split()]
         self.canvas.addActions(transport)
 
         self.table = TablePanel(workspace)
@@ -66,9 +67,12 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._lay_out()
         self._add_window_commands()
-        commands.build_bars(self, actions)
+        add_help_commands(actions, workspace, self.files, self)
+        menus.build_bars(self, actions)
         self._connect()
         self._restore()
+        if _wants_large_text():
+            theme.enlarge_text(self, True)
         actions.refresh()
         self._retitle()
         self.canvas.setFocus()
@@ -132,6 +136,7 @@ class Window(QMainWindow):
                 partial(self._choose_theme, choice),
                 checked=partial(lambda c: _theme_choice() == c, choice),
             )
+        add("large_text", "&Larger text", self._toggle_text, "Ctrl+L", checked=_wants_large_text)
         self._panels = {name: panel for name, (_, panel) in panels.items()}
 
     def _connect(self) -> None:
@@ -170,6 +175,10 @@ class Window(QMainWindow):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         theme.apply(app, _theme_choice())
+
+    def _toggle_text(self) -> None:
+        QSettings().setValue("large_text", not _wants_large_text())
+        theme.enlarge_text(self, _wants_large_text())
 
     def _choose_theme(self, choice: str) -> None:
         QSettings().setValue("theme", choice)
@@ -237,3 +246,7 @@ def _toggle(panel: QWidget) -> None:
 
 def _theme_choice() -> str:
     return str(QSettings().value("theme", "system"))
+
+
+def _wants_large_text() -> bool:
+    return bool(QSettings().value("large_text", False, bool))

@@ -18,6 +18,7 @@ from model.analysis import Analysis
 from model.arrays import NO_IDS, Ids
 from model.display import Display, Owner
 from model.document import Document
+from model.examples.generator import Simulation
 from model.notices import Notice, Refusal, Remedy
 
 
@@ -32,6 +33,7 @@ class Workspace(QObject):
     reread_asked = Signal(object)
     pointer_moved = Signal(str)
     tab_asked = Signal(str)
+    example_asked = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -44,6 +46,7 @@ class Workspace(QObject):
         self.held_back = (
             False  # something typed has a mistake, so the fit shown is the last good one
         )
+        self.simulation: Simulation | None = None  # if the data were generated
         self.history = QUndoStack(self)
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
@@ -60,7 +63,7 @@ class Workspace(QObject):
         self.playback.load(None)
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
-        self.held_back = False
+        self.held_back, self.simulation = False, None
         self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
         self.opened.emit()
         self.document_changed.emit()
@@ -68,10 +71,20 @@ class Workspace(QObject):
         self.selection_changed.emit()
         self._show(analysis)
 
-    def edit(self, label: str, document: Document) -> None:
+    def edit(self, label: str, document: Document, simulation: Simulation | None = None) -> None:
         """The one way in which a document changes: as one step of undo."""
         before, self._before_drag = self._before_drag or self.document, None
-        self.history.push(_Step(self, label, before, document))
+        self.history.push(_Step(self, label, before, document, simulation or self.simulation))
+
+    def simulate(self, simulation: Simulation, same_model: bool) -> None:
+        def done(document: Document) -> None:
+            if same_model and set(self.document.spec.columns) <= set(document.table.names):
+                document = document.with_spec(self.document.spec)
+            else:
+                self.show(ranges=None)
+            self.edit("draw data", document, simulation)
+
+        self.errand.submit(simulation.recipe.document, done)
 
     def attempt(self, label: str, change: Callable[[Document], Document]) -> bool:
         """Make an edit, or say why it can't be made."""
@@ -227,12 +240,24 @@ class Workspace(QObject):
 
 
 class _Step(QUndoCommand):
-    def __init__(self, workspace: Workspace, label: str, before: Document, after: Document) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        label: str,
+        before: Document,
+        after: Document,
+        simulation: Simulation | None,
+    ) -> None:
         super().__init__(label)
-        self._workspace, self._before, self._after = workspace, before, after
+        self._workspace = workspace
+        self._before, self._after = (before, workspace.simulation), (after, simulation)
 
     def redo(self) -> None:
-        self._workspace.set_document(self._after)
+        self._go(*self._after)
 
     def undo(self) -> None:
-        self._workspace.set_document(self._before)
+        self._go(*self._before)
+
+    def _go(self, document: Document, simulation: Simulation | None) -> None:
+        self._workspace.simulation = simulation
+        self._workspace.set_document(document)

@@ -38,6 +38,7 @@ class Document:
 
     @classmethod
     def of(cls, table: Table, receipt: Receipt | None = None) -> "Document":
+        receipt = receipt and replace(receipt, columns=tuple(table.names))
         return cls(table, (first_spec(table),), receipt=receipt)
 
     @property

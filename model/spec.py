@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from model.design.expression import Expression, Name, names_in, renamed
+from model.design.expression import Expression, Name, label, names_in, renamed
 
 
 class Factor(NamedTuple):
@@ -72,6 +72,10 @@ class Spec:
     @classmethod
     def of(cls, response: str, *predictors: str) -> "Spec":
         return cls(response=Name(response), terms=tuple(map(plain_term, predictors)))
+
+    @property
+    def response_label(self) -> str:
+        return label(self.response) if self.response else ""
 
     @property
     def factors(self) -> list[Factor]:

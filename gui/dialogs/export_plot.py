@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QDialog, QLabel, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit, QWidget
 
 from gui import controls, theme
 from gui.plots.export import FORMATS, Page, image_of
@@ -12,6 +12,11 @@ from gui.plots.figure import Figure
 
 PREVIEW = 560, 380
 INCHES = {"cm": 1 / 2.54, "inches": 1.0}
+PRESETS = {
+    Page(): "Page of a report",
+    Page(3.35, 2.6, 600, 8.0): "Column of a paper",
+    Page(12.0, 6.75, 160, 20.0): "Slide",
+}
 
 
 class ExportPlotDialog(QDialog):
@@ -36,6 +41,13 @@ class ExportPlotDialog(QDialog):
             "a number from 30 to 2400", lambda dpi: 30 <= dpi <= 2400, optional=False
         )
         self._pixels = controls.label(muted=True)
+        self.preset = controls.having(controls.Choice(PRESETS), placeholderText="Custom")
+        self.points = controls.NumberField(
+            "a size from 4 to 72 points", lambda points: 4 <= points <= 72, optional=False
+        )
+        self.words = {name: QLineEdit() for name in ("Title", "X axis", "Y axis")}
+        self.legend = QCheckBox("Show")
+        self.legend.setChecked(True)
         self._preview = controls.having(
             QLabel(alignment=Qt.AlignmentFlag.AlignCenter), accessibleName="Preview"
         )
@@ -44,27 +56,55 @@ class ExportPlotDialog(QDialog):
             {
                 "Plot": self.plot,
                 "Format": self.format,
+                "Preset": self.preset,
                 "Unit": self.unit,
                 "Width": self.width_field,
                 "Height": self.height_field,
                 "DPI": self.dpi,
                 "": self._pixels,
+                "Font size": self.points,
+                **self.words,
+                "Legend": self.legend,
             }
         )
         side = controls.column(self._form, controls.STRETCH, controls.dialog_buttons(self, "Save…"))
         self.setLayout(controls.row(self._preview, side, margin=theme.MARGIN, gap=theme.MARGIN))
-        for choice in (self.plot, self.format, self.unit):
+        self.plot.chosen.connect(self._follow_plot)
+        self.preset.chosen.connect(lambda page: self._change(**vars(page)))
+        self.points.entered.connect(lambda points: self._change(points=points))
+        self.legend.toggled.connect(self._refresh)
+        for field in self.words.values():
+            field.setMinimumWidth(200)
+            field.textEdited.connect(self._refresh)
+        for choice in (self.format, self.unit):
             choice.chosen.connect(self._refresh)
         self.width_field.entered.connect(lambda n: self._change(width=n * INCHES[self.unit.value]))
         self.height_field.entered.connect(
             lambda n: self._change(height=n * INCHES[self.unit.value])
         )
         self.dpi.entered.connect(lambda dpi: self._change(dpi=round(dpi)))
-        self._refresh()
+        self._follow_plot()
 
     @property
     def figure(self) -> Figure:
-        return self._figures[self.plot.value]
+        figure = self._figures[self.plot.value]
+        title, across, up = (field.text() for field in self.words.values())
+        return replace(
+            figure,
+            title=title,
+            x_axis=replace(figure.x_axis, title=across),
+            y_axis=replace(figure.y_axis, title=up),
+            legend=figure.legend if self.legend.isChecked() else (),
+        )
+
+    def _follow_plot(self) -> None:
+        figure = self._figures[self.plot.value]
+        texts = figure.title, figure.x_axis.title, figure.y_axis.title
+        for field, text in zip(self.words.values(), texts, strict=True):
+            field.setText(text)
+            field.setCursorPosition(0)
+        self._form.setRowVisible(self.legend, bool(figure.legend))
+        self._refresh()
 
     def _change(self, **changes: float) -> None:
         self.page = replace(self.page, **changes)  # type: ignore[arg-type]
@@ -75,6 +115,8 @@ class ExportPlotDialog(QDialog):
         self.width_field.set_value(round(page.width / inches, 2))
         self.height_field.set_value(round(page.height / inches, 2))
         self.dpi.set_value(page.dpi)
+        self.points.set_value(page.points)
+        self.preset.set_value(page)
         self._pixels.setText(f"{page.pixels.width()} × {page.pixels.height()} pixels")
         for field in (self.dpi, self._pixels):
             self._form.setRowVisible(field, self.format.value == "png")
@@ -84,5 +126,7 @@ class ExportPlotDialog(QDialog):
         self._preview.setPixmap(picture)
 
     def accept(self) -> None:
-        if all(field.take() for field in (self.width_field, self.height_field, self.dpi)):
+        if all(
+            field.take() for field in (self.width_field, self.height_field, self.dpi, self.points)
+        ):
             super().accept()

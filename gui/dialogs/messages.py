@@ -1,9 +1,11 @@
 """The few questions and failures that need a dialog."""
 
+import sys
+import traceback
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 Button = QMessageBox.StandardButton
 
@@ -37,3 +39,21 @@ def ask_to_save(parent: QWidget, name: str) -> Button:
 
 def confirm(parent: QWidget, text: str) -> bool:
     return _ask(parent, QMessageBox.Icon.Question, text, Button.Yes | Button.Cancel) == Button.Yes
+
+
+def tell_unexpected(parent: QWidget, error: BaseException) -> None:
+    details = "".join(traceback.format_exception(error))
+    print(details, file=sys.stderr)
+    if parent.findChild(QMessageBox, "unexpected"):
+        return  # an error in painting would otherwise open one for every frame
+    text = (
+        "Something went wrong that Leastwise did not expect. Your work is still here, and you can"
+        " save it."
+    )
+    box = QMessageBox(QMessageBox.Icon.Critical, "Leastwise", text, Button.Ok, parent)
+    box.setObjectName("unexpected")
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setDetailedText(details)
+    copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
+    box.open()

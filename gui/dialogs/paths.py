@@ -6,6 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gui.dialogs.messages import confirm
+from model.table import unused_name
 
 KINDS = {
     "csv": "CSV table",
@@ -16,6 +17,10 @@ KINDS = {
     "png": "PNG image",
     "svg": "SVG drawing",
     "pdf": "PDF document",
+    "html": "Web page",
+    "py": "Python module",
+    "tex": "LaTeX equation",
+    "txt": "Spreadsheet formula",
 }
 TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet"
 
@@ -49,3 +54,11 @@ def ask_to_write(parent: QWidget, title: str, stem: str, *suffixes: str) -> Path
         if path.exists() and not confirm(parent, f"{path.name} already exists. Replace it?"):
             return None
     return remember(path)
+
+
+def ask_for_new_folder(parent: QWidget, name: str) -> Path | None:
+    """A name that is still free, inside the folder that is chosen."""
+    chosen = QFileDialog.getExistingDirectory(parent, "Export everything into", str(_folder()))
+    if not chosen:
+        return None
+    return remember(Path(chosen, unused_name(name, (path.name for path in Path(chosen).glob("*")))))

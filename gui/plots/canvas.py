@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from gui.plots.figure import Figure
 from gui.plots.fit_figure import Showing, all_of
 from gui.plots.frame import Layer, Ranges
-from gui.plots.layers import HANDLE_RADIUS, Cloud, Invitation, Marks
+from gui.plots.layers import HANDLE_RADIUS, Cloud, Graph, Invitation, Marks
 from gui.plots.plot import Gesture
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
@@ -29,7 +29,7 @@ LOCKED = Notice(
 )
 EMPTY = Invitation(
     "Click anywhere to add points",
-    "or drop a table here, paste cells from a spreadsheet, or open a file",
+    "or drop a table here, paste cells from a spreadsheet, or open an example below",
 )
 
 
@@ -115,6 +115,11 @@ class Canvas(PointPlot):
                 layers=(Invitation("A saved model", "Try it in the Predict tab."),),
                 bare=True,
             )
+        elif (simulation := workspace.simulation) and simulation.can_be_drawn_on(self.view):
+            ghosts = (Graph(ghost, "fit", width=1.0, opacity=0.35) for ghost in simulation.ghosts)
+            truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
+            legend = *(figure.legend or (("Best fit", "fit"),)), ("True curve", "text")
+            figure = replace(figure, layers=(*ghosts, *figure.layers, truth), legend=legend)
         return figure
 
     def move_to(self, ranges: Ranges) -> None:

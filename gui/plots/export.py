@@ -101,11 +101,11 @@ def paint_page(
     width, height = page.size.width(), page.size.height()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.fillRect(QRectF(0, 0, width, height), LIGHT.colour("paper"))
-    font = _font(page.points)
+    font = print_font(page.points)
     top, bottom = float(PAD), height
     wrapped = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
     for text, text_font, ink in (
-        (figure.title, _font(page.points * 1.1), "text"),
+        (figure.title, print_font(page.points * 1.1), "text"),
         (figure.caption, font, "muted"),
     ):
         if text:
@@ -127,7 +127,7 @@ def paint_page(
     )
 
 
-def _font(points: float) -> QFont:
+def print_font(points: float) -> QFont:
     font = QApplication.font()
     font.setPixelSize(max(round(points * UNITS_AN_INCH / 72), 1))
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -106,6 +106,7 @@ class Graph:
     dashed: bool = False
     width: float = theme.LINE_WIDTH
     halo: bool = False  # to stand out from points of its own colour
+    opacity: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x = np.linspace(*frame.ranges[0], max(int(frame.width) // 3, 2))
@@ -127,7 +128,7 @@ class Graph:
         if self.halo:
             painter.setPen(frame.theme.pen("paper", self.width + 2))
             shapes.draw_path(painter, frame, across, down)
-        painter.setPen(frame.theme.pen(self.ink, self.width, dashed=self.dashed))
+        painter.setPen(frame.theme.pen(self.ink, self.width, self.opacity, self.dashed))
         shapes.draw_path(painter, frame, across, down)
 
 

@@ -8,10 +8,15 @@ from gui.plots.figure import Figure, Legend
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
 from gui.theme import Ink
+from model.analyses.classification import Classification
+from model.analyses.clustering import Clustering
+from model.analyses.factoring import Factoring
+from model.analyses.regression import Regression
+from model.analysis import Analysis
 from model.arrays import Floats
 from model.classes.judging import Verdicts
 from model.fitted import Path as PenaltyPath
-from model.stats.diagnostics import Diagnostic
+from model.stats.diagnostics import Diagnostic, diagnostics
 from model.view import Axis
 
 SMALL_DOTS = 0.65
@@ -124,3 +129,24 @@ def threshold_figures(verdicts: Verdicts, positive: str) -> tuple[Figure, Figure
         Figure(Axis("false-positive rate"), found, (unit[0], unit[1]), roc, title="ROC curve"),
         Figure(found, Axis("precision"), (unit[0], unit[1]), average, title="Precision and recall"),
     )
+
+
+def side_figures(analysis: Analysis) -> list[Figure]:
+    """All that go with this kind of analysis."""
+    figures: list[Figure] = []
+    if isinstance(analysis, Regression) and analysis.fit and analysis.training:
+        if "diagnostics" in analysis.offers:
+            figures += [
+                diagnostic_figure(each, Cloud(each.view.points), diagnostic_ranges(each))
+                for each in diagnostics(analysis.fit, analysis.training, analysis.influence)
+            ]
+        if path := analysis.fit.path:
+            names = [term.name for term in analysis.terms][analysis.spec.intercept :]
+            figures += penalty_figures(path, names)
+    elif isinstance(analysis, Classification) and len(analysis.classes) == 2:
+        figures += threshold_figures(analysis.validated, analysis.classes[1])
+    elif isinstance(analysis, Clustering):
+        figures += choosing_k_figures(analysis.choices, analysis.spec.k)
+    elif isinstance(analysis, Factoring):
+        figures.append(scree_figure(*analysis.scree))
+    return figures

@@ -203,6 +203,13 @@ def _exports(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     exports = parser.add_argument_group("exports")
     exports.add_argument("--save", type=Path, metavar="M.json", help="the model")
     exports.add_argument("--plot", type=Path, metavar="P.png|svg|pdf", help="the plot")
+    exports.add_argument("--report", type=Path, metavar="R.html|pdf|xlsx", help="a report")
+    exports.add_argument(
+        "--code",
+        type=Path,
+        metavar="M.py|tex|txt",
+        help="the model as Python, LaTeX or a spreadsheet formula",
+    )
     return exports
 
 

@@ -33,6 +33,8 @@ class Drawing(Protocol):
 
     def save_plot(self, analysis: Analysis, path: Path) -> None: ...
 
+    def save_report(self, analysis: Analysis, run: Run | None, path: Path) -> None: ...
+
     def save_animation(self, analysis: Analysis, race: Race, path: Path) -> None: ...
 
 
@@ -78,6 +80,12 @@ def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | No
     said = (summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run)
     if arguments.plot:
         draw().save_plot(analysis, arguments.plot)
+    if arguments.report:
+        draw().save_report(analysis, run, arguments.report)
+    if arguments.code and analysis.model:
+        from model.exporting.code import save_code  # its libraries are slow to import
+
+        save_code(arguments.code, analysis.model)
     if arguments.save:
         save_model(arguments.save, analysis)
     print(said)

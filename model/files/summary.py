@@ -56,13 +56,18 @@ def analysis_json(analysis: Analysis, run: Run | None) -> str:
     return _dumps(result)
 
 
-def analysis_text(analysis: Analysis, run: Run | None) -> str:
-    assert analysis.model
+def all_sheets(analysis: Analysis, run: Run | None) -> list[Sheet]:
     sheets = list(analysis.sheets)
     if run:
         estimates = run.frame(run.last_step).model.estimates
         rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
         sheets.append(Sheet(f"Descent at step {run.last_step:,}", (Heading("Estimate"),), rows, 6))
+    return sheets
+
+
+def analysis_text(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.model
+    sheets = all_sheets(analysis, run)
     about = f"{analysis.method.label}, on {count(analysis.model.n, 'row')}. {analysis.sentence}"
     blocks = [analysis.equation, textwrap.fill(about, 88), *map(sheet_text, sheets)]
     return "\n\n".join([*blocks, notices_text(all_notices(analysis, run))])

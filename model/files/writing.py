@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -27,9 +28,23 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise Refusal(
-            f"{path.name} was not saved: {(error.strerror or str(error)).lower()}."
-        ) from error
+        raise _unsaved(path, error) from error
+
+
+@contextmanager
+def filling(path: Path) -> Iterator[Path]:
+    """A temporary folder to fill, which becomes the new folder `path` only once it is full."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as outer:
+            (folder := Path(outer, path.name)).mkdir()
+            yield folder
+            folder.rename(path)
+    except OSError as error:
+        raise _unsaved(path, error) from error
+
+
+def _unsaved(path: Path, error: OSError) -> Refusal:
+    return Refusal(f"{path.name} was not saved: {(error.strerror or str(error)).lower()}.")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -10,7 +10,9 @@ from gui.panels.tabs.compare import CompareTab
 from gui.panels.tabs.curve import CurveTab
 from gui.panels.tabs.descent.tab import DescentTab
 from gui.panels.tabs.diagnostics import DiagnosticsTab
+from gui.panels.tabs.examples import ExamplesTab
 from gui.panels.tabs.factors import FactorsTab
+from gui.panels.tabs.generator import GeneratorTab
 from gui.panels.tabs.penalty import PenaltyTab
 from gui.panels.tabs.predict import PredictTab
 from gui.panels.tabs.steps import StepsTab
@@ -41,10 +43,12 @@ class Tabs(QTabWidget):
             CompareTab,
             PredictTab,
             WorkingTab,
+            GeneratorTab,
         )
         self.pages: dict[str, Tab] = {
             tab.title: tab
             for tab in (
+                ExamplesTab(workspace),
                 self.descent,
                 StepsTab(workspace, transport),
                 *(kind(workspace) for kind in others),
@@ -73,9 +77,9 @@ class Tabs(QTabWidget):
         self.setCurrentWidget(self.pages[title])
 
     def _follow_offers(self) -> None:
-        offers, was = self._workspace.analysis.offers, self.currentIndex()
+        was = self.currentIndex()
         for place, tab in enumerate(self.pages.values()):
-            if self.isTabVisible(place) != (applies := not tab.needs or tab.needs in offers):
+            if self.isTabVisible(place) != (applies := tab.applies()):
                 self.setTabVisible(place, applies)
         if not self.isTabVisible(was):
             self.setCurrentIndex(

@@ -38,6 +38,9 @@ class Tab(QWidget):
         self._slow = QTimer(self, singleShot=True, interval=STALE_AFTER)
         self._slow.timeout.connect(self._say_working)
 
+    def applies(self) -> bool:
+        return not self.needs or self.needs in self.workspace.analysis.offers
+
     def hold(self, contents: QLayout | QWidget) -> None:
         self._pages.addWidget(
             contents if isinstance(contents, QWidget) else controls.holding(contents)
@@ -64,9 +67,7 @@ class Tab(QWidget):
         ):
             return
         self._shown = analysis
-        if (analysis.model or not self.needs_model) and (
-            not self.needs or self.needs in analysis.offers
-        ):
+        if (analysis.model or not self.needs_model) and self.applies():
             self.lane.submit(lambda: self.work(analysis), self._take, queue=self.workspace.dragging)
             if self.lane.busy:
                 self._slow.start()

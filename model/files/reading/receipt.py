@@ -57,6 +57,7 @@ class Receipt:
     notices: tuple[Notice, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     sheets: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()  # as they were named when read
 
     @property
     def assumptions(self) -> list[tuple[str, str]]:

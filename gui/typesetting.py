@@ -1,0 +1,80 @@
+"""HTML, broken into numbered A4 pages of a PDF."""
+
+from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QPageLayout,
+    QPageSize,
+    QPainter,
+    QPdfWriter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextTable,
+)
+
+from gui.plots.export import UNITS_AN_INCH, print_font
+from gui.theme import LIGHT
+
+FOOTER = 30
+NEW_PAGE = QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
+
+
+def pdf_of(html: str, title: str) -> bytes:
+    data = QByteArray()
+    buffer = QBuffer(data)
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(UNITS_AN_INCH)
+    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    pdf.setPageMargins(QMarginsF(21, 20, 21, 12), QPageLayout.Unit.Millimeter)
+    pdf.setTitle(title)
+    pdf.setCreator("Leastwise")
+    width, height = pdf.width(), pdf.height() - FOOTER
+    document = QTextDocument()
+    document.documentLayout().setPaintDevice(pdf)
+    document.setDefaultFont(print_font(9))
+    document.setUseDesignMetrics(True)
+    document.setDocumentMargin(0)
+    document.setHtml(html)
+    document.setPageSize(QSizeF(width, height))
+    _keep_together(document, height)
+    with QPainter(pdf) as painter:
+        painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+        for page in range(pages := document.pageCount()):
+            if page:
+                pdf.newPage()
+            painter.save()
+            painter.translate(0, -page * height)
+            document.drawContents(painter, QRectF(0, page * height, width, height))
+            painter.restore()
+            painter.setFont(print_font(8))
+            painter.setPen(LIGHT.colour("muted"))
+            corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(QRectF(0, height, width, FOOTER), corner, f"{page + 1} of {pages}")
+    buffer.close()
+    return bytes(data.data())
+
+
+def _keep_together(document: QTextDocument, height: float) -> None:
+    """Start a new page rather than split a short table, or part a heading from what it heads."""
+    layout, block = document.documentLayout(), document.begin()
+
+    def is_split(top: float, bottom: float) -> bool:
+        return top // height != bottom // height and bottom - top < height * 0.6
+
+    while block.isValid():
+        table: QTextTable | None = QTextCursor(block).currentTable()
+        if table:
+            box, style = layout.frameBoundingRect(table), table.format()
+            if is_split(box.top(), box.bottom()):
+                style.setPageBreakPolicy(NEW_PAGE)
+                table.setFormat(style)
+            block = table.lastCursorPosition().block()
+        elif block.blockFormat().headingLevel():
+            headed: QTextTable | None = QTextCursor(block.next()).currentTable()
+            top = layout.blockBoundingRect(block).top()
+            if is_split(top, layout.frameBoundingRect(headed).bottom() if headed else top + 80):
+                heading = block.blockFormat()
+                heading.setPageBreakPolicy(NEW_PAGE)
+                QTextCursor(block).setBlockFormat(heading)
+        block = block.next()

@@ -1,0 +1,1 @@
+"""A fit in the forms that other programs and people read."""

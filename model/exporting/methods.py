@@ -1,0 +1,65 @@
+"""How a fit was made, in a paragraph that can go into a lab report."""
+
+from model.analyses.regression import Regression
+from model.analysis import Analysis
+from model.design.expression import label
+from model.text.numbers import rounded
+from model.text.phrases import count, listing
+
+HOW = {
+    "ols": "ordinary least squares",
+    "curve": "non-linear least squares",
+    "ridge": "ridge regression on standardised predictors",
+    "lasso": "the lasso on standardised predictors",
+    "elastic-net": "the elastic net on standardised predictors",
+    "huber": "Huber's robust regression, which gives large residuals less weight",
+    "logistic": "logistic regression, by maximum likelihood",
+    "k-means": "k-means on standardised columns, keeping the best of several starts",
+    "factors": "maximum-likelihood factor analysis of standardised columns",
+    "pca": "principal component analysis of standardised columns",
+}
+
+
+def methods(analysis: Analysis) -> str:
+    assert analysis.model
+    spec, offers = analysis.spec, analysis.offers
+    how = HOW.get(spec.method, f"the method “{analysis.method.label}”")
+    how = how.replace("ordinary", "weighted") if spec.weights else how
+    rows, predictors = count(analysis.model.n, "row"), listing(spec.predictors, 12)
+    said = [
+        f"The response, {spec.response_label}, was modelled from {predictors or 'a constant'} by"
+        f" {how}, on {rows}."
+        if spec.response
+        else f"The columns {predictors} were analysed by {how}, on {rows}, with k = {spec.k}."
+    ]
+    if "rotate" in offers and spec.rotate and spec.k > 1:
+        said.append("The factors were rotated by varimax.")
+    if not spec.intercept:
+        said.append("There was no intercept, so R² is measured about zero.")
+    if spec.weights:
+        weights = label(spec.weights)
+        weights = f"1/({weights})²" if spec.weights_are_deviations else weights
+        said.append(f"Each row was weighted by {weights}.")
+    if isinstance(analysis, Regression) and analysis.fit and (path := analysis.fit.path):
+        chosen = ", chosen by cross-validation" * (spec.penalty is None)
+        said.append(f"The penalty was {rounded(path.chosen)}{chosen}.")
+    if "intervals" in offers:
+        kind = {
+            "curve": "asymptotic",
+            "logistic": "Wald's",
+        }.get(spec.method, "classical" if spec.errors == "classical" else "robust (HC3)")
+        distribution = "normal" if spec.method == "logistic" else "t"
+        said.append(
+            f"Standard errors are {kind}; intervals are at 95%, from the {distribution}"
+            " distribution."
+        )
+    if "text" in offers:
+        said.append(f"Texts were represented by {'tf-idf weights' if spec.tfidf else 'counts'}.")
+    if analysis.test:
+        said.append(f"A further {count(len(analysis.test), 'row')} were held out for testing.")
+    if "classes" in offers or ("folds" in offers and spec.folds):
+        kind = "stratified " * ("classes" in offers)
+        said.append(f"It was scored by {kind}{spec.folds or 5}-fold cross-validation.")
+    if analysis.test or spec.folds or offers & {"classes", "clusters", "penalty"}:
+        said.append(f"Random choices used the seed {spec.seed}.")
+    return " ".join([*said, "The analysis was made in Leastwise."])

@@ -1,0 +1,179 @@
+"""What a report says, as a page of HTML or as a workbook. Its plots are drawn elsewhere."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from model.analysis import Analysis
+from model.descent.run import Run
+from model.descent.verdict import verdict
+from model.exporting.command import command, needs_project, project_name
+from model.exporting.methods import methods
+from model.exporting.spreadsheet import formula
+from model.exporting.templates import render
+from model.files import summary
+from model.files.tables import SHEET_EPOCH, workbook, write_sheet
+from model.fitted import NumberModel
+from model.notices import Notice, Refusal
+from model.results import Estimated, Heading, Sheet, number_or_none
+from model.text.phrases import count, listing, shortened
+
+# A page has room for so many; the workbook holds them all.
+MOST_ROWS, MOST_COLUMNS, MOST_LISTED = 300, 7, 30
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    png: bytes
+
+    @property
+    def address(self) -> str:
+        return "data:image/png;base64," + base64.b64encode(self.png).decode()
+
+
+@dataclass(frozen=True)
+class Report:
+    analysis: Analysis
+    run: Run | None = None
+
+    def __post_init__(self) -> None:
+        if not self.analysis.model or not self.analysis.training:
+            raise Refusal(self.analysis.problem or "A report needs the rows that were fitted.")
+
+    @property
+    def title(self) -> str:
+        spec = self.analysis.spec
+        predictors = listing(spec.predictors, 3)
+        if not spec.response:
+            return f"{self.analysis.method.label} of {predictors}"
+        return f"{spec.response_label} from {predictors}" if predictors else spec.response_label
+
+    @property
+    def subtitle(self) -> str:
+        analysis, receipt = self.analysis, self.analysis.document.receipt
+        assert analysis.model
+        parts = (
+            analysis.method.label,
+            count(analysis.model.n, "row"),
+            receipt.name if receipt else "",
+        )
+        return "  ·  ".join(filter(None, [*parts, analysis.remark]))
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        return summary.all_sheets(self.analysis, self.run)
+
+    @property
+    def notices(self) -> list[Notice]:
+        """About the fit. Those about the file and the edits are under `data`."""
+        analysis, receipt = self.analysis, self.analysis.document.receipt
+        elsewhere = [*analysis.disclosures, *(receipt.notices if receipt else ())]
+        own = [n for n in analysis.notices if n.level == "warning" or n not in elsewhere]
+        return [*own, *([verdict(self.run)] if self.run else [])]
+
+    @property
+    def data(self) -> list[str]:
+        receipt = self.analysis.document.receipt
+        lines = receipt.lines if receipt else ["The data were entered or generated in Leastwise."]
+        if len(lines) > MOST_LISTED:
+            lines = [*lines[:MOST_LISTED], f"… and {len(lines) - MOST_LISTED:,} more."]
+        edits = [
+            notice.text + f" Rows: {listing([str(row + 1) for row in rows], MOST_LISTED)}."
+            if (rows := notice.rows.tolist() if notice.code != "split" else [])
+            else notice.text
+            for notice in self.analysis.disclosures
+        ]
+        return [*(shortened(line, 400) for line in lines), *edits]
+
+    @property
+    def paragraphs(self) -> dict[str, str]:
+        document = self.analysis.document
+        lead = "This command gives the same results"
+        if needs_project(document):
+            lead += f", once the project is saved as {project_name(document)}"
+        return {"methods": methods(self.analysis), "lead": lead, "command": command(self.analysis)}
+
+    def html(self, main: Picture, others: Sequence[Picture], paper: bool = False) -> str:
+        pieces = [piece for sheet in self.sheets for piece in _fitting_a_page(sheet)]
+        return render(
+            "report.html.jinja",
+            report=self,
+            equation=shortened(self.analysis.equation, 1500),
+            sheets=pieces,
+            main=main,
+            others=others,
+            paper=paper,
+            **self.paragraphs,
+        )
+
+    def save_workbook(self, path: Path) -> None:
+        analysis = self.analysis
+        with workbook(path) as book:
+            self._write_results(book)
+            write_sheet(book, "Data", analysis.table_with_fit, analysis.document.shown_rows())
+            if isinstance(analysis.model, NumberModel):
+                with suppress(Refusal):  # too large a model has no formula
+                    _write_prediction(book, analysis.model, formula(analysis.model))
+
+    def _write_results(self, book: Any) -> None:
+        page, bold = book.add_worksheet("Results"), book.add_format({"bold": True})
+        head = book.add_format({"bold": True, "bottom": 1})
+        page.set_column(0, 0, 34)
+        page.set_column(1, 12, 14)
+        line = 0
+        for text in (self.title, self.subtitle, self.analysis.equation, self.analysis.sentence):
+            page.write_string(line, 0, text, None if line else bold)
+            line += 1
+        for sheet in self.sheets:
+            line += 1
+            for place, text in enumerate([sheet.title, *(c.label for c in sheet.columns)]):
+                page.write_string(line, place, text, head)
+            for heading, entries in sheet.rows:
+                line += 1
+                page.write_string(line, 0, heading.label)
+                for place, entry in enumerate(entries, 1):
+                    number = number_or_none(entry.value if isinstance(entry, Estimated) else entry)
+                    if number is not None:
+                        page.write_number(line, place, number)
+                    elif isinstance(entry, str) and entry:
+                        page.write_string(line, place, entry)
+            line += 1
+        notes = [*(n.text for n in self.notices), *self.data, *self.paragraphs.values()]
+        for place, text in enumerate(notes, line + 1):
+            page.write_string(place, 0, text)
+
+
+def _write_prediction(book: Any, model: NumberModel, text: str) -> None:
+    """A live formula beside typical values, to type over and fill down."""
+    page, bold = book.add_worksheet("Predict"), book.add_format({"bold": True})
+    names = model.spec.predictors
+    page.set_column(0, len(names), 20)
+    for place, name in enumerate([*names, f"predicted {model.spec.response_label}"]):
+        page.write_string(0, place, name, bold)
+    for place, known in enumerate(model.inputs[name] for name in names):
+        if isinstance(known.typical, str):
+            page.write_string(1, place, known.typical)
+        elif known.kind == "date":
+            day = book.add_format({"num_format": "yyyy-mm-dd"})
+            page.write_number(1, place, known.typical + SHEET_EPOCH, day)
+        else:
+            page.write_number(1, place, known.typical)
+    value = number_or_none(float(model.predict(model.held(1, {}), 1)[0]))
+    page.write_formula(1, len(names), text, None, "#N/A" if value is None else value)
+
+
+def _fitting_a_page(sheet: Sheet) -> Iterator[Sheet]:
+    """A wide table goes on in further ones, and a very long one is cut short, and says so."""
+    width = len(sheet.rows[0][1]) if sheet.rows else 0
+    rows, most = sheet.rows[:MOST_ROWS], MOST_COLUMNS * 3
+    if len(sheet.rows) > MOST_ROWS or width > most:
+        rows = (*rows, (Heading("The rest is in the workbook."), ("",) * width))
+    for start in range(0, min(width, most), MOST_COLUMNS):
+        span = slice(start, start + MOST_COLUMNS)
+        part = tuple((heading, entries[span]) for heading, entries in rows)
+        yield replace(sheet, columns=sheet.columns[span], rows=part)
