@@ -119,6 +119,8 @@ class Files(QObject):
                 self._note_source(analysis.document, path)
             self._workspace.open(analysis, display)
             self._set_path(path)
+            if analysis.document.saved and not analysis.training:
+                self._workspace.tab_asked.emit("Predict")
             if then:
                 then()
 

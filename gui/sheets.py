@@ -75,7 +75,8 @@ class SheetView(QWidget):
         measure = self.fontMetrics().horizontalAdvance
         columns = list(zip(*texts, strict=True))
         widths = [
-            max(measure(max(column, key=len)), measure(column[0])) + 14 for column in columns[1:]
+            max(map(measure, (*sorted(column, key=len)[-8:], column[0]))) + 14
+            for column in columns[1:]
         ]
         names = measure(max(columns[0], key=len)) + 14
         if self.sheet and self.sheet.prose:

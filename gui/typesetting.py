@@ -73,7 +73,8 @@ def _keep_together(document: QTextDocument, height: float) -> None:
         elif block.blockFormat().headingLevel():
             headed: QTextTable | None = QTextCursor(block.next()).currentTable()
             top = layout.blockBoundingRect(block).top()
-            if is_split(top, layout.frameBoundingRect(headed).bottom() if headed else top + 80):
+            size = layout.frameBoundingRect(headed).height() if headed else 0
+            if is_split(top, top + 60 + (size if size < height * 0.5 else 0)):
                 heading = block.blockFormat()
                 heading.setPageBreakPolicy(NEW_PAGE)
                 QTextCursor(block).setBlockFormat(heading)

@@ -51,7 +51,10 @@ class Window(QMainWindow):
         commands.add_table_commands(actions, workspace, self.files, self.table)
         self.recovery = Recovery(workspace, self.files)
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
-        self.model, self.results = ModelPanel(workspace), ResultsPanel(workspace)
+        self.model, self.results = (
+            ModelPanel(workspace),
+            ResultsPanel(workspace, actions["keep_columns"].trigger),
+        )
         self.tabs = Tabs(workspace, transport)
         lanes = [
             self.files.reading,
@@ -143,6 +146,7 @@ class Window(QMainWindow):
         workspace = self.workspace
         workspace.history.cleanChanged.connect(self._retitle)
         self.files.path_changed.connect(self._retitle)
+        workspace.opened.connect(self.canvas.setFocus)
         self.exports.done.connect(self.status.announce)
         self.canvas.axis_asked.connect(partial(edit_axis, self, workspace, self.canvas))
         for plot in self.findChildren(Plot):

@@ -13,6 +13,7 @@ ID_HEADER = re.compile(
     r"(?i:^(#|n[or]?\.?|num|row(name)?s?|index|obs|case|unnamed.*|column 1)$|(^|[\W_])(id|code)$"
     r"|^id[\W_]|番号|编号|コード)|[a-z]I[Dd]$"
 )
+OUTCOME = re.compile(r"(?i)^(class|label|target|outcome|survived|diagnosis|species|y)$")
 
 
 def first_spec(table: Table, response: str | None = None) -> Spec:
@@ -47,6 +48,12 @@ def measurements(table: Table) -> list[str]:
     return [name for name in _filled(table, ("number",)) if not _names_rows(table, name)]
 
 
+def is_coded(table: Table, name: str) -> bool:
+    """Whether a column of numbers takes so few values that they look like labels."""
+    values = table.values(name, thinned(np.arange(table.size), 2000))
+    return len(values) > 30 and len(np.unique(values[np.isfinite(values)])) <= 4
+
+
 def class_column(table: Table, most: int, preferred: str | None = None) -> str | None:
     """A column with only a few different values: words before numbers."""
     ids = thinned(np.arange(table.size), 2000)
@@ -61,7 +68,12 @@ def class_column(table: Table, most: int, preferred: str | None = None) -> str |
         return few and (distinct > 1 or column.name == preferred or not len(column.cells.base))
 
     ranked = sorted(
-        table.columns, key=lambda column: (column.name != preferred, column.kind != "text")
+        table.columns,
+        key=lambda column: (
+            column.name != preferred,
+            not OUTCOME.search(column.name),
+            column.kind != "text",
+        ),
     )
     return next((column.name for column in ranked if suits(column)), None)
 

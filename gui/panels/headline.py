@@ -37,7 +37,11 @@ class Headline(QWidget):
         showing = showing_of(self._workspace)
         self._equation.setText(showing.equation)
         self._remark.ink = (
-            "descent" if showing.frames else "muted" if showing.display.best else "mine"
+            "descent"
+            if showing.frames
+            else "muted"
+            if showing.display.best and not showing.my_model
+            else "mine"
         )
         self._remark.setText(showing.remark.rpartition(", ")[2])
 

@@ -38,10 +38,13 @@ class NoticeLine(QFrame):
         workspace, playback = self._workspace, self._workspace.playback
         notices = workspace.analysis.notices
         if playback.trace and playback.ended:
-            # A run's outcome comes first, unless the data themselves are in doubt.
+            # A run's outcome comes first, unless the data or the equation are in doubt.
             receipt = workspace.document.receipt
             doubts = [
-                n for n in notices if n.level == "warning" and receipt and n in receipt.notices
+                n
+                for n in notices
+                if n.code == "misspelt"
+                or (n.level == "warning" and receipt and n in receipt.notices)
             ]
             notices = [*doubts, playback.trace.notice, *(n for n in notices if n not in doubts)]
         notices = [workspace.message, *notices] if workspace.message else notices

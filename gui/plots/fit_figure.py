@@ -23,6 +23,8 @@ from model.display import Display, Owner
 from model.fitted import NumberModel
 from model.moments import Moment
 from model.text.equation import line_equation
+from model.text.numbers import rounded
+from model.text.phrases import count
 from model.view import Curve, Line, Points, View
 
 LINE_NAMES: dict[Owner, str] = {
@@ -127,6 +129,14 @@ class Showing:
         if self.frames:
             lead = f"{self.race.runs[0].label}, " if self.race and len(self.frames) > 1 else ""
             return f"{lead}step {self.step:,}"
+        analysis = self.analysis
+        if (
+            self.my_model
+            and isinstance(analysis, Regression)
+            and analysis.errors
+            and (total := analysis.errors.total_squares)
+        ):
+            return f"my R² {rounded(1 - analysis.squares_of(self.my_model) / total, 3)}"
         return self.analysis.remark if self.display.best else "My line" * ("mine" in self.curves)
 
     def figure(self, cloud: Cloud, ranges: Ranges) -> Figure:
@@ -138,6 +148,9 @@ class Showing:
         under: list[Layer] = [Regions(view.regions, view.margins)] if view.regions else []
         if view.zero:
             under.append(Path(np.zeros(2), np.array(ranges[1]), "muted", 1.2, dashed=True))
+        rows = self.analysis.rows
+        if (view.x_axis.log or view.y_axis.log) and rows and (lost := len(rows) - len(view.points)):
+            notes.append(Note(f"{count(lost, 'row')} at zero or below: fitted, but not drawn"))
         if view.centres is not None:
             notes.append(Centres(view.centres))
         if view.arrows:

@@ -208,7 +208,9 @@ class Classification(Analysis):
 
     @cached_property
     def remark(self) -> str:
-        return f"{self.own.metrics['accuracy']:.1%} right" if self.model and self.training else ""
+        return (
+            f"{self.own.metrics['accuracy']:.1%} (training)" if self.model and self.training else ""
+        )
 
     @cached_property
     def sentence(self) -> str:
@@ -216,8 +218,8 @@ class Classification(Analysis):
             return ""
         right = int(self.own.confusion.trace())
         return (
-            f"It gives {right:,} of the {count(len(self.labels), 'row')} that it learnt from their"
-            " own class. Cross-validation shows how it would do on new ones."
+            f"It gets {right:,} of its {count(len(self.labels), 'training row')} right."
+            " Cross-validation shows how it would do on new ones."
         )
 
     @cached_property

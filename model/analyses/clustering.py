@@ -189,7 +189,8 @@ class Clustering(Analysis):
     def profile(self) -> Sheet:
         assert self.model
         standard, inputs = self.model.standard, self.model.inputs
-        means = (self.model.centres * standard.spreads + standard.means).T.tolist()
+        found = self.model.centres * standard.spreads + standard.means
+        means = np.where(np.abs(found) > 1e-12 * standard.spreads, found, 0.0).T.tolist()
         rows: list[tuple[Heading, tuple[Entry, ...]]] = (
             [(Heading("Rows"), tuple(map(float, self.sizes)))] if self.clustered else []
         )

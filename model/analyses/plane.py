@@ -11,9 +11,10 @@ from model.view import NO_POINTS, Axis, Points, View
 NOTHING = View(Axis(""), Axis(""), NO_POINTS, residuals=False, squares=False, plain=False)
 
 
-def scatter_within(ids: Array) -> Floats:
+def scatter_within(ids: Array, upwards: bool = False) -> Floats:
     """A steady offset for each row, so that points of one level don't hide each other."""
-    return (ids * 0.6180339887498949 % 1 - 0.5) * 0.5
+    # Two unrelated strides, or the offsets would line up in streaks that look like a trend.
+    return (ids * (0.7548776662466927 if upwards else 0.5698402909980532) % 1 - 0.5) * 0.5
 
 
 def grouped(

@@ -296,7 +296,7 @@ class Section:
             shown = {name: values for name, values in rows.columns.items() if name not in self.held}
             y = model.predict(model.held(len(rows), shown), len(rows)) + residuals
         elif self._classes and len(rows) > 40:
-            y = y + scatter_within(rows.ids) / 8
+            y = y + scatter_within(rows.ids, upwards=True) / 8
         deviations = (
             rows.weights**-0.5
             if rows.weights is not None and self.spec.weights_are_deviations

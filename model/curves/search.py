@@ -5,6 +5,7 @@ and the data suggest; the best draws are improved together, and then drawn again
 """
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from model import progress
 from model.arrays import Floats, Ids
 from model.curves.calculus import differentiate, dimensions, linear_parameters
 from model.curves.problem import Problem
+from model.curves.spectrum import angular_frequencies, is_wave
 
 SEARCHED_ROWS = 160
 DRAWS = 500  # a round, for each parameter that is searched, up to three
@@ -24,6 +26,7 @@ class Search:
         self._problem = problem = whole.sample(
             SEARCHED_ROWS if len(whole.y) > 2 * SEARCHED_ROWS else 10**9
         )
+        self._whole = whole
         self._rng, self._given = np.random.default_rng(seed), given
         unbounded = [
             n
@@ -144,7 +147,20 @@ class Search:
                     rng.random(count) < 0.9, 1, -1
                 )
                 draws = np.where(rng.random(count) < 0.45, spots, draws)
+        for own, frequencies in zip(np.eye(len(self._data)), self._frequencies, strict=False):
+            for power in (1, -1):  # it may be a period or a frequency, in cycles or in radians
+                if len(frequencies) and (self._powers[place] == power * own).all():
+                    angular = rng.choice(frequencies, count) / rng.choice([1, 2 * np.pi], count)
+                    draws = np.where(rng.random(count) < 0.35, angular**-power, draws)
         return draws
+
+    @cached_property
+    def _frequencies(self) -> list[Floats]:
+        """Along each column, if the curve is a wave."""
+        whole = self._whole.sample(50_000)
+        if not is_wave(whole.expression):
+            return []
+        return [angular_frequencies(x, whole.y) for x in whole.columns.values()]
 
     def _project(self, points: Floats) -> tuple[Floats, Floats]:
         """Each point's misses, with the linear parameters at their best; and those."""

@@ -62,6 +62,7 @@ class Surface:
             reach = np.abs(np.vstack(self._steady or [self.paths[0][:1]]) - self.minimum).max(
                 axis=0
             )
+            reach = np.maximum(reach, np.abs(self.rings[1] - self.minimum).max(axis=0) / 4)
             reach = np.where(reach > 0, reach, np.abs(self.minimum) / 2 + 1e-300)
             points = self.minimum + np.array([[-2.2], [2.2]]) * reach
         low, high = points.min(axis=0).tolist(), points.max(axis=0).tolist()

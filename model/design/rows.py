@@ -140,6 +140,7 @@ def gather(
         if len(ids):
             usable[ids] = False
             text = f"{rows_have(len(ids))} {what} and {'is' if len(ids) == 1 else 'are'} left out."
+            surprising = surprising or len(ids) > max(wanted.sum() / 2, 20)
             notices.append(Notice("warning" if surprising else "info", code, text, ids))
 
     for name, values in columns.items():

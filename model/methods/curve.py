@@ -1,5 +1,7 @@
 """Non-linear least squares, with no need of starting values."""
 
+import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +13,9 @@ from model.curves.model import CurveModel
 from model.curves.polish import MOST_EVALUATIONS, Polished, polish
 from model.curves.problem import Problem
 from model.curves.search import Search
+from model.curves.spectrum import is_wave
 from model.design.encoder import Variable, learn_variable
-from model.design.expression import Expression, Name, Number, names_in, substituted
+from model.design.expression import Expression, Name, Number, names_in, quoted, source, substituted
 from model.design.rows import Rows
 from model.fitted import NO_SPARE_ROWS, Fit, Uncertainty
 from model.notices import Notice, Refusal, Undefined
@@ -40,6 +43,11 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     free = [each for each in settings if not each.fixed]
     bare = substituted(expression, {name: Number(value) for name, value in fixed.items()})
 
+    if spec.library in ("dose-response", "hill") and rows.extent(Name(numeric[0]))[0] < 0:
+        raise Refusal(
+            f"A dose can't be negative, as {numeric[0]} is. For logarithms of doses, type"
+            f" bottom + (top - bottom)/(1 + 10^((logEC50 - {quoted(numeric[0])})*hill))."
+        )
     parts = _parts(by, rows)
     warm = previous.model.coefficients if previous else np.zeros(0)
     starts = (
@@ -152,6 +160,7 @@ def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | N
     found = polish(problem, Search(problem, given, spec.seed).starts())
     if not found:
         raise Refusal(_no_value(None))
+    found = _unwound(problem, found) if is_wave(problem.expression) else found
     if spec.library and not spec.curve and not spec.parameters:
         own = library_names(spec)
         values = dict(zip(problem.names, found.values.tolist(), strict=True))
@@ -162,6 +171,19 @@ def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | N
         ).tolist() != found.values.tolist():
             found = replace(found, values=start, triangle=problem.triangle(start))
     return found
+
+
+def _unwound(problem: Problem, found: Polished) -> Polished:
+    """With whole turns taken off any parameter that proves to be a phase."""
+    few, values = problem.sample(50), found.values
+    for place in np.flatnonzero(np.abs(values) > np.pi):
+        trial = values.copy()
+        trial[place] = math.remainder(values[place], math.tau)
+        gaps = np.abs(few.misses(trial) - few.misses(values))
+        inside = problem.low[place] <= trial[place] <= problem.high[place]
+        if inside and gaps.max() < 1e-7 * np.ptp(few.y):
+            values = trial
+    return found if values is found.values else polish(problem, [values]) or found
 
 
 def _no_value(row: int | None) -> str:
@@ -194,7 +216,9 @@ def _doubts(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
             f"The data can't determine {listing(loose)}: very different values fit as well. Fix"
             " one, or choose a simpler curve."
         )
-        notices.append(Notice("warning", "undetermined", text))
+        notices.append(Notice("warning", "undetermined", _likely_cause(problem) or text))
+    if not notices:
+        notices += _worth(problem, found, suffix)
     if not found.converged:
         notices.append(
             Notice(
@@ -221,3 +245,35 @@ def _loose(problem: Problem, found: Polished) -> Floats:
     return (errors > np.abs(found.values)) & (
         (inflation > 30) | (searched & (errors > search.scales))
     )
+
+
+def _likely_cause(problem: Problem) -> str | None:
+    """A slip in the equation, which the data should not be blamed for."""
+    text = source(problem.expression)
+    if "e" in problem.names and re.search(r"\be\^", text):
+        return "“e” is taken for a parameter, which the data can't determine. Write exp(…)."
+    for name, values in problem.columns.items():
+        far = np.abs(values).min() > 100 * np.ptp(values) > 0
+        if far and "exp(" in text and not re.search(re.escape(quoted(name)) + " [-+] ", text):
+            return (
+                f"{name} is so far from zero that the curve overflows. Write"
+                f" ({name} - {rounded(float(values.min()), 12)}) in its place."
+            )
+    return None
+
+
+def _worth(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
+    curve = f"The curve{suffix and ' for ' + suffix[1:-1]}"
+    if len(problem.y) == len(problem.names):
+        text = f"{curve} has as many parameters as points, so a perfect fit says nothing for it."
+        return [Notice("warning", "saturated", text)]
+    weights = None if problem.roots is None else problem.roots**2
+    about_mean = np.square(problem.y - np.average(problem.y, weights=weights))
+    total = about_mean.sum() if weights is None else about_mean @ weights
+    if total and found.squares > 0.98 * total and problem.columns:
+        text = (
+            f"{curve} fits hardly better than the mean: it has the wrong shape, or needs other"
+            " starting values."
+        )
+        return [Notice("warning", "no-better-than-mean", text)]
+    return []

@@ -208,3 +208,34 @@ def test_the_command_line(write, result, refusal):
         "c",
     ] and not warnings(fit)
     assert "character 7" in refusal("fit", path, "--curve", "a*exp(,time)")
+
+
+@pytest.mark.parametrize("cycles", [3, 25, 80, 125])
+@pytest.mark.parametrize("curve", ["a*sin(w*x)+b*cos(w*x)+c", "a*sin(w*x+p)+c"])
+def test_a_typed_wave_finds_its_frequency_and_no_alias(result, write, cycles, curve):
+    x, w = np.linspace(0, 100, 1000), 2 * np.pi * cycles / 100
+    y = 3 * np.sin(w * x + 1) + np.random.default_rng(cycles).normal(0, 0.5, 1000)
+    table = write("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+    terms = result("fit", table, "--curve", curve)["terms"]
+    assert next(t["estimate"] for t in terms if t["name"] == "w") == pytest.approx(w, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("x", "options", "said"),
+    [
+        (np.arange(3.0), ["a*exp(k*x)+c"], "as many parameters as points"),
+        (np.arange(30.0), ["a*sin(w*x)", "--start", "a=1", "--start", "w=2"], "than the mean"),
+        (np.arange(30.0), ["a*e^(-k*x)+c"], "Write exp"),
+        (1.7e9 + np.arange(30.0), ["a*exp(-x/tau)+c"], "(x - 1700000000)"),
+    ],
+)
+def test_a_worthless_fit_warns_of_its_cause(result, write, x, options, said):
+    y = 5 * np.exp((x[0] - x) / 6) + 1 + 0.01 * np.cos(np.arange(len(x)) ** 2)
+    table = write("x,y\n" + "".join(f"{a},{b}\n" for a, b in zip(x, y, strict=True)))
+    notices = result("fit", table, "--curve", *options)["notices"]
+    assert any(said in n["text"] and n["level"] == "warning" for n in notices), notices
+
+
+def test_logarithms_of_doses_are_not_taken_for_doses(refusal, write):
+    table = write("x,y\n-9,1\n-8,5\n-7,30\n-6,80\n-5,97\n-4,99\n")
+    assert "logEC50" in refusal("fit", table, "--curve", "dose-response")

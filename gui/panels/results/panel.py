@@ -1,5 +1,7 @@
 """The plain sentence, the coefficients and the statistics."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -14,7 +16,7 @@ HIDDEN = "The best line is hidden. Drag “My line” to make its squares as sma
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, keep: Callable[[], None]) -> None:
         super().__init__()
         self._workspace = workspace
         self.sentence = controls.label(wrap=True)
@@ -24,12 +26,14 @@ class ResultsPanel(QWidget):
         self.sheets, self.sums = SheetStack(), Sums(workspace)
         self.full = controls.having(QToolButton(), text="Full summary ›", objectName="disclosure")
         self.full.clicked.connect(lambda: workspace.tab_asked.emit("Summary"))
+        self.keep = controls.button("Add to the table", keep, "As new columns, for other models")
         self.setLayout(
             controls.column(
                 self.sentence,
                 self.reveal,
                 self.sheets,
                 self.sums,
+                self.keep,
                 self.full,
                 controls.STRETCH,
                 gap=10,
@@ -49,12 +53,13 @@ class ResultsPanel(QWidget):
         hidden = not workspace.display.best and bool(analysis.view.curve)
         empty = (
             ""
-            if analysis.document.table.size
+            if analysis.document.table.size or analysis.model
             else "Add two points or more, and the fit appears here."
         )
         self.sentence.setText(HIDDEN if hidden else analysis.sentence or empty)
         controls.restyle(self.sentence, "muted", hidden or not analysis.model)
         self.reveal.setVisible(hidden)
+        self.keep.setVisible(bool("k" in analysis.offers and analysis.model and analysis.training))
         self.full.setVisible(bool(analysis.model) and not hidden)
         if (
             showing.race

@@ -94,11 +94,14 @@ class TableView(QTableView):
         document = self.workspace.document
         new = [name for name in document.spec.columns if name not in self._modelled]
         self._modelled = document.spec.columns
-        if new:
+        if new and len(document.table.columns) > 4:
             place = document.table.names.index(new[-1])
-            QTimer.singleShot(
-                0, self, lambda: self.scrollTo(self.cells.index(max(self.rowAt(0), 0), place))
-            )
+            QTimer.singleShot(0, self, lambda: self._reveal(place))
+
+    def _reveal(self, place: int) -> None:
+        """From its left edge, so that no cell is left without its first characters."""
+        if not 0 <= self.columnViewportPosition(place) < self.viewport().width() - 60:
+            self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(place))
 
     def _scroll_to_last_column(self) -> None:
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())

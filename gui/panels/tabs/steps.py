@@ -1,6 +1,8 @@
 """A method's own steps, with what happens at each and why."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy
 
 from gui import controls, theme
 from gui.panels.tabs.tab import Tab
@@ -25,12 +27,15 @@ class StepsTab(Tab):
             Transport(workspace, transport),
             controls.label(INVITATION, wrap=True),
         )
-        self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 28)
+        self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31)
         self.plots = Plot("Elbow", 0.9), Plot("Silhouette", 0.9)
         side = controls.column(self.transport, self.words, controls.STRETCH, margin=theme.GAP)
         layout = controls.row(side, *self.plots, gap=0)
         for place in range(3):
             layout.setStretch(place, 1)
+        side.setAlignment(self.transport, Qt.AlignmentFlag.AlignLeft)
+        self.words.setMinimumWidth(self.transport.width())
+        self.words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.hold(layout)
         workspace.playback.moved.connect(self._follow_frame)
 

@@ -51,7 +51,7 @@ class DescentTab(Tab):
             controls.column(self.transport, self.settings, links, controls.STRETCH, gap=3)
         )
         side.setContentsMargins(theme.GAP, 4, 0, 0)
-        side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 28)
+        side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 31)
 
         self.curve, self.surface = Plot("Loss curve", 0.9), SurfacePlot()
         self.surface.start_chosen.connect(self._choose_start)
