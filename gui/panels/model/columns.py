@@ -16,7 +16,7 @@ class ColumnPicker(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.choice = controls.having(_Summary(self), accessibleName=name)
-        self.choice.chosen.connect(self.replaced)
+        self.choice.chosen.connect(self._replace)
         self.add = controls.having(
             controls.IconButton("plus", f"Tick several {name.lower()}"), toolTip="Tick several"
         )
@@ -54,7 +54,8 @@ class ColumnPicker(QWidget):
             item.setCheckState(
                 Qt.CheckState.Checked if item.text() in chosen else Qt.CheckState.Unchecked
             )
-        summary = f"{len(chosen)}: {', '.join(chosen)}"
+        summary = ", ".join(chosen)
+        summary = summary if len(summary) < 15 else f"{len(chosen)} columns"
         self.choice.offer(
             {SEVERAL: summary} if len(chosen) > 1 else {name: name for name in offered}
         )
@@ -69,6 +70,10 @@ class ColumnPicker(QWidget):
         self.list.setFixedSize(max(self.width() + 40, 220), self.list.sizeHintForRow(0) * rows + 10)
         controls.show_beside(self._popup, self)
         (self.list if self.search.isHidden() else self.search).setFocus()
+
+    def _replace(self, name: object) -> None:
+        if name is not SEVERAL:
+            self.replaced.emit(name)
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.list.item(row) for row in range(self.list.count())]

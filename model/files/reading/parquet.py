@@ -33,7 +33,7 @@ def read_parquet(source: Path | BinaryIO) -> Table:
                 name = unused_name(name or f"Column {place + 1}", (c.name for c in columns))
                 columns.append(Column(name, kind, Cells(values)))
             return Table(tuple(columns), about.num_rows)
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
         raise Refusal(f"it is a cut-off or damaged Parquet file ({error})") from error
 
 

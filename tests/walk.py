@@ -1,0 +1,202 @@
+"""A seeded random walk over the real window. `python -m tests.walk ACTIONS SEED` is the soak."""
+
+import gc
+import os
+import random
+import sys
+import tempfile
+import threading
+import traceback
+from pathlib import Path
+from unittest import mock
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox, QSlider
+
+from gui import controls
+from gui.dialogs import paths
+from gui.jobs import Lane
+from gui.panels.model.columns import ColumnPicker
+from model.analyses import analyse
+from model.examples.catalogue import EXAMPLES
+from tests.driver import PLAIN, SHIFT, Driver, isolate
+
+COMMANDS = (
+    "undo undo redo edit_points select_all exclude delete add_row sort_up sort_down unsort"
+    " fitted_columns keep_columns show_all log_x log_y squares sticks bands against_predicted best"
+    " mean my_line play step step step_back reset copy_formula copy_latex export_code export_fit"
+)
+TYPED = ("", "0", "1", "3", "-2.5", "0.2", "1e12", "1e-9", "word", "2021-03-04")
+TABLE = "day;dose;group;size\n" + "".join(
+    f"2021-03-{n + 1:02};{n % 7},5;{'abc'[n % 3]};{n * n % 17 if n != 5 else ''}\n"
+    for n in range(28)
+)
+
+
+class Walk:
+    def __init__(self, app, folder, seed):
+        self.app, self.folder, self.rng = app, folder, random.Random(seed)
+        self.log = []
+        (folder / "table.csv").write_text(TABLE)
+        app.window.files.may_discard = lambda: True
+        app.workspace.opened.connect(self._note_start)
+        self._note_start()
+
+    def run(self, actions):
+        weights = {
+            self.click: 14, self.drag: 8, self.type_cell: 6, self.command: 26, self.choose: 18,
+            self.adjust: 8, self.tab: 10, self.open: 3, self.interrupt: 2, self.save: 1,
+            self.undo_all: 1,
+        }  # fmt: skip
+
+        def ask_to_write(parent, title, stem, *suffixes):
+            return self.folder / f"out.{self.rng.choice(suffixes)}"
+
+        with mock.patch.object(paths, "ask_to_write", ask_to_write):
+            for action in self.rng.choices(list(weights), list(weights.values()), k=actions):
+                self.log = [*self.log[-12:], (action.__name__, action())]
+                self.app.settle()
+                self.check()
+        self.undo_all()
+
+    def check(self):
+        app, workspace = self.app, self.app.workspace
+        for box in app.window.findChildren(QMessageBox):
+            box.accept()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        app.window.activateWindow()  # with no window manager, a popup never hands the focus back
+        QApplication.processEvents()
+        shown, fresh = workspace.analysis, analyse(workspace.document, workspace.display.look)
+        assert shown.document is workspace.document, self.log
+        assert (shown.equation, shown.remark) == (fresh.equation, fresh.remark), self.log
+        assert app.table.cells.ids.tolist() == workspace.document.shown_rows().tolist(), self.log
+        if workspace.display.best and not app.playback.frames:
+            assert app.equation == fresh.equation, self.log
+
+    def _note_start(self):
+        self.start = self.app.workspace.document
+
+    def _spot(self):
+        points = self.app.canvas.view.points
+        if len(points) and self.rng.random() < 0.5:
+            place = self.rng.randrange(len(points))
+            spot = points.x[place], points.y[place]
+            if all(
+                r[0] < v < r[1] for v, r in zip(spot, self.app.canvas.frame.ranges, strict=True)
+            ):
+                return spot
+        return tuple(self.rng.uniform(*span) for span in self.app.canvas.frame.ranges)
+
+    def _live(self, kind):
+        return [w for w in self.app.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
+
+    def click(self):
+        self.app.click(*self._spot())
+
+    def drag(self):
+        self.app.drag(self._spot(), self._spot(), self.rng.choice([PLAIN, PLAIN, SHIFT]))
+
+    def type_cell(self):
+        cells, text = self.app.table.cells, self.rng.choice(TYPED)
+        index = cells.index(*map(self.rng.randrange, (cells.rowCount(), cells.columnCount())))
+        if index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.app.type_cell(index.row(), index.column(), text)
+        return text
+
+    def command(self):
+        action = self.app.window.commands[name := self.rng.choice(COMMANDS.split())]
+        if action.isEnabled() and action.isVisible():
+            action.trigger()
+        return name
+
+    def choose(self):
+        choice = self.rng.choice([*self._live(controls.Choice), self.app.window.model.method])
+        if isinstance(picker := choice.parent(), ColumnPicker) and picker.add.isVisible():
+            self.app.push(picker.add)
+            picker.list.setCurrentRow(row := self.rng.randrange(picker.list.count()))
+            self.app.key(Qt.Key.Key_Return, widget=picker.list)
+            picker.list.window().close()
+            return "tick", row
+        options = [n for n in range(choice.count()) if choice.model().item(n).isEnabled()]
+        if options:
+            self.app.choose(choice, text := choice.itemText(self.rng.choice(options)))
+            return choice.accessibleName(), text
+        return None
+
+    def adjust(self):
+        kinds = controls.NumberField, QCheckBox, QSlider, controls.Disclosure
+        widgets = [widget for kind in kinds for widget in self._live(kind)]
+        if not widgets:
+            return None
+        widget, text = self.rng.choice(widgets), self.rng.choice(TYPED)
+        name = widget.accessibleName()
+        if isinstance(widget, controls.NumberField):
+            self.app.enter(widget, text)
+        elif isinstance(widget, QSlider):
+            self.app.key(self.rng.choice([Qt.Key.Key_PageUp, Qt.Key.Key_PageDown]), widget=widget)
+        else:
+            self.app.key(Qt.Key.Key_Space, widget=widget)
+        return name, text
+
+    def tab(self):
+        tab = self.rng.choice([tab for tab in self.app.window.tabs.pages.values() if tab.applies()])
+        self.app.window.tabs.open(tab.title)
+        return tab.title
+
+    def open(self):
+        names = [f"example_{n}" for n in range(len(EXAMPLES))] + ["new", "generate", "table"] * 2
+        name = self.rng.choice(names)
+        self.app.open(self.folder / "table.csv") if name == "table" else self.app.do(name)
+        return name
+
+    def interrupt(self):
+        """Cancel whatever a command starts, as the status bar's button does."""
+        name = self.command()
+        for lane in self.app.window.findChildren(Lane):
+            if lane.busy and lane is not self.app.workspace.lane:
+                lane.cancel()
+        return name
+
+    def save(self):
+        before = self.app.workspace.analysis.equation
+        self.app.do("save_as")
+        self.app.open(self.folder / "out.leastwise")
+        assert self.app.workspace.analysis.equation == before, self.log
+
+    def undo_all(self):
+        while self.app.workspace.history.canUndo():
+            self.app.window.commands["undo"].trigger()
+        self.app.settle()
+        assert self.app.workspace.document is self.start, self.log
+
+
+def soak(actions, seed):
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    QApplication([])
+    gc.disable()  # as in the app, only the GUI thread may collect
+    faults = []
+    with tempfile.TemporaryDirectory() as folder:
+        isolate(folder)
+        walk = Walk(app := Driver(), Path(folder), seed)
+
+        def note(_, error, __):
+            faults.append(error)
+            print(*traceback.format_exception(error)[-4:], walk.log, file=sys.stderr)
+
+        sys.excepthook = note
+        for done in range(0, actions, 250):
+            walk.run(250)
+            gc.collect()
+            pages = int(Path("/proc/self/statm").read_text().split()[1])
+            print(
+                f"{done + 250:>6} actions: {pages / 256:.0f} MB, {threading.active_count()}"
+                " threads,"
+                f" {len(QApplication.allWidgets())} widgets, {len(faults)} errors",
+                flush=True,
+            )
+        app.close()
+    return len(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(soak(*map(int, sys.argv[1:])))
