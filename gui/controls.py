@@ -26,6 +26,7 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 from model.text.numbers import exact
+from model.text.phrases import left_to_right
 
 Q = TypeVar("Q", bound=QObject)
 STRETCH = None
@@ -194,7 +195,7 @@ class Line(QLabel):
             painter.drawText(
                 self.rect(),
                 flags,
-                metrics.elidedText(self.text(), Qt.TextElideMode.ElideRight, room),
+                metrics.elidedText(left_to_right(self.text()), Qt.TextElideMode.ElideRight, room),
             )
 
 

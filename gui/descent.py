@@ -115,6 +115,9 @@ class Descent(QObject):
             self.entrants = first, first, *self.entrants[1:]
             self.reset()
 
+    def forget_settings(self) -> None:
+        self.entrants, self._start = (self._usual,), None
+
     def end_race(self) -> None:
         self.entrants = (replace(self._usual, loss=self.settings.loss),)
         self.reset()

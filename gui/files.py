@@ -17,6 +17,7 @@ from model.analysis import Analysis
 from model.display import Display
 from model.document import Document
 from model.files.reading.receipt import Options
+from model.table import Table
 
 MOST_RECENT = 10
 Source = Path | str  # a table's file, or pasted text
@@ -29,6 +30,10 @@ def read_source(source: Source, options: Options) -> Document:
     return Document.of(
         *(read_table(source, options) if isinstance(source, Path) else read_pasted(source, options))
     )
+
+
+def _is_untouched(table: Table) -> bool:
+    return all(len(c.cells.base) and not c.cells.patches for c in table.columns)
 
 
 class Files(QObject):
@@ -52,7 +57,10 @@ class Files(QObject):
 
     @property
     def modified(self) -> bool:
-        history = self._workspace.history
+        workspace = self._workspace
+        history, table = workspace.history, workspace.document.table
+        if (workspace.hint or workspace.simulation) and not self.path and _is_untouched(table):
+            return False  # an example that holds none of the user's points opens again at will
         return not history.isClean() and (
             self.path is not None or self._workspace.document.table.size > 0 or history.index() > 1
         )
@@ -119,8 +127,8 @@ class Files(QObject):
                 self._note_source(analysis.document, path)
             self._workspace.open(analysis, display)
             self._set_path(path)
-            if analysis.document.saved and not analysis.training:
-                self._workspace.tab_asked.emit("Predict")
+            if not analysis.document.table.size:
+                self._workspace.tab_asked.emit("Predict" if analysis.model else "Examples")
             if then:
                 then()
 

@@ -22,7 +22,13 @@ def add_help_commands(
 ) -> None:
     def open_example(example: Example) -> None:
         hint = Notice("info", "example", f"{example.hint} {example.credit}")
-        files.load(example.opened, None, partial(workspace.say, hint))
+
+        def begin() -> None:
+            workspace.hint = hint
+            workspace.say(hint)
+            workspace.tab_asked.emit(example.tab)
+
+        files.load(example.opened, None, begin)
 
     def generate() -> None:
         def begin() -> None:

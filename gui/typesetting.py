@@ -1,6 +1,6 @@
 """HTML, broken into numbered A4 pages of a PDF."""
 
-from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QByteArray, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QPageLayout,
     QPageSize,
@@ -30,6 +30,7 @@ def pdf_of(html: str, title: str) -> bytes:
     pdf.setTitle(title)
     pdf.setCreator("Leastwise")
     width, height = pdf.width(), pdf.height() - FOOTER
+    _ = QEventLoop()  # gives a worker thread the timers that Qt's layout expects
     document = QTextDocument()
     document.documentLayout().setPaintDevice(pdf)
     document.setDefaultFont(print_font(9))

@@ -46,6 +46,7 @@ class Workspace(QObject):
         self.held_back = (
             False  # something typed has a mistake, so the fit shown is the last good one
         )
+        self.hint: Notice | None = None  # what to try, if this is an example
         self.simulation: Simulation | None = None  # if the data were generated
         self.history = QUndoStack(self)
         self.playback = Playback(self)
@@ -63,7 +64,8 @@ class Workspace(QObject):
         self.playback.load(None)
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
-        self.held_back, self.simulation = False, None
+        self.held_back, self.simulation, self.hint = False, None, None
+        self.descent.forget_settings()
         self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
         self.opened.emit()
         self.document_changed.emit()
@@ -129,11 +131,13 @@ class Workspace(QObject):
     def set_document(self, document: Document, dragging: bool = False) -> None:
         if not dragging:
             self._before_drag = None
+        same_rows = document.shows_rows_of(replace(self.document, order=document.order))
         self.document, self.held_back = document, False
         self.say(None)
         self.document_changed.emit()
-        alive = self.selection[self.selection < document.table.size]
-        self.select(alive[document.in_play()[alive]] if len(alive) else alive)
+        if len(self.selection) and not same_rows:
+            alive = self.selection[self.selection < document.table.size]
+            self.select(alive[document.in_play()[alive]])
         self.refit()
 
     def hold_back(self, mistake: str | None) -> None:

@@ -168,7 +168,10 @@ class Analysis(ABC):
     @cached_property
     def table_with_fit(self) -> Table:
         table = self.document.table
-        for name, values in self.per_row().items() if self.rows and self.model else ():
+        columns = self.per_row() if self.rows and self.model else {}
+        if columns and self._roles.any():
+            columns["role"] = np.array(["fit", "excluded", "test"], object)[self._roles]
+        for name, values in columns.items():
             assert self.rows
             blank = Column.blank(
                 unused_name(name, table.names), "text" if values.dtype == object else "number"

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats
-from model.design.expression import evaluate, names_in
+from model.design.expression import Name, evaluate, names_in
 from model.design.rows import Categories, Columns, Rows
-from model.fitted import NumberModel
+from model.fitted import Model, NumberModel
+from model.linear import LinearModel
 from model.notices import Refusal, Undefined, Value
 from model.results import Heading, Sheet
+from model.spec import plain_term
 from model.text.numbers import rounded, value_text
 from model.text.phrases import count
 
@@ -32,6 +34,18 @@ def invertible_along(model: NumberModel) -> str | None:
     numeric = [name for name in model.spec.predictors if not model.inputs[name].levels]
     single = len(numeric) == 1 and model.spec.response and len(names_in(model.spec.response)) == 1
     return numeric[0] if single and model.spec.method != "logistic" else None
+
+
+def is_plain_line(model: Model) -> bool:
+    """Whether x follows from y by one subtraction and one division."""
+    spec, names = model.spec, model.spec.columns[:2]
+    return (
+        type(model) is LinearModel
+        and isinstance(spec.response, Name)
+        and spec.terms == (plain_term(names[-1]),)
+        and all(model.inputs[name].kind == "number" for name in names)
+        and bool(model.estimates[-1][1])
+    )
 
 
 class Calibration:

@@ -40,6 +40,8 @@ class Cells:
             ids = np.concatenate([ids, patches[-1][0]])
             values = np.concatenate([values, patches[-1][1]])
             patches = patches[:-1]
+        if (ids[1:] > ids[:-1]).all():
+            return Cells(self.base, (*patches, (ids.copy(), values.copy())))
         ids, newest = np.unique(ids, return_index=True)
         return Cells(self.base, (*patches, (ids, values[newest])))
 

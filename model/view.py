@@ -110,7 +110,8 @@ class Points:
     @cached_property
     def root_weights(self) -> Floats | None:
         """The sides of the squares, against those that they would have unweighted."""
-        return None if self.weights is None else np.sqrt(self.weights / self.weights.mean())
+        weights = self.weights
+        return None if weights is None or not len(self) else np.sqrt(weights / weights.mean())
 
     @cached_property
     def extent(self) -> tuple[Range, Range] | None:

@@ -37,6 +37,8 @@ class NoticeLine(QFrame):
     def _gather(self) -> None:
         workspace, playback = self._workspace, self._workspace.playback
         notices = workspace.analysis.notices
+        if workspace.hint and workspace.hint is not workspace.message:
+            notices = sorted([workspace.hint, *notices], key=lambda n: n.level != "warning")
         if playback.trace and playback.ended:
             # A run's outcome comes first, unless the data or the equation are in doubt.
             receipt = workspace.document.receipt
@@ -47,7 +49,9 @@ class NoticeLine(QFrame):
                 or (n.level == "warning" and receipt and n in receipt.notices)
             ]
             notices = [*doubts, playback.trace.notice, *(n for n in notices if n not in doubts)]
-        notices = [workspace.message, *notices] if workspace.message else notices
+        if message := workspace.message:
+            ran = message is workspace.hint and playback.trace and playback.ended
+            notices = [*notices, message] if ran else [message, *notices]
         changed = notices != self._notices
         self._notices = notices
         if changed:

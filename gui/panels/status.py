@@ -46,7 +46,7 @@ class StatusBar(QStatusBar):
         workspace.document_changed.connect(self._follow_document)
 
     def announce(self, text: str) -> None:
-        self.showMessage(text, 5000)
+        self.showMessage(text, 15_000)
 
     def _follow_document(self) -> None:
         receipt = self._workspace.document.receipt

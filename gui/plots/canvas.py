@@ -116,7 +116,7 @@ class Canvas(PointPlot):
                 bare=True,
             )
         elif (simulation := workspace.simulation) and simulation.can_be_drawn_on(self.view):
-            ghosts = (Graph(ghost, "fit", width=1.0, opacity=0.35) for ghost in simulation.ghosts)
+            ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in simulation.ghosts)
             truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
             legend = *(figure.legend or (("Best fit", "fit"),)), ("True curve", "text")
             figure = replace(figure, layers=(*ghosts, *figure.layers, truth), legend=legend)

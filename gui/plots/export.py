@@ -14,6 +14,7 @@ from gui.plots.frame import Frame
 from gui.theme import LIGHT
 from model.files.writing import replacing
 from model.notices import Refusal
+from model.text.phrases import left_to_right
 
 FORMATS = ("png", "svg", "pdf")
 UNITS_AN_INCH = 96  # figures are laid out in these, whatever they are drawn on
@@ -117,7 +118,7 @@ def paint_page(
             top, bottom = (room.bottom(), bottom) if ink == "text" else (top, room.top())
             painter.setFont(text_font)
             painter.setPen(LIGHT.colour(ink))
-            painter.drawText(room, wrapped, text)
+            painter.drawText(room, wrapped, left_to_right(text))
     axes = Axes.fitted(
         figure, Frame(figure.ranges, width, bottom - top, LIGHT, medium, 0, round(top)), font
     )

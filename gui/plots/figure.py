@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from gui.plots.frame import Frame, Layer, Ranges
 from gui.plots.ticks import Ticks, ticks
 from gui.theme import Ink
+from model.text.phrases import left_to_right
 from model.view import Axis
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -137,14 +138,18 @@ class Axes:
             painter.drawText(QRectF(area.left() - PAD, y, 0, 0), flags, text)
 
         painter.setPen(theme.colour("text"))
-        title = metrics.elidedText(self.x_axis.title, Qt.TextElideMode.ElideMiddle, area.width())
+        title = metrics.elidedText(
+            left_to_right(self.x_axis.title), Qt.TextElideMode.ElideMiddle, area.width()
+        )
         painter.drawText(
             QRectF(area.left(), area.bottom() + self.slanted + line + PAD, area.width(), line),
             CENTRE | UNCLIPPED,
             title,
         )
         room = area.height() + line
-        title = metrics.elidedText(self.y_axis.title, Qt.TextElideMode.ElideMiddle, room)
+        title = metrics.elidedText(
+            left_to_right(self.y_axis.title), Qt.TextElideMode.ElideMiddle, room
+        )
         painter.save()
         painter.translate(PAD + line / 2, area.center().y())
         painter.rotate(-90)

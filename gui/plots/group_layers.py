@@ -93,6 +93,7 @@ class NamedArrows:
             text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 130)
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height() - 2)
             box.moveCenter(tip + QPointF(np.sign(x) * (box.width() / 2 + 2), 0))
+            box.moveLeft(min(max(box.left(), 0), frame.width - box.width()))
             while any(box.intersects(other) for other in taken):
                 box.translate(0, -4 if y > 0 else 4)
             taken.append(box)

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QMenu
 
 from gui import row_commands
 from gui.jobs import Lane
-from gui.plots.crowd import Crowd, gather, needs_binning
+from gui.plots.crowd import MOST_MARKERS, Crowd, gather, needs_binning
 from gui.plots.figure import Figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.layers import Box, Card, Cloud, Rings
 from gui.plots.plot import Gesture, Plot
 from gui.workspace import Workspace
-from model.arrays import NO_IDS
+from model.arrays import NO_IDS, thinned
 from model.view import NO_POINTS, Axis, View
 
 REST_MILLISECONDS = 120
@@ -81,7 +81,7 @@ class PointPlot(Plot):
         return None if place is None or not self._crowd else int(self._crowd.points.ids[place])
 
     def _find_selected(self) -> None:
-        self._selected = self.view.points.places(self.workspace.selection)
+        self._selected = self.view.points.places(thinned(self.workspace.selection, MOST_MARKERS))
         self.refresh_overlay()
 
     def refresh_overlay(self) -> None:

@@ -193,7 +193,11 @@ class Regression(Analysis):
         r2 = self.errors["r2"] if self.errors else None
         if self.fit and any(n.code in ("not-converged", "undetermined") for n in self.fit.notices):
             return "doubtful fit"
-        return f"R² {r2:.3f}".replace("-", "−") if isinstance(r2, float) else ""
+        if not isinstance(r2, float):
+            return ""
+        # A calibration is judged by its nines, so they are not rounded away.
+        places = next((n for n in range(3, 7) if round(r2, n) < 1), 3)
+        return f"R² {r2:.{places}f}".replace("-", "−")
 
     @cached_property
     def sentence(self) -> str:

@@ -98,7 +98,9 @@ def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
     def sgd_regressor() -> Floats:
         scaler = StandardScaler(with_mean=spec.intercept).fit(x[:, first:])
         weights = None if rows.weights is None else rows.weights / rows.weights.mean()
-        fitted = SGDRegressor(penalty=None, fit_intercept=spec.intercept, random_state=spec.seed)
+        fitted = SGDRegressor(
+            penalty=None, fit_intercept=spec.intercept, random_state=spec.seed % 2**32
+        )
         slopes = (
             fitted.fit(scaler.transform(x[:, first:]), rows.y, sample_weight=weights).coef_
             / scaler.scale_

@@ -23,6 +23,7 @@ class Example:
     draw: Callable[[Random], Columns]
     spec: Spec
     credit: str = "Generated data."
+    tab: str = "Descent"
 
     def document(self) -> Document:
         return Document(Table.of(self.draw(np.random.default_rng(3))), (self.spec,))
@@ -134,10 +135,10 @@ EXAMPLES = (
     ),
     Example(
         "Leverage",
-        "One far point pulls the whole line over. Drag it about, right-click to exclude it, or"
-        " choose the Huber model.",
+        "One far point pulls the whole line over. Drag it about, or right-click to exclude it.",
         _leverage,
         Spec.of("score", "hours"),
+        tab="Diagnostics",
     ),
     Example(
         "Anscombe",
@@ -149,15 +150,16 @@ EXAMPLES = (
     ),
     Example(
         "Over-fitting",
-        "Degree 10 follows the noise, and misses the held-out triangles. Lower the degree, and"
-        " compare the Train and Test columns.",
+        "Degree 10 follows the noise, and misses the held-out triangles. Lower the degree"
+        " under More options, and watch the error on the test rows.",
         _bend,
         replace(Spec.of("y", "x").with_degree("x", 10), test=0.3),
+        tab="Compare",
     ),
     Example(
         "Scaling",
-        "Play the descent, which arrives in a few steps. Then turn its scaling off: years make the"
-        " bowl a narrow valley, and it stalls.",
+        "Play the descent, which heads straight for the best line. Then turn its scaling off:"
+        " years make the bowl a narrow valley, and it stalls.",
         _years,
         Spec.of("harvest", "year"),
     ),
@@ -174,6 +176,7 @@ EXAMPLES = (
         " see what each one does.",
         _doses,
         replace(Spec.of("effect", "dose"), method="curve", library="dose-response"),
+        tab="Parameters",
     ),
     Example(
         "Two classes",
@@ -181,6 +184,7 @@ EXAMPLES = (
         " a time.",
         _seeds,
         replace(Spec.of("variety", "length", "width"), method="passive-aggressive"),
+        tab="Steps",
     ),
     Example(
         "Short texts",
@@ -188,18 +192,21 @@ EXAMPLES = (
         " tab.",
         _messages,
         replace(Spec.of("kind", "message"), method="naive-bayes", text=True),
+        tab="Terms",
     ),
     Example(
         "Clusters",
         "Press Play to watch the centres settle. Change k, and see what the silhouette says of it.",
         _clusters,
         Spec(method="k-means", terms=(plain_term("x"), plain_term("y")), k=3),
+        tab="Steps",
     ),
     Example(
         "Factors",
-        "Two abilities lie behind six marks. Find them in the Loadings tab, then turn the rotation"
-        " off.",
+        "Two abilities lie behind six marks. Find them in the loadings, then turn the rotation"
+        " off under More options.",
         _marks,
         Spec(method="factors", terms=tuple(map(plain_term, SUBJECTS))),
+        tab="Loadings",
     ),
 )

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from model.analysis import Analysis
 from model.curves.equations import split_predictors
+from model.descent.optimisers import OPTIMISERS
+from model.descent.run import Run
+from model.descent.settings import Settings
 from model.design.expression import source
 from model.design.formula import formula_text
 from model.document import Document
@@ -30,7 +33,7 @@ def needs_project(document: Document) -> bool:
     return bool(changed or made or foreign or document.filters or document.spec.without)
 
 
-def command(analysis: Analysis) -> str:
+def command(analysis: Analysis, run: Run | None = None) -> str:
     document, spec, kind = analysis.document, analysis.spec, analysis.method.analysis
     whole = needs_project(document)
     options: list[Option] = [("--seed", spec.seed or None)]
@@ -47,6 +50,8 @@ def command(analysis: Analysis) -> str:
         ]
     else:
         verb, options = "fit", [] if whole else [*_fitting(analysis), *options]
+    if run:
+        options += _descending(run.asked)
     if whole or not document.receipt:
         words = [project_name(document)]
     else:
@@ -86,6 +91,15 @@ def _fitting(analysis: Analysis) -> Iterator[Option]:
     yield "--mix", "mix" in offers and spec.mix
     yield "--test", "split" in offers and (spec.test or None)
     yield "--folds", "folds" in offers and (spec.folds or None)
+
+
+def _descending(asked: Settings) -> Iterator[Option]:
+    yield "--descent", asked.optimiser in OPTIMISERS and asked.optimiser
+    for name in ("loss", "scaling", "rate", "decay", "steps", "momentum", "batch"):
+        yield (
+            f"--{name}",
+            getattr(asked, name) != getattr(Settings(), name) and getattr(asked, name),
+        )
 
 
 def _classifying(spec: Spec, text: bool) -> Iterator[Option]:

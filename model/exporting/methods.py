@@ -2,6 +2,7 @@
 
 from model.analyses.regression import Regression
 from model.analysis import Analysis
+from model.descent.run import Run
 from model.design.expression import label
 from model.text.numbers import rounded
 from model.text.phrases import count, listing
@@ -25,7 +26,7 @@ HOW = {
 }
 
 
-def methods(analysis: Analysis) -> str:
+def methods(analysis: Analysis, run: Run | None = None) -> str:
     assert analysis.model
     spec, offers = analysis.spec, analysis.offers
     how = HOW.get(spec.method, f"the method “{analysis.method.label}”")
@@ -67,4 +68,10 @@ def methods(analysis: Analysis) -> str:
         said.append(f"It was scored by {kind}{spec.folds or 5}-fold cross-validation.")
     if analysis.test or spec.folds or offers & {"classes", "clusters", "penalty"}:
         said.append(f"Random choices used the seed {spec.seed}.")
+    if run:
+        said.append(
+            f"The fit was also sought by descent ({run.label}, at a rate of"
+            f" {rounded(run.rate)}) for"
+            f" {count(run.last_step, 'step')}."
+        )
     return " ".join([*said, "The analysis was made in Leastwise."])

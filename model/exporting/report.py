@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from model.analysis import Analysis
+from model.calibration import is_plain_line
 from model.descent.run import Run
 from model.descent.verdict import verdict
 from model.exporting.command import command, needs_project, project_name
 from model.exporting.methods import methods
-from model.exporting.spreadsheet import formula
+from model.exporting.spreadsheet import formula, inverse_formula
 from model.exporting.templates import render
 from model.files import summary
 from model.files.tables import SHEET_EPOCH, workbook, write_sheet
@@ -82,12 +83,13 @@ class Report:
         lines = receipt.lines if receipt else ["The data were entered or generated in Leastwise."]
         if len(lines) > MOST_LISTED:
             lines = [*lines[:MOST_LISTED], f"… and {len(lines) - MOST_LISTED:,} more."]
-        edits = [
-            notice.text + f" Rows: {listing([str(row + 1) for row in rows], MOST_LISTED)}."
-            if (rows := notice.rows.tolist() if notice.code != "split" else [])
-            else notice.text
-            for notice in self.analysis.disclosures
-        ]
+        edits = []
+        for notice in self.analysis.disclosures:
+            rows = [f"{row + 1:,}" for row in notice.rows[:MOST_LISTED].tolist()]
+            which = f" (row{'s' * (len(rows) > 1)} {listing(rows, MOST_LISTED, len(notice.rows))})."
+            edits.append(
+                notice.text[:-1] + which if rows and notice.code != "split" else notice.text
+            )
         return [*(shortened(line, 400) for line in lines), *edits]
 
     @property
@@ -96,7 +98,11 @@ class Report:
         lead = "This command gives the same results"
         if needs_project(document):
             lead += f", once the project is saved as {project_name(document)}"
-        return {"methods": methods(self.analysis), "lead": lead, "command": command(self.analysis)}
+        return {
+            "methods": methods(self.analysis, self.run),
+            "lead": lead,
+            "command": command(self.analysis, self.run),
+        }
 
     def html(self, main: Picture, others: Sequence[Picture], paper: bool = False) -> str:
         pieces = [piece for sheet in self.sheets for piece in _fitting_a_page(sheet)]
@@ -119,6 +125,9 @@ class Report:
             if isinstance(analysis.model, NumberModel):
                 with suppress(Refusal):  # too large a model has no formula
                     _write_prediction(book, analysis.model, formula(analysis.model))
+
+                if is_plain_line(analysis.model):
+                    _write_calibration(book, analysis.model)
 
     def _write_results(self, book: Any) -> None:
         page, bold = book.add_worksheet("Results"), book.add_format({"bold": True})
@@ -165,6 +174,16 @@ def _write_prediction(book: Any, model: NumberModel, text: str) -> None:
             page.write_number(1, place, known.typical)
     value = number_or_none(float(model.predict(model.held(1, {}), 1)[0]))
     page.write_formula(1, len(names), text, None, "#N/A" if value is None else value)
+
+
+def _write_calibration(book: Any, model: NumberModel) -> None:
+    page, bold = book.add_worksheet("Calibrate"), book.add_format({"bold": True})
+    (name,) = model.spec.predictors
+    page.set_column(0, 1, 20)
+    page.write_string(0, 0, model.spec.response_label, bold)
+    page.write_string(0, 1, name, bold)
+    page.write_number(1, 0, float(model.predict(model.held(1, {}), 1)[0]))
+    page.write_formula(1, 1, inverse_formula(model), None, model.inputs[name].typical)
 
 
 def _fitting_a_page(sheet: Sheet) -> Iterator[Sheet]:

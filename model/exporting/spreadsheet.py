@@ -5,7 +5,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from model.curves.model import CurveModel
 from model.design.encoder import Variable
-from model.design.expression import Expression, evaluate, names_in, source
+from model.design.expression import Chain, Expression, Name, Number, evaluate, names_in, source
 from model.exporting.language import Language, categories_of
 from model.files.tables import SHEET_EPOCH
 from model.fitted import Model
@@ -26,6 +26,16 @@ def formula(model: Model, decimal_mark: str = ".") -> str:
     return text
 
 
+def inverse_formula(model: Model, decimal_mark: str = ".") -> str:
+    """For a plain line: x, from a reading of y in A2."""
+    assert isinstance(model, LinearModel)
+    sheet, (*intercept, slope) = Spreadsheet(model, decimal_mark), model.plain_coefficients.tolist()
+    reading = Name(model.spec.predictors[0])
+    above = Chain(("-",), (reading, Number(intercept[0]))) if intercept else reading
+    value = sheet.write(Chain(("/",), (above, Number(slope))))
+    return "=" + sheet.function("IF", "ISNUMBER(A2)", value, "NA()")
+
+
 class Spreadsheet(Language):
     def __init__(self, model: Model, decimal_mark: str) -> None:
         super().__init__(model)
@@ -43,8 +53,8 @@ class Spreadsheet(Language):
 
     def call(self, function: str, argument: str) -> str:
         if function == "log2":
-            return self._function("LOG", argument, "2")
-        return self._function(NAMES.get(function, function.upper()), argument)
+            return self.function("LOG", argument, "2")
+        return self.function(NAMES.get(function, function.upper()), argument)
 
     def is_level(self, variable: Variable, level: str) -> str:
         value = self.write(variable.expression)
@@ -52,7 +62,7 @@ class Spreadsheet(Language):
             return f"({value}={self.number(float(level))})"
         if len(level) > MOST_IN_A_STRING:
             raise Refusal(TOO_LARGE)
-        return self._function("EXACT", value, '"' + level.replace('"', '""') + '"')
+        return self.function("EXACT", value, '"' + level.replace('"', '""') + '"')
 
     def prediction(self) -> str:
         """#N/A for an empty cell or an unknown level, which a spreadsheet would take for zero."""
@@ -61,11 +71,11 @@ class Spreadsheet(Language):
             first, *others = self.terms(model)
             value = first + "".join(t if t.startswith("-") else "+" + t for t in others)
             if isinstance(model, LogisticModel):
-                value = f"1/(1+EXP({self._function('MIN', f'-({value})', '700')}))"
+                value = f"1/(1+EXP({self.function('MIN', f'-({value})', '700')}))"
             categories = categories_of(model.encoder)
         elif isinstance(model, CurveModel):
             value = "+".join(
-                self._function("IF", self.is_level(model.by, level), self._curve(curve), "0")
+                self.function("IF", self.is_level(model.by, level), self._curve(curve), "0")
                 if model.by and level is not None
                 else self._curve(curve)
                 for level, curve in self.curves(model).items()
@@ -74,16 +84,16 @@ class Spreadsheet(Language):
         else:
             raise Refusal("A spreadsheet formula can't hold this model; export it as Python.")
         tests = [
-            self._function("ISNUMBER", cell)
+            self.function("ISNUMBER", cell)
             for name, cell in self._cells.items()
             if model.inputs[name].kind != "text"
         ]
         for each in categories:
-            tests.append(self._function("OR", *(self.is_level(each, v) for v in each.levels or ())))
+            tests.append(self.function("OR", *(self.is_level(each, v) for v in each.levels or ())))
         if not tests:
             return value
-        usable = tests[0] if len(tests) == 1 else self._function("AND", *tests)
-        return self._function("IF", usable, value, "NA()")
+        usable = tests[0] if len(tests) == 1 else self.function("AND", *tests)
+        return self.function("IF", usable, value, "NA()")
 
     def _curve(self, curve: Expression) -> str:
         """A dose of zero divides by zero on its way to a finite answer, where a sheet stops."""
@@ -91,12 +101,10 @@ class Spreadsheet(Language):
         if len(names) == 1 and "/" in source(curve) and self.model.inputs[names[0]].low <= 0:
             at_zero = float(evaluate(curve, {names[0]: np.zeros(1)}, 1)[0])
             if np.isfinite(at_zero):
-                return self._function(
-                    "IF", f"{self.column(names[0])}=0", self.number(at_zero), text
-                )
+                return self.function("IF", f"{self.column(names[0])}=0", self.number(at_zero), text)
         return text
 
-    def _function(self, name: str, *arguments: str) -> str:
+    def function(self, name: str, *arguments: str) -> str:
         if len(arguments) > MOST_ARGUMENTS:
             raise Refusal(TOO_LARGE)
         return f"{name}({self._comma.join(arguments)})"

@@ -4,6 +4,7 @@ from typing import Any
 
 import jinja2
 
+from model.text.phrases import left_to_right
 from resources import FOLDER
 
 _TEMPLATES = jinja2.Environment(
@@ -14,6 +15,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+_TEMPLATES.filters["ltr"] = left_to_right
 
 
 def render(template: str, **values: Any) -> str:

@@ -22,11 +22,13 @@ MOST_STEPS = 25
 
 
 def chance(log_odds: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -log_odds))
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-log_odds))
 
 
 def log_loss(log_odds: Floats, y: Floats) -> Floats:
-    return np.logaddexp(0, (1 - 2 * y) * log_odds)
+    against = (1 - 2 * y) * log_odds
+    return np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     full = Encoder.learn(spec, rows)
     design, solution = solve_without_redundant(full, rows, 0.0)
     coefficients: Floats = np.zeros(design.width)
-    log_odds, move = np.zeros(len(rows)), coefficients
+    log_odds, move, loss = np.zeros(len(rows)), coefficients, len(rows) * np.log(2)
     for _ in range(MOST_STEPS):
         # Written with the chance of the other class, so that nothing cancels near certainty.
         other, sign = chance((1 - 2 * rows.y) * log_odds).clip(1e-16, 1 - 1e-16), 2 * rows.y - 1
@@ -82,9 +84,9 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
             solution = solve(design, sign / (1 - other), 0.0, other * (1 - other))
         except Redundant:
             break
-        move, loss = solution.coefficients[0], log_loss(log_odds, rows.y).sum()
+        move, most = solution.coefficients[0], loss * (1 + 1e-12)
         change = design.times(move)
-        while log_loss(log_odds + change, rows.y).sum() > loss * (1 + 1e-12):
+        while (loss := log_loss(log_odds + change, rows.y).sum()) > most:
             move, change = move / 2, change / 2
         coefficients, log_odds = coefficients + move, log_odds + change
         if np.abs(change).max() < 1e-9:

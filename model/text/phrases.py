@@ -1,6 +1,10 @@
 """Small pieces of English."""
 
+import re
 from collections.abc import Sequence
+
+LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+RIGHT_TO_LEFT = re.compile(f"{LETTER}+(?:[ _]+{LETTER}+)*")
 
 
 def count(number: int, noun: str) -> str:
@@ -23,3 +27,9 @@ def listing(items: Sequence[str], most: int = 4, total: int | None = None) -> st
 def shortened(text: str, most: int = 60) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def left_to_right(text: str) -> str:
+    """An Arabic or Hebrew name would otherwise drag the numbers beside it into its own order."""
+    marked = RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
+    return text if marked == text else "\u200e" + marked

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+SIZES = [int(rows) for rows in os.environ.get("ROWS", "100 100000 10000000").split()]
 
 
 def median_seconds(work, repeats=5):

@@ -59,7 +59,7 @@ def test_everything_goes_into_one_new_folder(app, answer, tmp_path, result):
     assert {"report.pdf", "report.xlsx", "model.py", "model.tex", "plot.svg", "fitted.csv"} <= names
     assert (folder / "report.pdf").read_bytes().startswith(b"%PDF")
     page = (folder / "report.html").read_text(encoding="utf-8")
-    assert "1 row is excluded from the fit. Rows: 12." in page
+    assert "1 row is excluded from the fit (row 12)." in page
     assert "leastwise fit data.leastwise" in page
     assert result("fit", folder / "data.leastwise")["equation"] == app.equation
     assert not list(tmp_path.glob(".*"))
@@ -114,3 +114,30 @@ def test_an_unexpected_error_is_shown_once_and_the_work_is_kept(app):
     assert "ZeroDivisionError: <b>oh</b>" in box.detailedText()
     box.accept()
     assert len(app.column("x")) == 2
+
+
+def test_an_example_starts_afresh_and_keeps_its_hint(app):
+    open_example(app, "Scaling")
+    app.workspace.descent.configure(scaling="none")
+    app.choose(app.window.model.method, "Ridge")
+    app.do("example_3")  # with no question about saving
+    assert app.workspace.descent.settings.scaling is None
+    app.choose(app.window.model.response, "y3")
+    assert app.workspace.hint in app.window.notices._notices
+
+
+def test_a_reading_with_a_decimal_comma_is_one_reading(app):
+    open_example(app, "A perfect line")
+    tab = app.tab("Predict")
+    app.choose(tab.direction, tab.direction.itemText(1))
+    app.enter(tab.fields["weight (kg)"], "4,5")
+    assert "2" in [cell for row in tab.answers.views[0].texts() for cell in row]
+
+
+def test_tab_goes_from_the_canvas_to_the_model(app):
+    open_example(app, "A first line")
+    seen = set()
+    for _ in range(40):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        seen.add(QApplication.focusWidget())
+    assert {app.canvas, app.table, app.window.model.response, app.window.model.method} <= seen

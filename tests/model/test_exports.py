@@ -13,6 +13,12 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
+from model.analyses import analyse
+from model.document import Document
+from model.exporting.spreadsheet import inverse_formula
+from model.table import Table
+from model.text.phrases import left_to_right
+
 HOSTILE = [
     "<script>alert(1)</script>",
     "=1+1",
@@ -155,7 +161,12 @@ class Page(html.parser.HTMLParser):
 
 
 @pytest.mark.parametrize(
-    "model", [*NUMBER_MODELS, *OTHER_MODELS, "fit -y y -x a --test .2 --folds 4 --errors hc3"]
+    "model",
+    [
+        *NUMBER_MODELS,
+        *OTHER_MODELS,
+        "fit -y y -x a --test .2 --folds 4 --errors hc3 --descent adam --rate 0.1 --steps 50",
+    ],
 )
 def test_the_reports_command_gives_the_same_fit(qapp, result, data, model, monkeypatch):
     monkeypatch.chdir(data.parent)
@@ -207,3 +218,18 @@ def test_a_failed_export_leaves_nothing(qapp, refusal, data):
     assert "not saved" in refusal("fit", data, "--report", data.parent / "none" / "r.pdf")
     assert "Python" in refusal("cluster", data, "-k", "2", "--code", data.with_name("m.txt"))
     assert list(data.parent.iterdir()) == [data]
+
+
+def test_the_inverse_formula_reads_a_line_backwards():
+    table = Table.of({"conc": [0, 1, 2], "reading": [-1, 1, 3]})
+    assert recalculated(inverse_formula(analyse(Document.of(table)).model), [2]) == 1.5
+
+
+def test_exported_rows_say_which_were_fitted():
+    document = Document.of(Table.of({"x": [0, 1, 2], "y": [1, 2, 9]})).excluding(np.array([2]))
+    assert analyse(document).table_with_fit.values("role").tolist() == ["fit", "fit", "excluded"]
+
+
+def test_a_right_to_left_name_keeps_its_place_in_an_equation():
+    assert left_to_right("y = 2 × x") == "y = 2 × x"
+    assert left_to_right("وزن الجسم = 2") == "\u200eوزن الجسم\u200e = 2"

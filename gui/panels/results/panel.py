@@ -5,12 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from gui import controls, theme
+from gui import controls
 from gui.panels.results.sums import Sums
 from gui.plots.canvas import showing_of
 from gui.sheets import SheetStack
 from gui.workspace import Workspace
 from model.analyses.regression import Regression
+from model.text.phrases import left_to_right
 
 HIDDEN = "The best line is hidden. Drag “My line” to make its squares as small as you can."
 
@@ -20,7 +21,6 @@ class ResultsPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self.sentence = controls.label(wrap=True)
-        self.sentence.setFont(theme.font(1.1))
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reveal = controls.button("Show the best line", lambda: workspace.show(best=True))
         self.sheets, self.sums = SheetStack(), Sums(workspace)
@@ -56,7 +56,7 @@ class ResultsPanel(QWidget):
             if analysis.document.table.size or analysis.model
             else "Add two points or more, and the fit appears here."
         )
-        self.sentence.setText(HIDDEN if hidden else analysis.sentence or empty)
+        self.sentence.setText(HIDDEN if hidden else left_to_right(analysis.sentence) or empty)
         controls.restyle(self.sentence, "muted", hidden or not analysis.model)
         self.reveal.setVisible(hidden)
         self.keep.setVisible(bool("k" in analysis.offers and analysis.model and analysis.training))

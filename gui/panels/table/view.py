@@ -44,6 +44,7 @@ class TableView(QTableView):
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setMouseTracking(True)
+        self.setTabKeyNavigation(False)  # Tab leaves the table; in an open cell it goes to the next
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         rows, columns = self.verticalHeader(), self.horizontalHeader()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -101,7 +102,7 @@ class TableView(QTableView):
     def _reveal(self, place: int) -> None:
         """From its left edge, so that no cell is left without its first characters."""
         if not 0 <= self.columnViewportPosition(place) < self.viewport().width() - 60:
-            self.horizontalScrollBar().setValue(self.horizontalHeader().sectionPosition(place))
+            self.horizontalScrollBar().setValue(place)
 
     def _scroll_to_last_column(self) -> None:
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
@@ -159,6 +160,13 @@ class TableView(QTableView):
         row = self.rowAt(int(event.position().y()))
         self.workspace.hover(self.cells.id_at(row) if 0 <= row < len(self.cells.ids) else None)
         super().mouseMoveEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.model():
+            self._names = []
+            self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+            self._follow_document()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.workspace.hover(None)

@@ -19,7 +19,9 @@ class DiagnosticsTab(Tab):
     def work(self, analysis: Regression) -> list[Diagnostic] | None:
         if not analysis.fit or not analysis.training:
             return None
-        return diagnostics(analysis.fit, analysis.training, analysis.influence)
+        found = diagnostics(analysis.fit, analysis.training, analysis.influence)
+        _ = [each.view.points.extent for each in found]  # here, and not on the GUI thread
+        return found
 
     def present(self, found: list[Diagnostic]) -> None:
         for place, plot in enumerate(self.plots):

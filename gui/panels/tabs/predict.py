@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui import controls
 from gui.dialogs import paths
@@ -14,14 +14,14 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.sheets import SheetStack
 from gui.workspace import Workspace
 from model.analysis import Analysis
-from model.calibration import Calibration, invertible_along, recovery
+from model.calibration import Calibration, invertible_along, is_plain_line, recovery
 from model.cells import Cells
 from model.classes.classifier import Classifier
 from model.classes.features import Vocabulary
 from model.design.expression import names_in
 from model.design.rows import Input
 from model.fitted import Model, NumberModel
-from model.notices import Refusal
+from model.notices import Notice, Refusal
 from model.prediction import Predictions, matching, one_row_sheet, predict, predict_document
 from model.results import Heading, Sheet
 from model.table import Column, Table
@@ -43,6 +43,7 @@ class PredictTab(Tab):
         self.direction.chosen.connect(self._rebuild)
         self._form = controls.form({})
         self.open = controls.button("Predict a table…", self._predict_table)
+        self.copy = controls.button("Copy as spreadsheet formula", self._copy_inverse)
         self.answers, self.word = SheetStack(), controls.label(wrap=True)
         self.word.setProperty("warning", True)
         self._answering = Lane(self)
@@ -53,7 +54,7 @@ class PredictTab(Tab):
             controls.column(
                 self.direction,
                 self._form,
-                controls.row(self.open, controls.STRETCH),
+                controls.row(self.open, self.copy, controls.STRETCH, gap=0),
                 controls.STRETCH,
                 gap=6,
             )
@@ -118,6 +119,7 @@ class PredictTab(Tab):
                     field,
                 )
         self.open.setVisible(not self.direction.value)
+        self.copy.setVisible(bool(self.direction.value) and is_plain_line(model))
         self._answer()
 
     def _field(self, name: str, known: Input, typed: str | None) -> QLineEdit | controls.Choice:
@@ -160,6 +162,13 @@ class PredictTab(Tab):
         self.answers.show_sheets(answer[0])
         self.word.setText(answer[1])
         self.word.setVisible(bool(answer[1]))
+
+    def _copy_inverse(self) -> None:
+        from model.exporting.spreadsheet import inverse_formula
+
+        QApplication.clipboard().setText(inverse_formula(self._model, controls.decimal_mark()))
+        said = f"Copied a formula that reads {self._model.spec.response_label} from A2."
+        self.workspace.say(Notice("info", "copied", said))
 
     def _predict_table(self) -> None:
         from model.files.opening import open_document
@@ -224,7 +233,8 @@ def _backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> 
     readings = _read(
         model,
         response,
-        re.split(r"[,;]?\s+|;" + "|," * (decimal_mark == "."), text.strip()),
+        # A bare comma is a decimal mark, unless each reading has a point of its own.
+        re.split(r"[,;]?\s+|;" + "|," * (text.count(".") > 1), text.strip()),
         decimal_mark,
     ).cells.base.tolist()
     table = Table(tuple(_read(model, name, [level], decimal_mark) for name, level in levels), 1)
