@@ -181,7 +181,7 @@ def soak(actions, seed):
 
         def note(_, error, __):
             faults.append(error)
-            print(*traceback.format_exception(error)[-4:], walk.log, file=sys.stderr)
+            print(*traceback.format_exception(error), walk.log, file=sys.stderr)
 
         sys.excepthook = note
         for done in range(0, actions, 250):

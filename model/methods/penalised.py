@@ -91,7 +91,7 @@ class _Problem:
 
     def __init__(self, gram: Floats, total: float, intercept: bool, mix: float) -> None:
         self._mix, self._intercept = mix, intercept
-        moments = gram / total
+        moments = gram / (total or 1.0)
         sizes = moments.diagonal()[int(intercept) : -1]
         if intercept:
             self._means = moments[0, 1:]
