@@ -300,6 +300,11 @@ class NumberField(QLineEdit):
         return True
 
 
+def whole_field(low: int, high: int, optional: bool = True) -> NumberField:
+    wanted = f"a whole number from {low} to {high:,}"
+    return NumberField(wanted, lambda n: low <= n <= high and n % 1 == 0, optional)
+
+
 class IconButton(QToolButton):
     """A button whose icon follows the theme."""
 

@@ -7,12 +7,16 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QWidget
 
-from gui import commands, controls, menus, theme
-from gui.actions import Actions, Key
+from gui import controls, theme
+from gui.commands import menus
+from gui.commands.actions import Actions, Key
+from gui.commands.editing import add_edit_commands, add_table_commands
+from gui.commands.files import add_file_commands
+from gui.commands.viewing import add_playback_commands, add_view_commands
+from gui.commands.welcome import add_help_commands
 from gui.dialogs.axis import edit_axis
 from gui.exports import Exports
 from gui.files import Files
-from gui.help_commands import add_help_commands
 from gui.jobs import Lane
 from gui.panels.headline import Headline
 from gui.panels.model.panel import ModelPanel
@@ -40,15 +44,15 @@ class Window(QMainWindow):
         self.exports = Exports(self, workspace, self.files)
         self.commands = actions = Actions(self, workspace)
         self.canvas = Canvas(workspace)
-        commands.add_file_commands(actions, workspace, self.files, self.exports, self.canvas)
-        commands.add_edit_commands(actions, workspace, self.canvas)
-        commands.add_view_commands(actions, workspace, self.canvas)
-        commands.add_playback_commands(actions, workspace)
+        add_file_commands(actions, workspace, self.files, self.exports, self.canvas)
+        add_edit_commands(actions, workspace, self.canvas)
+        add_view_commands(actions, workspace, self.canvas)
+        add_playback_commands(actions, workspace)
         transport = [actions[name] for name in menus.TRANSPORT.split()]
         self.canvas.addActions(transport)
 
         self.table = TablePanel(workspace)
-        commands.add_table_commands(actions, workspace, self.files, self.table)
+        add_table_commands(actions, workspace, self.files, self.table)
         self.recovery = Recovery(workspace, self.files)
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
         self.model, self.results = (

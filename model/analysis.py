@@ -108,7 +108,8 @@ class Analysis(ABC):
 
     @cached_property
     def offers(self) -> frozenset[str]:
-        return self.method.offers
+        saved = self.model and not self.training  # open without its data
+        return self.method.offers & {"predict", "intervals"} if saved else self.method.offers
 
     @cached_property
     def view(self) -> View:

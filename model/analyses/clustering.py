@@ -40,14 +40,6 @@ class Clustering(Analysis):
         self.model = self.clustered.model if self.clustered else None
 
     @cached_property
-    def offers(self) -> frozenset[str]:
-        return (
-            self.method.offers & {"predict"}
-            if self.model and not self.training
-            else self.method.offers
-        )
-
-    @cached_property
     def _matrix(self) -> Floats:
         assert self.model and self.training
         return self.model.standard.matrix(self.training.columns)

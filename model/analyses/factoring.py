@@ -35,14 +35,6 @@ class Factoring(Analysis):
         self.model = self.factored.model if self.factored else None
 
     @cached_property
-    def offers(self) -> frozenset[str]:
-        return (
-            self.method.offers & {"predict"}
-            if self.model and not self.training
-            else self.method.offers
-        )
-
-    @cached_property
     def scree(self) -> tuple[Floats, Floats]:
         """The eigenvalues; and those that unrelated columns would pass only one time in twenty."""
         assert self.factored and self.model

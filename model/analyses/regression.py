@@ -75,12 +75,7 @@ class Regression(Analysis):
 
     @cached_property
     def offers(self) -> frozenset[str]:
-        offers = set(self.method.offers)
-        if not self.is_line:
-            offers.discard("working")
-        if self.model and not self.fit:  # a saved model, without its data
-            offers &= {"predict", "intervals"}
-        return frozenset(offers)
+        return super().offers if self.is_line else super().offers - {"working"}
 
     @property
     def is_line(self) -> bool:

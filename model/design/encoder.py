@@ -94,10 +94,6 @@ class Encoder:
             and self.keeping(list(self.products)) == self
         )
 
-    @property
-    def has_intercept(self) -> bool:
-        return self.products[:1] == ((),)
-
     def name(self, product: Product, levels: bool = True) -> str:
         parts = []
         for index, number in product:

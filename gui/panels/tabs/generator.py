@@ -25,7 +25,10 @@ class GeneratorTab(Tab):
         super().__init__(workspace)
         self.shape = controls.Choice({name: name for name in SHAPES})
         self.shape.chosen.connect(partial(self._change, "shape"))
-        self.fields = {name: _whole(*span) for name, span in WHOLE_NUMBERS.items()}
+        self.fields = {
+            name: controls.whole_field(*span, optional=False)
+            for name, span in WHOLE_NUMBERS.items()
+        }
         self.fields["noise"] = controls.NumberField(
             "a number from 0 to 1000", lambda sd: 0 <= sd <= 1000, optional=False
         )
@@ -68,11 +71,3 @@ class GeneratorTab(Tab):
         workspace = self.workspace
         if workspace.simulation and not workspace.out_of_date:
             workspace.simulate(workspace.simulation.again(workspace.analysis), same_model=True)
-
-
-def _whole(low: int, high: int) -> controls.NumberField:
-    return controls.NumberField(
-        f"a whole number from {low} to {high:,}",
-        lambda n: low <= n <= high and n % 1 == 0,
-        optional=False,
-    )

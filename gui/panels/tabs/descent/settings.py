@@ -13,12 +13,6 @@ from model.descent.settings import MOST_STEPS, SCALINGS
 from model.text.numbers import exact
 
 
-def _whole(low: int, high: int) -> controls.NumberField:
-    return controls.NumberField(
-        f"a whole number from {low} to {high:,}", lambda n: low <= n <= high and n % 1 == 0
-    )
-
-
 def _share() -> controls.NumberField:
     return controls.NumberField(
         "a number from 0 to just under 1", lambda share: 0 <= share < 1, optional=False
@@ -56,12 +50,12 @@ class DescentSettings(QWidget):
         }
         self.numbers = {
             "rate": controls.NumberField("a number above zero", lambda rate: rate > 0),
-            "steps": _whole(1, MOST_STEPS),
+            "steps": controls.whole_field(1, MOST_STEPS),
             "decay": controls.NumberField("a number, zero or more", lambda decay: decay >= 0),
             "momentum": _share(),
             "smoothing": _share(),
-            "batch": _whole(1, MOST_STEPS),
-            "seed": _whole(0, 10**9),
+            "batch": controls.whole_field(1, MOST_STEPS),
+            "seed": controls.whole_field(0, 10**9),
         }
         self._fields: dict[str, QWidget] = {**self.choices, **self.numbers}
         for key, choice in self.choices.items():

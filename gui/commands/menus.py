@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui import controls
-from gui.actions import Actions
-from gui.help_commands import EXAMPLE_NAMES
+from gui.commands.actions import Actions
+from gui.commands.welcome import EXAMPLE_NAMES
 
 # "-" is a separator.
 EXPORTS = (

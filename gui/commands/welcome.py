@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from gui.actions import Actions, Key
+from gui.commands.actions import Actions, Key
 from gui.dialogs import help
 from gui.files import Files
 from gui.workspace import Workspace

@@ -1,0 +1,1 @@
+"""Every command of the window, and where it stands in the menus."""

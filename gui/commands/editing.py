@@ -1,0 +1,149 @@
+"""Edits to the points and the table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import (
+    QApplication,
+)
+
+from gui import controls, row_commands
+from gui.commands.actions import Actions, Key
+from gui.commands.menus import TABLE, fill
+from gui.dialogs import columns
+from gui.files import Files
+from gui.panels.table import clipboard
+from gui.panels.table.panel import TablePanel
+from gui.plots.canvas import Canvas
+from gui.workspace import Workspace
+from model import edits
+
+
+def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
+    add, history = actions.add, workspace.history
+
+    def selected() -> int:
+        return len(workspace.selection)
+
+    def travel(move: Callable[[], None]) -> None:
+        if not canvas.cancel_gesture():
+            move()
+
+    undo = add(
+        "undo",
+        "&Undo",
+        partial(travel, history.undo),
+        Key.Undo,
+        "arrow-counter-clockwise",
+        enabled=history.canUndo,
+    )
+    redo = add(
+        "redo",
+        "&Redo",
+        partial(travel, history.redo),
+        [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"],
+        "arrow-clockwise",
+        enabled=history.canRedo,
+    )
+    history.canUndoChanged.connect(undo.setEnabled)
+    history.canRedoChanged.connect(redo.setEnabled)
+    undo.setIconText("Undo")
+    redo.setIconText("Redo")
+    history.undoTextChanged.connect(
+        lambda text: undo.setText(f"&Undo {controls.mnemonic_free(text)}".strip())
+    )
+    history.redoTextChanged.connect(
+        lambda text: redo.setText(f"&Redo {controls.mnemonic_free(text)}".strip())
+    )
+    add(
+        "edit_points",
+        "Edit &points",
+        lambda: workspace.show(edit_points=not workspace.display.edit_points),
+        icon="pencil-simple",
+        tip="Let clicks add points, and drags move them",
+        checked=lambda: workspace.display.edit_points,
+        enabled=lambda: workspace.analysis.view.editable,
+    )
+    add(
+        "select_all",
+        "Select &all points",
+        lambda: workspace.select(workspace.analysis.view.points.ids),
+    )
+    add(
+        "exclude",
+        "E&xclude or include rows",
+        partial(row_commands.toggle_excluded, workspace),
+        "Ctrl+K",
+        enabled=selected,
+    )
+    add("delete", "&Delete rows", partial(row_commands.delete, workspace), enabled=selected)
+    add(
+        "clear",
+        "C&lear all points",
+        lambda: workspace.edit("clear", edits.clear(workspace.document)),
+        enabled=lambda: workspace.document.table.size,
+    )
+
+
+def add_table_commands(
+    actions: Actions, workspace: Workspace, files: Files, panel: TablePanel
+) -> None:
+    add, view = actions.add, panel.view
+
+    def cut() -> None:
+        clipboard.copy(view)
+        clipboard.empty(view)
+
+    def paste() -> None:
+        # Cells go where the table's cursor is. With no such place they are a table of their own.
+        several = len(QApplication.clipboard().text().strip().splitlines()) > 1
+        if view.hasFocus() and (workspace.document.table.size or not several):
+            clipboard.paste(view)
+        else:
+            files.paste_table()
+
+    def add_row() -> None:
+        workspace.edit("add row", edits.add_row(workspace.document))
+        view.setCurrentIndex(view.cells.index(len(view.cells.ids) - 1, 0))
+        view.setFocus()
+
+    add("cut", "Cu&t", cut, Key.Cut)
+    add("copy", "&Copy", partial(clipboard.copy, view), Key.Copy)
+    add("paste", "&Paste", paste, Key.Paste)
+    add("add_row", "Add ro&w", add_row)
+    add("add_column", "&Add column…", partial(columns.ask_new_column, panel, workspace))
+    add("compute", "&Compute column…", partial(columns.ask_computed, panel, workspace))
+    add(
+        "filter",
+        "&Filter rows…",
+        lambda: columns.ask_filter(panel, workspace, panel.current_column),
+        "Ctrl+F",
+    )
+    add("sort_up", "&Sort ascending", lambda: panel.sort(panel.current_column, False))
+    add("sort_down", "Sort &descending", lambda: panel.sort(panel.current_column, True))
+    add(
+        "unsort",
+        "&Original order",
+        lambda: workspace.edit("original order", replace(workspace.document, order=None)),
+        enabled=lambda: workspace.document.order,
+    )
+    add(
+        "fitted_columns",
+        "Show the model's &values for each row",
+        lambda: workspace.show(fitted_columns=not workspace.display.fitted_columns),
+        checked=lambda: workspace.display.fitted_columns,
+    )
+    add(
+        "keep_columns",
+        "&Keep them as new columns",
+        lambda: workspace.edit(
+            "keep as columns",
+            edits.keep_columns(workspace.document, workspace.analysis.table_with_fit),
+        ),
+        enabled=lambda: (
+            workspace.analysis.training and workspace.analysis.model and not workspace.out_of_date
+        ),
+    )
+    panel.more.setMenu(controls.menu(panel))
+    fill(panel.more.menu(), actions, TABLE)

@@ -1,0 +1,97 @@
+"""Opening, saving and exporting."""
+
+from functools import partial
+
+from gui import controls
+from gui.commands.actions import Actions, Key
+from gui.commands.menus import EXPORTS, fill
+from gui.exports import Exports
+from gui.files import Files
+from gui.plots.canvas import Canvas
+from gui.workspace import Workspace
+from model.fitted import NumberModel
+from model.text.phrases import shortened
+
+
+def add_file_commands(
+    actions: Actions, workspace: Workspace, files: Files, exports: Exports, canvas: Canvas
+) -> None:
+    add = actions.add
+
+    def has_points() -> bool:
+        return bool(len(workspace.analysis.view.points) or workspace.analysis.model)
+
+    add("new", "&New", files.new, Key.New)
+    add("open", "&Open…", files.choose, Key.Open, "folder-open", tip="Open a table")
+    add("paste_table", "Paste as new ta&ble", files.paste_table, "Ctrl+Shift+V")
+    add("save", "&Save project", files.save, Key.Save)
+    add("save_as", "Save project &as…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
+    add(
+        "receipt",
+        "How the file was &read…",
+        files.show_receipt,
+        enabled=lambda: workspace.document.receipt,
+    )
+    recent = controls.menu(canvas)
+    add("recent", "Open &recent", lambda: None).setMenu(recent)
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in files.recent():
+            recent.addAction(
+                controls.mnemonic_free(f"{path.name}  –  {shortened(path.parent.name, 30)}"),
+                partial(files.open, path),
+            )
+
+        if recent.isEmpty():
+            recent.addAction("None yet").setEnabled(False)
+
+    recent.aboutToShow.connect(list_recent)
+    add("export_plot", "Export &plot…", partial(exports.plot, canvas), "Ctrl+E", enabled=has_points)
+    add(
+        "copy_plot",
+        "&Copy plot",
+        partial(exports.copy_plot, canvas),
+        "Ctrl+Shift+C",
+        enabled=has_points,
+    )
+    add("export_table", "Export &table…", partial(exports.table, False))
+    add(
+        "export_fit",
+        "Export table with &fitted values…",
+        partial(exports.table, True),
+        enabled=lambda: workspace.analysis.model,
+    )
+    for name, text, export in (
+        ("animation", "descent as &GIF", partial(exports.animation, canvas)),
+        ("steps", "descent &steps", exports.steps),
+    ):
+        add(
+            f"export_{name}",
+            f"Export {text}…",
+            partial(workspace.descent.when_ready, export),
+            visible=lambda: workspace.descent.available,
+        )
+
+    def has_model() -> bool:
+        return workspace.analysis.model is not None
+
+    def has_fit() -> bool:
+        return has_model() and workspace.analysis.training is not None
+
+    def has_equation() -> bool:
+        return isinstance(workspace.analysis.model, NumberModel)
+
+    add("export_model", "Export &model…", exports.model, enabled=has_model)
+    add("export_code", "Export model as c&ode…", exports.code, enabled=has_model)
+    add("export_report", "Export &report…", exports.report, "Ctrl+R", enabled=has_fit)
+    add("export_everything", "Export &everything…", exports.everything, enabled=has_fit)
+    add(
+        "copy_formula",
+        "Copy as spreadsheet form&ula",
+        partial(exports.copy_code, "formula"),
+        visible=has_equation,
+    )
+    add("copy_latex", "Copy as &LaTeX", partial(exports.copy_code, "latex"), visible=has_equation)
+    add("export", "&Export", lambda: None).setMenu(all_exports := controls.menu(canvas))
+    fill(all_exports, actions, EXPORTS)

@@ -1,0 +1,190 @@
+"""What the canvas shows, and the playback."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gui.commands.actions import Actions
+from gui.plots.canvas import Canvas
+from gui.workspace import Workspace
+from model.analyses.regression import Regression
+from model.view import Line, View
+
+
+def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
+    add, show = actions.add, workspace.show
+
+    def view() -> View:
+        return workspace.analysis.view
+
+    def style() -> str:
+        """As drawn: where squares would mislead, they are sticks."""
+        residuals = workspace.display.residuals
+        return "sticks" if residuals == "squares" and not view().squares else residuals
+
+    def toggle_style(chosen: str) -> None:
+        show(residuals="none" if style() == chosen else chosen)
+
+    def my_line() -> None:
+        analysis = workspace.analysis
+        if "curve" in analysis.offers and isinstance(analysis, Regression) and analysis.model:
+            off = analysis.model.coefficients - np.array(analysis.reaches()) / 5
+            show(
+                my_values=None if workspace.display.my_values else tuple(off.tolist()), owner="mine"
+            )
+            workspace.tab_asked.emit("Parameters")
+            return
+        (x0, x1), (y0, y1) = canvas.frame.ranges
+        level = y0 + 0.4 * (y1 - y0)
+        first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
+        show(my_line=None if workspace.display.my_line else first, owner="mine")
+
+    def switch(name: str, text: str, **details: Any) -> None:
+        """A command that turns one of the display's fields on and off."""
+
+        def flip() -> None:
+            show(
+                **{name: not getattr(workspace.display, name)},
+                **({"owner": name} if name == "mean" else {}),
+            )
+
+        add(name, text, flip, checked=lambda: getattr(workspace.display, name), **details)
+
+    def regressing() -> bool:
+        return "diagnostics" in workspace.analysis.method.offers
+
+    add(
+        "show_all",
+        "Show &all",
+        canvas.show_all,
+        icon="corners-out",
+        tip="Bring every point into view (Home)",
+    )
+    add("x_axis", "&X axis…", partial(canvas.axis_asked.emit, 0))
+    add("y_axis", "&Y axis…", partial(canvas.axis_asked.emit, 1))
+    add(
+        "log_x",
+        "Logarithmic x",
+        lambda: workspace.look(log_x=not view().x_axis.log),
+        checked=lambda: view().x_axis.log,
+        visible=regressing,
+    )
+    add(
+        "log_y",
+        "Logarithmic y",
+        lambda: workspace.look(log_y=not view().y_axis.log),
+        checked=lambda: view().y_axis.log,
+        visible=regressing,
+    )
+    add(
+        "squares",
+        "S&quares",
+        partial(toggle_style, "squares"),
+        icon="square",
+        tip=(
+            "Draw each residual as a square. Least squares makes their total area as small as it"
+            " can be"
+        ),
+        checked=lambda: style() == "squares",
+        visible=lambda: view().residuals and view().squares,
+    )
+    add(
+        "sticks",
+        "&Sticks",
+        partial(toggle_style, "sticks"),
+        icon="line-segment",
+        tip="Draw each residual as a stick from its point to the line",
+        checked=lambda: style() == "sticks",
+        visible=lambda: view().residuals,
+    )
+    switch(
+        "bands",
+        "Ba&nds",
+        icon="rows",
+        tip="95% bands: the inner for the mean, the outer for one new point",
+        visible=lambda: (
+            "intervals" in workspace.analysis.offers
+            and not workspace.display.look.against_predicted
+        ),
+    )
+    add(
+        "against_predicted",
+        "Actual vs &predicted",
+        lambda: workspace.look(against_predicted=not workspace.display.look.against_predicted),
+        icon="target",
+        checked=lambda: workspace.display.look.against_predicted,
+        visible=lambda: (
+            regressing()
+            and (
+                len(workspace.document.spec.predictors) > 1
+                or workspace.display.look.against_predicted
+            )
+        ),
+    )
+    switch(
+        "best",
+        "&Best line",
+        icon="trend-up",
+        ink="fit",
+        tip="Hide the best line and its numbers, to guess first",
+        visible=lambda: view().plain or not workspace.display.best,
+    )
+    switch(
+        "mean",
+        "&Mean",
+        icon="minus",
+        ink="mean",
+        tip="Show the line of the mean with its squares, which R² compares the best line's with",
+        visible=lambda: view().plain,
+    )
+    add(
+        "my_line",
+        "My &line",
+        my_line,
+        icon="hand-pointing",
+        ink="mine",
+        tip=(
+            "Drag a line of your own by its handles, or move it with Up and Down; with Shift they"
+            " tilt it"
+        ),
+        checked=lambda: "mine" in workspace.display.lines,
+        visible=lambda: view().plain or "curve" in workspace.analysis.offers,
+    )
+
+
+def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
+    playback = workspace.playback
+    add = partial(actions.add, local=True, enabled=lambda: workspace.player.available)
+    play = add(
+        "play",
+        "Play",
+        lambda: workspace.player.when_ready(playback.toggle),
+        "Space",
+        "play-fill",
+        "descent",
+        tip="Play or pause",
+    )
+    add("step", "Step", lambda: workspace.player.when_ready(playback.step), "Right", "caret-right")
+    add(
+        "step_back",
+        "Step back",
+        playback.step_back,
+        "Left",
+        "caret-left",
+        enabled=lambda: playback.frames,
+    )
+    add(
+        "reset",
+        "Reset",
+        lambda: workspace.player.reset(),
+        icon="skip-back",
+        enabled=lambda: playback.frames,
+    )
+
+    def follow() -> None:
+        if play.text() != (text := "Pause" if playback.playing else "Play"):
+            play.setText(text)
+            actions.set_icon("play", f"{text.lower()}-fill", "descent")
+
+    playback.changed.connect(follow)
