@@ -67,8 +67,6 @@ class Descent(QObject):
             return
         if my_line != self._my_line or not before or before.spec != analysis.spec:
             self._start = None
-        if self.race and (not before or before.spec != analysis.spec):
-            self._playback.load(None)  # another model's run must not be played, even for a moment
         carrying = before and before.spec == analysis.spec and my_line == self._my_line
         self._my_line = my_line
         if not (isinstance(analysis, Regression) and analysis.fit and "descent" in analysis.offers):

@@ -165,6 +165,8 @@ class Workspace(QObject):
     def _show(self, analysis: Analysis) -> None:
         before, after = self.analysis.view, analysis.view
         old, new = self.analysis.document, analysis.document
+        if old.spec != new.spec:
+            self.playback.load(None)  # no panel may see one model's frames beside another's fit
         self.analysis = analysis
         other_table = (old.receipt and old.receipt.used) is not (new.receipt and new.receipt.used)
         if other_table or not (before.has_axes_of(after) or new.is_renamed(old)):

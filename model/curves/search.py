@@ -210,7 +210,8 @@ class Search:
                 self._project(around.reshape(-1, width))[0], posinf=0, neginf=0
             ).reshape(count, width + 1, -1)
             slopes = misses[:, 1:] - misses[:, :1]
-            lengths = np.linalg.norm(slopes, axis=2) + 1e-300
+            lengths = np.linalg.norm(slopes, axis=2)
+            lengths[lengths < 1e-150] = np.inf  # their squares underflow, so they count as flat
             slopes = np.nan_to_num(slopes / lengths[:, :, None])
             dampings = damping[:, None] * np.array([0.03, 1, 30])
             normal = (slopes @ slopes.transpose(0, 2, 1))[:, None] + dampings[

@@ -1,6 +1,7 @@
 """A run's numbers: one step's arithmetic, every step, and the same job done by scikit-learn."""
 
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -75,6 +76,7 @@ def _steps(run: Run) -> Iterator[list[str]]:
 
 def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
     """Four ways to the same fit, each really run on the same rows and timed."""
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LinearRegression, SGDRegressor
     from sklearn.preprocessing import StandardScaler
 
@@ -101,10 +103,9 @@ def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
         fitted = SGDRegressor(
             penalty=None, fit_intercept=spec.intercept, random_state=spec.seed % 2**32
         )
-        slopes = (
-            fitted.fit(scaler.transform(x[:, first:]), rows.y, sample_weight=weights).coef_
-            / scaler.scale_
-        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            fitted.fit(scaler.transform(x[:, first:]), rows.y, sample_weight=weights)
+        slopes = fitted.coef_ / scaler.scale_
         return np.append([fitted.intercept_[0] - slopes @ scaler.mean_] * first, slopes)
 
     ways: dict[str, Callable[[], Floats]] = {

@@ -73,7 +73,7 @@ JOBS = {
     ),
     "factors": (
         "factors -x a -x b -x c -k 1",
-        10**7,
+        10**5,
         READ
         + SCALED
         + "from sklearn.decomposition import FactorAnalysis; FactorAnalysis(1).fit(X)",

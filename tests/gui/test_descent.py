@@ -178,3 +178,10 @@ def test_changing_things_during_a_run_is_safe(app):
     app.do("undo")
     app.do("play")
     assert app.playback.playing
+
+
+def test_changing_the_predictor_during_a_run_drops_the_run(app):
+    app.do("example_3")
+    app.do("step")
+    app.choose(app.window.model.predictors.choice, "x4")
+    assert not app.playback.frames and app.equation.endswith("x4")

@@ -83,6 +83,13 @@ def exported(result, data, model, code):
     return result("predict", data.with_name("m.json"), data)["predictions"], data.with_name(code)
 
 
+def sheets_of(path):
+    book = CalamineWorkbook.from_path(path)
+    return {
+        n: book.get_sheet_by_name(n, load_merged_cells=False).to_python() for n in book.sheet_names
+    }
+
+
 def recalculated(text, values):
     function = formulas.Parser().ast(text)[1].compile()
     cells = {f"{chr(65 + place)}2": value for place, value in enumerate(values)}
@@ -195,22 +202,22 @@ def test_words_stay_words(qapp, result, tmp_path, name):
     assert "script" not in [tag for tag, _ in page.tags]
     assert runpy.run_path(str(tmp_path / "m.py"))["PREDICTORS"] == (read, "g")
     result(*fit, "--report", tmp_path / "r.xlsx")
-    book = CalamineWorkbook.from_path(tmp_path / "r.xlsx")
-    assert book.get_sheet_by_name("Data").to_python()[0][0] == read
-    assert read in [row[0] for row in book.get_sheet_by_name("Results").to_python()]
+    book = sheets_of(tmp_path / "r.xlsx")
+    assert book["Data"][0][0] == read
+    assert read in [row[0] for row in book["Results"]]
 
 
 def test_the_workbook_holds_real_numbers(qapp, result, write, tmp_path):
     result("fit", write("x,y\n0,1\n1,2\n2,6\n"), "--report", tmp_path / "r.xlsx")
-    book = CalamineWorkbook.from_path(tmp_path / "r.xlsx")
-    results = {row[0]: row[1] for row in book.get_sheet_by_name("Results").to_python()[:9]}
+    book = sheets_of(tmp_path / "r.xlsx")
+    results = {row[0]: row[1] for row in book["Results"][:9]}
     assert (results["Intercept"], results["x"]) == (0.5, 2.5)
-    assert book.get_sheet_by_name("Data").to_python()[1:] == [
+    assert book["Data"][1:] == [
         [0, 1, 0.5, 0.5],
         [1, 2, 3, -1],
         [2, 6, 5.5, 0.5],
     ]
-    assert book.get_sheet_by_name("Predict").to_python()[1] == [1, 3]
+    assert book["Predict"][1] == [1, 3]
 
 
 def test_a_failed_export_leaves_nothing(qapp, refusal, data):
