@@ -1,5 +1,7 @@
 """Leastwise: arguments in, then a command or the window. Qt is imported only to draw."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,7 @@ def main(argv: list[str] | None = None) -> int:
             from gui.startup import open_window
 
             return open_window(arguments.file)
+        atexit.register(gc.freeze)  # or Python walks every object of SciPy and pandas to leave
         from model.commands.run import COMMANDS
 
         COMMANDS[arguments.command](arguments, _drawing)

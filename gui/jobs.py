@@ -11,7 +11,7 @@ from model import progress
 from model.notices import Refusal
 
 T = TypeVar("T")
-PATIENCE = 0.05  # seconds that the GUI thread will wait for a result, to show it in the same frame
+PATIENCE = 0.03  # seconds that the GUI thread will wait for a result, to show it in the same frame
 
 
 class Job:
