@@ -17,10 +17,10 @@ from tests.benchmarks import window
 from tests.benchmarks.timing import median_seconds, report, run_python
 
 PEAK = """
-import resource
+import pathlib
 from tests.benchmarks.classes import analyse, corpus
 analyse(corpus(100_000)).compared
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024)
 """
 
 
