@@ -192,12 +192,13 @@ class SheetStack(QWidget):
         super().__init__()
         self.views: list[SheetView] = []
         self._box = controls.row(gap=32) if side_by_side else controls.column(gap=10)
+        self._stretch = int(side_by_side)  # in a column it would claim the panel's spare height
         self.setLayout(self._box)
 
     def show_sheets(self, sheets: list[Sheet]) -> None:
         while len(self.views) < len(sheets):
             self.views.append(SheetView())
-            self._box.addWidget(self.views[-1], 1, Qt.AlignmentFlag.AlignTop)
+            self._box.addWidget(self.views[-1], self._stretch, Qt.AlignmentFlag.AlignTop)
         for view, sheet in zip_longest(self.views, sheets):
             view.show_sheet(sheet)
 

@@ -79,7 +79,7 @@ class Window(QMainWindow):
         self._connect()
         self._restore()
         if _wants_large_text():
-            theme.enlarge_text(self, True)
+            self._size_text()
         actions.refresh()
         self._retitle()
         self.canvas.setFocus()
@@ -186,7 +186,11 @@ class Window(QMainWindow):
 
     def _toggle_text(self) -> None:
         QSettings().setValue("large_text", not _wants_large_text())
-        theme.enlarge_text(self, _wants_large_text())
+        self._size_text()
+
+    def _size_text(self) -> None:
+        theme.enlarge_text(self, large := _wants_large_text())
+        self.side.setMinimumWidth(round(285 * theme.LARGER) if large else 250)
 
     def _choose_theme(self, choice: str) -> None:
         QSettings().setValue("theme", choice)
