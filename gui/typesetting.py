@@ -75,7 +75,7 @@ def _keep_together(document: QTextDocument, height: float) -> None:
             headed: QTextTable | None = QTextCursor(block.next()).currentTable()
             top = layout.blockBoundingRect(block).top()
             size = layout.frameBoundingRect(headed).height() if headed else 0
-            if is_split(top, top + 60 + (size if size < height * 0.5 else 0)):
+            if is_split(top, top + 60 + min(size, height * 0.48)):
                 heading = block.blockFormat()
                 heading.setPageBreakPolicy(NEW_PAGE)
                 QTextCursor(block).setBlockFormat(heading)

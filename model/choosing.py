@@ -48,6 +48,12 @@ def measurements(table: Table) -> list[str]:
     return [name for name in _filled(table, ("number",)) if not _names_rows(table, name)]
 
 
+def continuous(table: Table) -> list[str]:
+    """Measurements, without codes if there are enough others."""
+    names = measurements(table)
+    return others if len(others := [n for n in names if not is_coded(table, n)]) > 1 else names
+
+
 def is_coded(table: Table, name: str) -> bool:
     """Whether a column of numbers takes so few values that they look like labels."""
     values = table.values(name, thinned(np.arange(table.size), 2000))

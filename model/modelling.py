@@ -6,7 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from model.choosing import class_column, first_spec, is_coded, measurements, prose_column
+from model.choosing import (
+    class_column,
+    continuous,
+    first_spec,
+    is_coded,
+    prose_column,
+)
 from model.curves.equations import split_predictors, with_curve
 from model.curves.library import LIBRARY
 from model.design.expression import Chain, Expression, Name, Number, label, names_in
@@ -60,15 +66,9 @@ def with_method(document: Document, method: str) -> Document:
     )
 
 
-def _continuous(table: Table) -> list[str]:
-    """Measurements, without codes and years if there are enough others."""
-    names = measurements(table)
-    return others if len(others := [n for n in names if not is_coded(table, n)]) > 1 else names
-
-
 def _with_measurements(spec: Spec, table: Table, chosen: list[str]) -> Spec:
     if len(chosen) < 3:
-        chosen = max(chosen, _continuous(table)[:30], key=len)
+        chosen = max(chosen, continuous(table)[:30], key=len)
     k = (
         3
         if spec.method == "k-means"
@@ -98,7 +98,7 @@ def _with_classes(document: Document, spec: Spec, numeric: list[str]) -> Documen
         for name in dict.fromkeys(
             [
                 *(spec.predictors if two else [n for n in numeric if not is_coded(table, n)]),
-                *_continuous(table),
+                *continuous(table),
             ]
         )
         if name != response

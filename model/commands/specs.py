@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from model.choosing import default_predictor, default_response, measurements
+from model.choosing import continuous, default_predictor, default_response
 from model.curves.equations import with_curve
 from model.design.expression import Expression, Name, renamed
 from model.design.formula import with_formula
@@ -121,7 +121,7 @@ def classifier_spec(document: Document, arguments: Namespace) -> Spec:
 
 
 def structure_spec(document: Document, arguments: Namespace) -> Spec:
-    names = dict.fromkeys(document.table.find(name).name for name in arguments.x) or measurements(
+    names = dict.fromkeys(document.table.find(name).name for name in arguments.x) or continuous(
         document.table
     )
     rotate = not vars(arguments).get("no_rotation")
