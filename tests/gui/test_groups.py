@@ -104,3 +104,15 @@ def test_every_method_and_every_tab_draws_one_after_the_other(app, write, source
                 app.tab(title)
                 app.window.grab()
         assert source != "table" or app.workspace.analysis.model, app.notice
+
+
+def test_a_reopened_filter_opens_ready_to_predict_and_survives_a_slip(app, answer, tmp_path):
+    app.do("example_9")
+    answer(tmp_path / "spam.json")
+    app.do("export_model")
+    app.open(tmp_path / "spam.json")
+    assert app.window.tabs.currentWidget().title == "Predict"
+    equation = app.equation
+    app.choose(app.window.model.method, "Linear SVC")
+    app.do("undo")
+    assert app.equation == equation and app.workspace.analysis.model

@@ -77,14 +77,16 @@ class Tabs(QTabWidget):
         self.setCurrentWidget(self.pages[title])
 
     def _follow_offers(self) -> None:
-        was = self.currentIndex()
-        for place, tab in enumerate(self.pages.values()):
-            if self.isTabVisible(place) != (applies := tab.applies()):
-                self.setTabVisible(place, applies)
-        if not self.isTabVisible(was):
-            self.setCurrentIndex(
-                next(place for place in range(self.count()) if self.isTabVisible(place))
-            )
+        applying = [tab.applies() for tab in self.pages.values()]
+        # The next tab is chosen first, or Qt would show each in turn as its neighbour is hidden.
+        for place in (place for place, applies in enumerate(applying) if applies):
+            if not self.isTabVisible(place):
+                self.setTabVisible(place, True)
+        if not applying[self.currentIndex()]:
+            self.setCurrentIndex(applying.index(True))
+        for place in (place for place, applies in enumerate(applying) if not applies):
+            if self.isTabVisible(place):
+                self.setTabVisible(place, False)
 
     def _show_corner(self) -> None:
         for tab in self.pages.values():
