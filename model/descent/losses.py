@@ -179,7 +179,10 @@ class LogLoss(Objective):
     def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
         rows = rows.sample(1_000)
         matrix, log_odds = self._parts(rows)
-        return log_loss(log_odds + offsets @ matrix.T, rows.y).mean(axis=1)
+        parts = np.array_split(offsets, len(offsets) // 12 + 1)  # each fits the processor's cache
+        return np.concatenate(
+            [log_loss(log_odds + p @ matrix.T, rows.y).mean(axis=1) for p in parts]
+        )
 
     def offset_of_model(self, model: NumberModel) -> Floats:
         assert isinstance(model, LogisticModel)
