@@ -30,15 +30,7 @@ def save_report(path: Path, report: Report, main: Figure) -> None:
         return
     if suffix not in (".html", ".pdf"):
         raise Refusal(f"{path.name} must end in .html, .pdf or .xlsx to be saved as a report.")
-    page = report.html(
-        _picture(main.title, replace(main, title=""), MAIN),
-        [_picture(figure.title, figure, SIDE) for figure in side_figures(report.analysis)],
-        paper=suffix == ".pdf",
-    )
-    data = pdf_of(page, report.title) if suffix == ".pdf" else page.encode()
-    progress.report()
-    with replacing(path) as temporary:
-        temporary.write_bytes(data)
+    _save_pages(path, report, _pictures(main, side_figures(report.analysis)))
 
 
 def save_everything(path: Path, report: Report, main: Figure, display: Display, page: Page) -> None:
@@ -48,19 +40,35 @@ def save_everything(path: Path, report: Report, main: Figure, display: Display, 
         save_project(folder / project_name(document), document, display)
         save_model(folder / "model.json", analysis)
         save_table(folder / "fitted.csv", analysis.table_with_fit, document.shown_rows())
+        sides = side_figures(analysis)
+        pictures = _pictures(main, sides)
         for name in ("report.html", "report.pdf"):
-            save_report(folder / name, report, main)
+            _save_pages(folder / name, report, pictures)
         if document.table.size < SHEET_ROWS:
             report.save_workbook(folder / "report.xlsx")
         for suffix, write in FORMS.items():
             with suppress(Refusal):  # not every form can hold every model
                 text = write(analysis.model)
                 (folder / f"model{suffix}").write_text(text, encoding="utf-8")
-        for figure in (main, *side_figures(analysis)):
+        for figure in (main, *sides):
             name = "plot" if figure is main else re.sub(r"\W+", "-", figure.title.lower())
             for suffix in ("png", "svg"):
                 progress.report()
                 save_figure(figure, folder / f"{name}.{suffix}", page)
+
+
+def _save_pages(path: Path, report: Report, pictures: list[Picture]) -> None:
+    paper = path.suffix.lower() == ".pdf"
+    page = report.html(pictures[0], pictures[1:], paper)
+    data = pdf_of(page, report.title) if paper else page.encode()
+    progress.report()
+    with replacing(path) as temporary:
+        temporary.write_bytes(data)
+
+
+def _pictures(main: Figure, sides: list[Figure]) -> list[Picture]:
+    first = _picture(main.title, replace(main, title=""), MAIN)
+    return [first, *(_picture(figure.title, figure, SIDE) for figure in sides)]
 
 
 def _picture(title: str, figure: Figure, page: Page) -> Picture:

@@ -1,18 +1,16 @@
 """HTML, broken into numbered A4 pages of a PDF."""
 
-from PySide6.QtCore import QBuffer, QByteArray, QEventLoop, QIODevice, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEventLoop, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
-    QPageLayout,
     QPageSize,
     QPainter,
-    QPdfWriter,
     QTextCursor,
     QTextDocument,
     QTextFormat,
     QTextTable,
 )
 
-from gui.plots.export import UNITS_AN_INCH, print_font
+from gui.plots.export import open_buffer, pdf_writer, print_font
 from gui.theme import LIGHT
 
 FOOTER = 30
@@ -20,15 +18,8 @@ NEW_PAGE = QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
 
 
 def pdf_of(html: str, title: str) -> bytes:
-    data = QByteArray()
-    buffer = QBuffer(data)
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    pdf = QPdfWriter(buffer)
-    pdf.setResolution(UNITS_AN_INCH)
-    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    pdf.setPageMargins(QMarginsF(21, 20, 21, 12), QPageLayout.Unit.Millimeter)
-    pdf.setTitle(title)
-    pdf.setCreator("Leastwise")
+    buffer = open_buffer()
+    pdf = pdf_writer(buffer, title, QPageSize(QPageSize.PageSizeId.A4), QMarginsF(21, 20, 21, 12))
     width, height = pdf.width(), pdf.height() - FOOTER
     _ = QEventLoop()  # gives a worker thread the timers that Qt's layout expects
     document = QTextDocument()
@@ -52,8 +43,7 @@ def pdf_of(html: str, title: str) -> bytes:
             painter.setPen(LIGHT.colour("muted"))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
             painter.drawText(QRectF(0, height, width, FOOTER), corner, f"{page + 1} of {pages}")
-    buffer.close()
-    return bytes(data.data())
+    return bytes(buffer.data().data())
 
 
 def _keep_together(document: QTextDocument, height: float) -> None:

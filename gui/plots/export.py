@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -47,9 +47,7 @@ def save_figure(figure: Figure, path: Path, page: Page) -> None:
 
 
 def encoded(figure: Figure, page: Page, format: str) -> bytes:
-    data = QByteArray()
-    buffer = QBuffer(data)
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    buffer = open_buffer()
     if format == "png":
         image_of(figure, page).save(buffer, "PNG")  # type: ignore[call-overload]
     elif format == "svg":
@@ -63,22 +61,32 @@ def encoded(figure: Figure, page: Page, format: str) -> bytes:
         with QPainter(svg) as painter:
             paint_page(painter, figure, page, "vector")
     else:
-        pdf = QPdfWriter(buffer)
-        pdf.setResolution(UNITS_AN_INCH)
         size = QPageSize(
             QSizeF(page.width, page.height),
             QPageSize.Unit.Inch,
             "",
             QPageSize.SizeMatchPolicy.ExactMatch,
         )
-        pdf.setPageSize(size)
-        pdf.setPageMargins(QMarginsF())
-        pdf.setTitle(figure.title)
-        pdf.setCreator("Leastwise")
+        pdf = pdf_writer(buffer, figure.title, size, QMarginsF())
         with QPainter(pdf) as painter:
             paint_page(painter, figure, page, "vector")
-    buffer.close()
-    return bytes(data.data())
+    return bytes(buffer.data().data())
+
+
+def open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def pdf_writer(buffer: QBuffer, title: str, size: QPageSize, millimetres: QMarginsF) -> QPdfWriter:
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(UNITS_AN_INCH)
+    pdf.setPageSize(size)
+    pdf.setPageMargins(millimetres, QPageLayout.Unit.Millimeter)
+    pdf.setTitle(title)
+    pdf.setCreator("Leastwise")
+    return pdf
 
 
 def image_of(figure: Figure, page: Page) -> QImage:

@@ -67,10 +67,8 @@ class Classification(Analysis):
 
     @cached_property
     def offers(self) -> frozenset[str]:
-        offers = self.method.offers | (
-            {"text"} if self.model and isinstance(self.model.features, Vocabulary) else set()
-        )
-        return offers & {"predict", "text"} if self.model and not self.training else offers
+        reads_text = self.model and isinstance(self.model.features, Vocabulary)
+        return super().offers | {"text"} if reads_text else super().offers
 
     @cached_property
     def own(self) -> Verdicts:

@@ -2,6 +2,7 @@
 
 from model.analyses.regression import Regression
 from model.analysis import Analysis
+from model.classes.judging import FOLDS
 from model.descent.run import Run
 from model.design.expression import label
 from model.text.numbers import rounded
@@ -65,7 +66,7 @@ def methods(analysis: Analysis, run: Run | None = None) -> str:
         said.append(f"A further {count(len(analysis.test), 'row')} were held out for testing.")
     if "classes" in offers or ("folds" in offers and spec.folds):
         kind = "stratified " * ("classes" in offers)
-        said.append(f"It was scored by {kind}{spec.folds or 5}-fold cross-validation.")
+        said.append(f"It was scored by {kind}{spec.folds or FOLDS}-fold cross-validation.")
     if analysis.test or spec.folds or offers & {"classes", "clusters", "penalty"}:
         said.append(f"Random choices used the seed {spec.seed}.")
     if run:

@@ -28,7 +28,6 @@ class Tabs(QTabWidget):
 
     def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
         super().__init__()
-        self._workspace = workspace
         self.descent = DescentTab(workspace, transport)
         others = (
             TermsTab,

@@ -42,7 +42,7 @@ class ExamplesTab(Tab):
 class Thumbnail(QAbstractButton):
     def __init__(self, example: Example) -> None:
         super().__init__()
-        self.example = example
+        self.example, self._table = example, example.document().table
         self.setText(example.title)
         self.setToolTip(controls.tooltip(example.hint))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -70,7 +70,7 @@ class Thumbnail(QAbstractButton):
 
     def _sketch(self, painter: QPainter, box: QRectF) -> None:
         """The bare points: fitting every example would slow the start."""
-        table, spec, colours = self.example.document().table, self.example.spec, theme.current()
+        table, spec, colours = self._table, self.example.spec, theme.current()
         numeric = [
             table.values(n) for n in (*spec.predictors, *spec.columns) if table[n].kind != "text"
         ]
