@@ -7,14 +7,17 @@ import os
 import sys
 from typing import TYPE_CHECKING
 
-from model.commands import options
-from model.notices import Refusal
-
 if TYPE_CHECKING:
     from model.commands.run import Drawing
 
 
 def main(argv: list[str] | None = None) -> int:
+    # Before numpy loads. Its idle threads would spin, and take cores from the reader and the
+    # window.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    from model.commands import options
+    from model.notices import Refusal
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

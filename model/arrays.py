@@ -1,9 +1,12 @@
-"""Names for the kinds of array that are passed around."""
+"""Names for the kinds of array that are passed around, and ways to go through long ones."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from model import progress
 
 Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
@@ -12,6 +15,18 @@ Mask = NDArray[np.bool_]
 
 NO_IDS: Ids = np.empty(0, np.int64)
 EPSILON = float(np.finfo(float).eps)
+
+
+def spans(size: int, step: int = 2**16) -> Iterator[slice]:
+    """Rows in pieces that stay in the processor's cache. Work can be cancelled between them."""
+    for start in range(0, size, step):
+        progress.report()
+        yield slice(start, min(start + step, size))
+
+
+def total(terms: Callable[[slice], Array], size: int) -> float:
+    """The sum of a term for each row, without the memory to hold them all."""
+    return float(sum(terms(span).sum() for span in spans(size)))
 
 
 def thinned(values: Array, most: int) -> Array:

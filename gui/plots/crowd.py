@@ -6,14 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from gui.plots.frame import Frame, Ranges
-from model import progress
-from model.arrays import Array, Floats, Ids, thinned
+from model.arrays import Array, Floats, Ids, spans, thinned
 from model.view import ALTERED, EXCLUDED, Points
 
 MOST_MARKERS = 3_000
 OUTSIDE_SAMPLE = 8_000  # points beyond the frame whose squares may reach into it
 CELL = 2  # pixels a side
-PIECE = 2**16
 REACH = 8  # pixels from a point at which the pointer takes it
 DOT = [(0, 2), (1, 2), (2, 1)]  # a round dot, as (rows from its centre, half width there)
 
@@ -70,13 +68,11 @@ def gather(points: Points, frame: Frame) -> Crowd:
     counts = np.zeros((groups + 1) * area + 1, np.int32)
     weights = None if points.weights is None else np.zeros(len(counts))
     owners = np.full(area + 1, -1, np.int32)
-    for start in range(0, len(points), PIECE):
-        progress.report(start / len(points))
-        piece = slice(start, start + PIECE)
+    for piece in spans(len(points)):
         x, y = frame.across(points.x[piece]), frame.down(points.y[piece])
         inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
         pixels = np.where(inside, np.floor(y) * width + np.floor(x), area).astype(np.intp)
-        owners[pixels] = np.arange(start, start + len(pixels), dtype=np.int32)
+        owners[pixels] = np.arange(piece.start, piece.stop, dtype=np.int32)
         planes = np.where(
             points.fitted[piece], 0 if points.groups is None else points.groups[piece], groups
         )

@@ -101,7 +101,7 @@ class Regression(Analysis):
     @cached_property
     def influence(self) -> Influence:
         assert self.fit and self.training
-        return Influence.of(self.fit, self.training)
+        return Influence(self.fit, self.training)
 
     @cached_property
     def residuals(self) -> Floats:

@@ -1,8 +1,10 @@
 """What each command does."""
 
+import importlib
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
@@ -143,4 +145,6 @@ def _open(arguments: Namespace) -> Document:
         missing=tuple(arguments.missing),
         clock=arguments.clock,
     )
-    return open_document(arguments.file, options)[0]
+    with ThreadPoolExecutor(1) as beside:  # every result needs it, and it is slow to load
+        beside.submit(importlib.import_module, "scipy.special")
+        return open_document(arguments.file, options)[0]

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Floats, spans
 from model.curves.problem import PIECE, evaluated
 from model.design.encoder import Variable
 from model.design.expression import Expression, Name, evaluate, label, names_in, source
@@ -98,13 +98,10 @@ class CurveModel(NumberModel):
 
     def squared_lengths(self, columns: Columns, size: int, root: Floats) -> Floats:
         lengths = np.empty(size)
-        for start in range(0, size, PIECE):
-            span = slice(start, min(start + PIECE, size))
+        for span in spans(size, PIECE):
+            piece = {name: values[span] for name, values in columns.items()}
             with np.errstate(all="ignore"):
-                turned = (
-                    root.T
-                    @ self.jacobian({n: v[span] for n, v in columns.items()}, span.stop - start).T
-                )
+                turned = root.T @ self.jacobian(piece, span.stop - span.start).T
                 lengths[span] = np.einsum("ij,ij->j", turned, turned)
         return lengths
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from model import progress
-from model.arrays import Array, Floats, triangular
+from model.arrays import Array, Floats, spans, triangular
 from model.curves.calculus import differentiate
 from model.design.expression import Expression
 
@@ -73,9 +72,7 @@ class Problem:
         return block if self.roots is None else block * self.roots
 
     def pieces(self) -> Iterator["Problem"]:
-        for start in range(0, len(self.y), PIECE):
-            progress.report()
-            yield self.take(slice(start, start + PIECE))
+        return map(self.take, spans(len(self.y), PIECE))
 
     def triangle(self, values: Floats, guide: Floats | None = None) -> Floats:
         """The triangular factor of [J misses].

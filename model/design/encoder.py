@@ -13,8 +13,8 @@ from functools import cached_property
 
 import numpy as np
 
-from model import limits, progress
-from model.arrays import Array, Floats, thinned
+from model import limits
+from model.arrays import Array, Floats, spans, thinned
 from model.design import pairs
 from model.design.expression import NEGATION, Expression, Name, evaluate, label, names_in
 from model.design.pairs import Pair
@@ -145,10 +145,7 @@ class Design:
         return len(self.encoder.products)
 
     def spans(self) -> Iterator[slice]:
-        step = max(BLOCK_CELLS // max(self.width, 1), 4096)
-        for start in range(0, self.size, step):
-            progress.report()
-            yield slice(start, min(start + step, self.size))
+        return spans(self.size, max(BLOCK_CELLS // max(self.width, 1), 4096))
 
     def block(self, span: slice, spare: int = 0) -> Floats:
         """The rows in `span`, a line for each product and `spare` more for the caller to fill."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from model import limits
-from model.arrays import Floats, triangular
+from model.arrays import Floats, spans, triangular
 from model.design.expression import Name, label, names_in
 from model.design.rows import Rows
 from model.fitted import Fit
@@ -68,8 +68,9 @@ def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
 
 def _deciding_point(fit: Fit, rows: Rows, influence: Influence, spare: int) -> Notice | None:
     assert influence.leverage is not None
-    place = int(influence.cooks().argmax())
-    square = float(influence.standardised[place]) ** 2
+    leaders = (span.start + int(influence.cooks(span).argmax()) for span in spans(len(rows)))
+    place = max(leaders, key=lambda place: float(influence.cooks(place)))
+    square = float(influence.standardised(place)) ** 2
     against_the_rest = (square * (spare - 1) / max(spare - square, 1e-300)) ** 0.5
     # Rows share the chance of a false alarm by their leverage, which adds up to the terms.
     allowed = 2.5 * FALSE_ALARM * influence.leverage[place] / influence.terms
@@ -154,11 +155,13 @@ def _bends(fit: Fit, rows: Rows) -> list[tuple[Factor, Floats]]:
 
 
 def _uneven_spread(fit: Fit, influence: Influence) -> Notice | None:
-    spec, n = fit.model.spec, len(influence.fitted)
-    sizes, fitted = np.abs(influence.standardised), influence.fitted - influence.fitted.mean()
-    sizes -= sizes.mean()
-    lengths = float(np.linalg.norm(sizes) * np.linalg.norm(fitted))
-    if spec.errors == "hc3" or n < 10 or not lengths:
+    n = len(fit.residuals)
+    if fit.model.spec.errors == "hc3" or n < 10:
+        return None
+    some = slice(None, None, n // SAMPLED_CELLS + 1)
+    sizes, fitted = np.abs(influence.standardised(some)), influence.fitted(some)
+    sizes, fitted = sizes - sizes.mean(), fitted - fitted.mean()
+    if not (lengths := float(np.linalg.norm(sizes) * np.linalg.norm(fitted))):
         return None
     correlation = float(sizes @ fitted) / lengths
     share = min(correlation**2, 1 - 1e-12)

@@ -4,38 +4,52 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Floats, total
 from model.design.rows import Rows
 from model.fitted import Fit
 from model.methods.least_squares import FULL_LEVERAGE
 from model.stats.distributions import normal_quantiles
 from model.view import Axis, Curve, Line, Points, View
 
+Places = slice | int
+ALL = slice(None)
 LEVEL, DIAGONAL = Line(0.0, 0.0, 1.0, 0.0), Line(0.0, 0.0, 1.0, 1.0)
 
 
-@dataclass(frozen=True)
 class Influence:
-    fitted: Floats
-    standardised: Floats  # residuals over their own standard deviations
-    leverage: Floats | None  # only where squares are all that is minimised
-    terms: int
+    """Only the leverage is kept. The rest follows from it quickly, for the rows asked about."""
 
-    @classmethod
-    def of(cls, fit: Fit, rows: Rows) -> "Influence":
-        weighted = fit.residuals if rows.weights is None else fit.residuals * np.sqrt(rows.weights)
-        terms, leverage = 0 if fit.factor is None else len(fit.factor), None
-        standardised = weighted / (np.sqrt(weighted @ weighted / max(len(rows) - terms, 1)) or 1.0)
+    def __init__(self, fit: Fit, rows: Rows) -> None:
+        self._residuals, self._rows = fit.residuals, rows
+        self.terms = 0 if fit.factor is None else len(fit.factor)
+        self.leverage: Floats | None = None  # only where squares are all that is minimised
         if fit.factor is not None:
-            leverage = fit.model.squared_lengths(rows.columns, len(rows), np.linalg.inv(fit.factor))
-            leverage = leverage if rows.weights is None else leverage * rows.weights
-            standardised /= np.sqrt(np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf))
-        return cls(rows.y - fit.residuals, standardised, leverage, terms)
+            root = np.linalg.inv(fit.factor)
+            self.leverage = fit.model.squared_lengths(rows.columns, len(rows), root)
+            if rows.weights is not None:
+                self.leverage *= rows.weights
+        squares = total(lambda span: np.square(self._weighted(span)), len(rows))
+        self._s = (squares / max(len(rows) - self.terms, 1)) ** 0.5 or 1.0
 
-    def cooks(self, places: slice | int = slice(None)) -> Floats:
+    def _weighted(self, places: Places) -> Floats:
+        residuals, weights = self._residuals[places], self._rows.weights
+        return residuals if weights is None else residuals * np.sqrt(weights[places])
+
+    def fitted(self, places: Places = ALL) -> Floats:
+        return self._rows.y[places] - self._residuals[places]
+
+    def standardised(self, places: Places = ALL) -> Floats:
+        """Residuals over their own standard deviations."""
+        scaled = self._weighted(places) / self._s
+        if self.leverage is None:
+            return scaled
+        leverage = self.leverage[places]
+        return scaled / np.sqrt(np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf))
+
+    def cooks(self, places: Places = ALL) -> Floats:
         assert self.leverage is not None
         leverage = np.minimum(self.leverage[places], FULL_LEVERAGE)
-        return self.standardised[places] ** 2 * leverage / (1 - leverage) / self.terms
+        return self.standardised(places) ** 2 * leverage / (1 - leverage) / self.terms
 
 
 @dataclass(frozen=True)
@@ -47,7 +61,8 @@ class Diagnostic:
 
 
 def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
-    roles, standardised = np.zeros(len(rows), np.uint8), influence.standardised
+    roles = np.zeros(len(rows), np.uint8)
+    fitted, standardised = influence.fitted(), influence.standardised()
 
     def view(across: str, x: Floats, up: str, y: Floats) -> View:
         return View(Axis(across), Axis(up), Points(rows.ids, x, y, roles))
@@ -57,7 +72,7 @@ def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
     plots = [
         Diagnostic(
             "Residuals against fitted",
-            view("fitted", influence.fitted, "residual", fit.residuals),
+            view("fitted", fitted, "residual", fit.residuals),
             (LEVEL,),
         ),
         Diagnostic(
@@ -67,7 +82,7 @@ def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
         ),
         Diagnostic(
             "Scale-location",
-            view("fitted", influence.fitted, "√|std. residual|", np.sqrt(np.abs(standardised))),
+            view("fitted", fitted, "√|std. residual|", np.sqrt(np.abs(standardised))),
         ),
     ]
     if influence.leverage is not None:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from model.arrays import total
 from model.fitted import Uncertainty
 from model.notices import Undefined, Value
 from model.stats.distributions import chi_squared_upper, f_upper, kurtosis_score, skew_score
@@ -34,18 +36,25 @@ class Errors(Sums):
 
     def applies(self, key: str) -> bool:
         """Whether a statistic means anything for this kind of model."""
-        try:
-            STATISTICS[key].compute(self)
-        except NoValue as reason:
-            return not isinstance(reason, OtherKind)
-        return True
+        return not isinstance(self._outcome(key), OtherKind)
 
     def __getitem__(self, key: str) -> Value:
-        try:
-            value = STATISTICS[key].compute(self)
-        except NoValue as reason:
-            return Undefined(str(reason))
-        return value if math.isfinite(value) else Undefined("It is too large to compute.")
+        outcome = self._outcome(key)
+        if isinstance(outcome, NoValue):
+            return Undefined(str(outcome))
+        return outcome if math.isfinite(outcome) else Undefined("It is too large to compute.")
+
+    @cached_property
+    def _outcomes(self) -> dict[str, float | NoValue]:
+        return {}
+
+    def _outcome(self, key: str) -> float | NoValue:
+        if key not in self._outcomes:
+            try:
+                self._outcomes[key] = STATISTICS[key].compute(self)
+            except NoValue as reason:
+                self._outcomes[key] = reason.with_traceback(None)
+        return self._outcomes[key]
 
 
 Compute = Callable[[Errors], float]
@@ -103,7 +112,7 @@ def adj_r2(e: Errors) -> float:
 
 @statistic("MAE", "Mean absolute error: the average size of a miss.", "Σ|y − ŷ| / n")
 def mae(e: Errors) -> float:
-    return float(np.abs(e.residuals).mean())
+    return total(lambda span: np.abs(e.residuals[span]), e.n) / e.n
 
 
 @statistic(
@@ -223,8 +232,8 @@ def bic(e: Errors) -> float:
 )
 def durbin_watson(e: Errors) -> float:
     e.require_error()
-    steps = np.diff(e.weighted)
-    return float(steps @ steps) / e.residual_squares
+    later, earlier = e.weighted[1:], e.weighted[:-1]
+    return total(lambda span: np.square(later[span] - earlier[span]), e.n - 1) / e.residual_squares
 
 
 @statistic("Skew", "How lopsided the residuals are; 0 for a normal distribution.", "m₃ / m₂^1.5")

@@ -1,14 +1,15 @@
 """What the statistics of a fit are computed from, each part once."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Floats, spans, total
 from model.design.rows import Rows
-from model.design.solver import solve
+from model.design.solver import triangle_of
 from model.fitted import Fit
 from model.linear import LinearModel
 from model.stats.terms import PERFECT
@@ -46,7 +47,17 @@ class Sums:
 
     @cached_property
     def mean(self) -> float:
-        return float(self.y[0] + np.average(self.y - self.y[0], weights=self.weights))
+        return float(self.y[0]) + self._mean_above_first
+
+    @cached_property
+    def _mean_above_first(self) -> float:
+        """Measured from the first value, so that a large offset costs no digits."""
+        weight = self.n if self.weights is None else float(self.weights.sum())
+        return self._weighted_sum(lambda y: y - self.y[0]) / weight
+
+    def _weighted_sum(self, of_y: Callable[[Floats], Floats]) -> float:
+        y, weights = self.y, self.weights
+        return total(lambda s: of_y(y[s]) if weights is None else of_y(y[s]) * weights[s], self.n)
 
     @cached_property
     def residual_squares(self) -> float:
@@ -55,41 +66,44 @@ class Sums:
 
     @cached_property
     def total_squares(self) -> float:
-        deviations = self.y
-        if self.centred:
-            deviations = self.y - self.y[0]
-            deviations -= np.average(deviations, weights=self.weights)
-        return float(
-            deviations @ (deviations if self.weights is None else deviations * self.weights)
-        )
+        if not self.centred:
+            return self._weighted_sum(np.square)
+        return self._weighted_sum(lambda y: np.square(y - self.y[0] - self._mean_above_first))
 
     @cached_property
     def moments(self) -> tuple[float, float]:
         """The skew and the kurtosis of the residuals."""
         self.require_error()
-        deviations = (self.weighted - self.weighted.mean()) / math.sqrt(
-            self.residual_squares / self.n
-        )
-        squares = deviations * deviations
-        variance = float(squares.mean())
-        if variance < 1e-20:
+        middle, size = self.weighted.mean(), math.sqrt(self.residual_squares / self.n)
+        sums = np.zeros(3)
+        for span in spans(self.n):
+            deviations = (self.weighted[span] - middle) / size
+            squares = deviations * deviations
+            sums += squares.sum(), (squares * deviations).sum(), (squares * squares).sum()
+        second, third, fourth = (sums / self.n).tolist()
+        if second < 1e-20:
             raise NoValue("The residuals are all the same.")
-        return float(squares @ deviations) / self.n / variance**1.5, float(
-            squares @ squares
-        ) / self.n / variance**2
+        return third / second**1.5, fourth / second**2
 
     @cached_property
     def spread_explained(self) -> float:
         """R² of the squared residuals on the predictors."""
-        model, rows, _ = self.linear, self.rows, self.spare
+        model, _ = self.linear, self.spare
         self.require_error()
-        if not self.centred or not self.slopes or rows is None:
+        if not self.centred or not self.slopes or self.rows is None or self.fit is None:
             raise NoValue("It needs an intercept and a predictor.")
-        squares = self.weighted**2 / (self.residual_squares / self.n)
-        if squares.var() < 1e-20:
+        design, factor = model.encoder.design(self.rows.columns, self.n), self.fit.factor
+        if factor is None or self.weights is not None:  # this regression is unweighted
+            factor = triangle_of(design, self.residuals, 0.0, None)[:-1, :-1]
+        size = math.sqrt(self.residual_squares / self.n)
+        products, variation = np.zeros(design.width), 0.0
+        for span in design.spans():
+            excess = np.square(self.weighted[span] / size) - 1
+            products += design.block(span) @ excess
+            variation += float(np.square(excess).sum())
+        if variation < 1e-20 * self.n:
             return 0.0
-        left = solve(model.encoder.design(rows.columns, self.n), squares, 1.0, None).residuals
-        return max(1 - float(left @ left) / self.n / float(squares.var()), 0.0)
+        return min(float(np.square(np.linalg.solve(factor.T, products)).sum()) / variation, 1.0)
 
     @property
     def linear(self) -> LinearModel:

@@ -15,52 +15,10 @@ import pyarrow.compute as pc
 from model.arrays import Array, Floats, Mask
 
 MISSING = frozenset(
-    [
-        *[
-            "NA",
-            "na",
-            "N/A",
-            "n/a",
-            "N.A.",
-            "n.a.",
-            "N.A",
-            "n.a",
-            "NaN",
-            "nan",
-            "NAN",
-            "-nan",
-            "NULL",
-            "null",
-            "Null",
-            "<NA>",
-            "NaT",
-        ],
-        *[
-            "missing",
-            "Missing",
-            "MISSING",
-            ".",
-            "..",
-            "...",
-            "…",
-            "-",
-            "--",
-            "---",
-            "–",
-            "—",
-            "?",
-            "??",
-            "*",
-            "**",
-            "***",
-            "****",
-            ":",
-            "\\N",
-        ],
-        *["#N/A", "#NA", "#N/D", "#NV", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NULL!", "#NAME?"],
-        "",
-    ]
-)
+    r"""NA na N/A n/a N.A. n.a. N.A n.a NaN nan NAN -nan NULL null Null <NA> NaT \N
+    missing Missing MISSING . .. ... … - -- --- – — ? ?? * ** *** **** :
+    #N/A #NA #N/D #NV #DIV/0! #VALUE! #NUM! #REF! #NULL! #NAME?""".split()  # noqa: SIM905
+) | {""}
 # These mean "missing" among numbers, but may be a category among words.
 MISSING_NUMBER = MISSING | frozenset(
     ["None", "none", "nil", "ND", "nd", "N.D.", "n.d.", "N/D", "n/d", "k.A.", "s/d"]
@@ -86,6 +44,11 @@ def _body_pattern(decimal: str) -> str:
     return rf"(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)"
 
 
+ONLY_WITH_A_POINT = re.compile(r"-?\d{1,99}\.(\d\d?|\d{4,})", re.ASCII)
+PLAIN = {
+    mark: re.compile(rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?", re.ASCII)
+    for mark in ".,"
+}
 BODIES = {decimal: re.compile(_body_pattern(decimal)) for decimal in ".,"}
 
 
@@ -106,6 +69,8 @@ class Written:
 
 @lru_cache(maxsize=2**15)
 def parse(text: str) -> Written | None:
+    if ONLY_WITH_A_POINT.fullmatch(text):  # the commonest form, and ten times quicker so
+        return Written({".": float(text)})
     text = text.strip().removeprefix("'").translate(LOOK_ALIKES)
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text
     if text.endswith("-") and is_currency(sign := text[:-1].strip()) and len(sign) < 4:
@@ -184,12 +149,14 @@ class NumberFormat:
         return Conversion(values, stray, tuple(filter(parse, texts[:100])))
 
     def direct_type(self, sample: list[str]) -> pa.DataType:
-        plain = self._plain(pa.array(sample, pa.string())) is not None
+        plain = not self.unit and all(map(PLAIN[self.decimal].fullmatch, sample))
         return pa.float64() if plain else pa.string()
 
     def _plain(self, cells: pa.Array) -> Floats | None:
         if cells.type == pa.float64():
-            return cells.to_numpy(zero_copy_only=False)
+            # `to_numpy` imports pandas, which takes as long as reading 40 MB.
+            values: Array = cells.to_numpy(False) if cells.null_count else np.from_dlpack(cells)
+            return values
         if self.unit or (self.decimal == "," and _holds(cells, ".")):
             return None
         try:

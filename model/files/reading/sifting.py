@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -51,13 +52,14 @@ class _Sieve:
     def __init__(self, body: Body, header: tuple[str, ...], first_line: int) -> None:
         self.body, self.header, self.first_line = body, header, first_line
         self.columns, self.typed = list(body.columns.values()), body.typed
-        self.values = np.zeros(body.size, np.int32)
-        self.strays = np.zeros(body.size, np.int32)
+        # For each row, how many of its cells are of each sort.
+        self.values, self.strays, self.words = np.zeros(
+            (3, body.size), np.min_scalar_type(len(self.columns))
+        )
         for column in self.typed:
             self.values += column.values == column.values
             self.strays[column.stray_rows] += 1
-        valueless = np.flatnonzero(self.values == 0)
-        self.words = np.zeros(body.size, np.int32)  # counted only in rows that have no values
+        valueless = np.flatnonzero(self.values == 0)  # text is counted only in these
         for column in self.columns:
             if isinstance(column.format, TextFormat):
                 self.words[valueless] += ~is_missing(column.values[valueless])
@@ -65,7 +67,7 @@ class _Sieve:
                 self.words[column.stray_rows] += 1
         self.blank = (self.values == 0) & (self.words == 0)
         # Where every other line is blank, a gap says nothing.
-        self.spaced_out = self.blank.sum() > max(2, 0.45 * body.size)
+        self.spaced_out = np.count_nonzero(self.blank) > max(2, 0.45 * body.size)
         self.result = Sifted(~self.blank)
 
     def run(self, keep_totals: bool) -> Sifted:
@@ -148,10 +150,9 @@ class _Sieve:
 
     def _notes_below(self) -> None:
         """Below the last full row, notes start at a gap, or at a row that holds only words."""
-        full = np.flatnonzero(
-            (2 * self.values > len(self.typed)) & self.result.keep & ~self._opens_with_stray()
-        )
-        if not len(full):
+        is_full = (self.values > len(self.typed) // 2) & self.result.keep
+        is_full[self.columns[0].stray_rows] = False
+        if not (full := _last_rows(is_full, 1)):
             return
         below = False
         for row in range(full[-1] + 1, min(self.body.size, full[-1] + 1000)):
@@ -169,23 +170,18 @@ class _Sieve:
         """Whether a word stands where the first column has values."""
         return shapes.is_name(self.columns[0].stray_at(row) or "")
 
-    def _opens_with_stray(self) -> Mask:
-        opens = np.zeros(self.body.size, bool)
-        opens[self.columns[0].stray_rows] = True
-        return opens
-
     def _label(self, row: int) -> str:
         return next(filter(None, (column.words_at(row) for column in self.columns)), "")
 
     def _totals(self) -> None:
         numeric = [c.values for c in self.typed if isinstance(c.format, NumberFormat)]
-        rows = np.flatnonzero(self.result.keep)
+        rows, last = np.count_nonzero(self.result.keep), _last_rows(self.result.keep, LAST_ROWS)
         labelled = dict.fromkeys(self._labelled_totals())
         plain = self.result.keep.copy()
         plain[list(labelled)] = False
         edges = [-1, *labelled, self.body.size]
         # Where many rows say "Total", it is a category, which someone may want to keep.
-        common = len(labelled) > max(3, len(rows) / 4)
+        common = len(labelled) > max(3, rows / 4)
         for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
             spans = [
                 slice(before + 1, row),
@@ -198,7 +194,7 @@ class _Sieve:
             if any(sums):
                 self._drop(row, "is a total")
             elif (
-                row == rows[-1] and not common and TOTAL.fullmatch(self._label(row).strip(" :*()"))
+                row == last[-1] and not common and TOTAL.fullmatch(self._label(row).strip(" :*()"))
             ):
                 self._doubtful_total(row)
         if common and (dropped := int((~self.result.keep[list(labelled)]).sum())):
@@ -209,19 +205,18 @@ class _Sieve:
                 remedy,
             )
 
-        last = rows[-LAST_ROWS:].tolist()
         for row in last:
             if self.result.keep[row] and self._is_summary(row, numeric, row == last[-1]):
                 later = [r for r in last if r > row and _summary_named(self._label(r))]
                 self._drop([row, *later], "is a summary of the rows above")
 
     def _labelled_totals(self) -> Iterator[int]:
-        rows = np.flatnonzero(self.result.keep)
-        if len(rows) > SEARCHED_FOR_SUBTOTALS:
-            rows = np.union1d(
-                rows[[0, *range(-LAST_ROWS, 0)]],
-                np.flatnonzero(self.strays * self.result.keep)[:1000],
-            )
+        keep = self.result.keep
+        if np.count_nonzero(keep) > SEARCHED_FOR_SUBTOTALS:
+            ends = [int(keep.argmax()), *_last_rows(keep, LAST_ROWS)]
+            rows = np.union1d(ends, np.flatnonzero(self.strays * keep)[:1000])
+        else:
+            rows = np.flatnonzero(keep)
         found = np.zeros(len(rows), bool)
         for column in self.columns[:3]:
             if isinstance(column.format, TextFormat):
@@ -273,6 +268,11 @@ class _Sieve:
             remedy = Remedy("Keep it", "reading", {"keep_totals": True})
             self._warn("total", f"{self._quote(row)} looks like a total, and is left out.", remedy)
         self._drop(row, "is a total")
+
+
+def _last_rows(mask: Mask, most: int) -> list[int]:
+    backwards = compress(range(len(mask) - 1, -1, -1), mask[::-1])
+    return sorted(islice(backwards, most))
 
 
 def _summary_named(label: str) -> Callable[[Floats], Any] | None:
