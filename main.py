@@ -8,14 +8,13 @@ import sys
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from model.commands.run import Drawing
+    from model.cli.run import Drawing
 
 
 def main(argv: list[str] | None = None) -> int:
-    # Before numpy loads. Its idle threads would spin, and take cores from the reader and the
-    # window.
+    # Before numpy loads, or its idle threads spin on the cores that other work needs.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-    from model.commands import options
+    from model.cli import options
     from model.notices import Refusal
 
     for stream in (sys.stdout, sys.stderr):
@@ -28,7 +27,7 @@ def main(argv: list[str] | None = None) -> int:
 
             return open_window(arguments.file)
         atexit.register(gc.freeze)  # or Python walks every object of SciPy and pandas to leave
-        from model.commands.run import COMMANDS
+        from model.cli.run import COMMANDS
 
         COMMANDS[arguments.command](arguments, _drawing)
         sys.stdout.flush()
@@ -45,7 +44,7 @@ def _drawing() -> "Drawing":
     from gui.startup import start_without_display
 
     start_without_display()
-    from gui import drawing
+    from gui.files import drawing
 
     return drawing
 

@@ -123,7 +123,8 @@ def apply(app: QApplication, choice: str = "system") -> None:
 
 def enlarge_text(window: QWidget, larger: bool) -> None:
     """Or back again. Whatever was sized to fit the text goes with it."""
-    factor, widgets = LARGER if larger else 1 / LARGER, window.findChildren(QWidget)
+    factor = LARGER if larger else 1 / LARGER
+    widgets = window.findChildren(QWidget)
     fonts = [(w, w.font()) for w in widgets if w.testAttribute(Qt.WidgetAttribute.WA_SetFont)]
     QApplication.setFont(font(factor))
     app = QApplication.instance()

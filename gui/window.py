@@ -7,17 +7,17 @@ from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.commands import menus
 from gui.commands.actions import Actions, Key
 from gui.commands.editing import add_edit_commands, add_table_commands
 from gui.commands.files import add_file_commands
 from gui.commands.viewing import add_playback_commands, add_view_commands
-from gui.commands.welcome import add_help_commands
+from gui.commands.welcome import add_welcome_commands
 from gui.dialogs.axis import edit_axis
-from gui.exports import Exports
-from gui.files import Files
-from gui.jobs import Lane
+from gui.files.exports import Exports
+from gui.files.opening import Files
+from gui.files.recovery import Recovery
 from gui.panels.headline import Headline
 from gui.panels.model.panel import ModelPanel
 from gui.panels.notice_line import NoticeLine
@@ -27,8 +27,9 @@ from gui.panels.table.panel import TablePanel
 from gui.panels.tabs.bar import Tabs
 from gui.plots.canvas import Canvas
 from gui.plots.plot import Plot
-from gui.recovery import Recovery
-from gui.workspace import Workspace
+from gui.state.jobs import Lane
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 
 TABS_HEIGHT = 200
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
@@ -55,10 +56,8 @@ class Window(QMainWindow):
         add_table_commands(actions, workspace, self.files, self.table)
         self.recovery = Recovery(workspace, self.files)
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
-        self.model, self.results = (
-            ModelPanel(workspace),
-            ResultsPanel(workspace, actions["keep_columns"].trigger),
-        )
+        self.model = ModelPanel(workspace)
+        self.results = ResultsPanel(workspace, actions["keep_columns"].trigger)
         self.tabs = Tabs(workspace, transport)
         lanes = [
             self.files.reading,
@@ -74,7 +73,7 @@ class Window(QMainWindow):
         self.setStatusBar(self.status)
         self._lay_out()
         self._add_window_commands()
-        add_help_commands(actions, workspace, self.files, self)
+        add_welcome_commands(actions, workspace, self.files, self)
         menus.build_bars(self, actions)
         self._connect()
         self._restore()

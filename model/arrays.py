@@ -34,6 +34,11 @@ def thinned(values: Array, most: int) -> Array:
     return values[:: max(1, -(-len(values) // most))]
 
 
+def spaced(size: int, most: int) -> Ids:
+    """Evenly spaced row numbers, at most `most` of them."""
+    return np.arange(0, size, max(1, -(-size // most)))
+
+
 def triangular(matrix: Floats) -> Floats:
     """R, with RᵀR = MᵀM."""
     return np.asarray(np.linalg.qr(matrix, mode="r"))

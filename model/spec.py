@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal, NamedTuple
 
-from model.design.expression import Expression, Name, label, names_in, renamed
+from model.expressions.tree import Expression, Name, label, names_in, renamed
 
 
 class Factor(NamedTuple):

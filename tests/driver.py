@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
 from gui.app import configure
-from gui.jobs import Lane
+from gui.state.jobs import Lane
 from gui.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -28,11 +28,9 @@ def isolate(folder):
 class Driver:
     def __init__(self, size=(1280, 720)):
         self.window = window = Window()
-        self.workspace, self.canvas, self.playback = (
-            window.workspace,
-            window.canvas,
-            window.workspace.playback,
-        )
+        self.workspace = window.workspace
+        self.canvas = window.canvas
+        self.playback = window.workspace.playback
         self.table = window.table.view
         window.resize(*size)
         window.show()

@@ -6,10 +6,10 @@ from fractions import Fraction
 import numpy as np
 
 from model.analyses import analyse
+from model.data.table import Table
 from model.design.formula import with_formula
-from model.document import Document
+from model.editing.document import Document
 from model.spec import Spec
-from model.table import Table
 
 CUSTOMERS = 'id,age,spend\n1,32,"40,000"\n2,23,"38,000"\n3,39,"46,000"\n4,47,"48,000"\n'
 

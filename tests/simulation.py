@@ -3,8 +3,8 @@
 import numpy as np
 
 from model.curves.library import LIBRARY
-from model.design.expression import evaluate
-from model.design.parser import parse_expression
+from model.expressions.parser import parse_expression
+from model.expressions.tree import evaluate
 
 
 def simulated(key, seed):
@@ -18,7 +18,8 @@ def simulated(key, seed):
     }
     truth = evaluate(parse_expression(entry.equation), values | {"x": u, "t": u}, rows)
     noise = rng.normal(size=rows) * np.ptp(truth) * rng.choice([0.003, 0.02, 0.08])
-    x, scale = u * 10 ** rng.uniform(-9, 9), 10 ** rng.uniform(-9, 9) * rng.choice([1, 1, -1])
+    x = u * 10 ** rng.uniform(-9, 9)
+    scale = 10 ** rng.uniform(-9, 9) * rng.choice([1, 1, -1])
     # Curves that can slide along x are also tried on years and on Unix times.
     if "t" in entry.equation.replace("top", "").replace("bottom", "") or "x - " in entry.equation:
         x = [x, x, 1950 + 7 * u, 1.7e9 + 1e4 * u][rng.integers(4)]

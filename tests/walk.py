@@ -13,10 +13,10 @@ from unittest import mock
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox, QSlider
 
-from gui import controls
 from gui.dialogs import paths
-from gui.jobs import Lane
 from gui.panels.model.columns import ColumnPicker
+from gui.state.jobs import Lane
+from gui.widgets import controls
 from model.analyses import analyse
 from model.examples.catalogue import EXAMPLES
 from tests.driver import PLAIN, SHIFT, Driver, isolate
@@ -66,7 +66,8 @@ class Walk:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         app.window.activateWindow()  # with no window manager, a popup never hands the focus back
         QApplication.processEvents()
-        shown, fresh = workspace.analysis, analyse(workspace.document, workspace.display.look)
+        shown = workspace.analysis
+        fresh = analyse(workspace.document, workspace.display.look)
         assert shown.document is workspace.document, self.log
         assert (shown.equation, shown.remark) == (fresh.equation, fresh.remark), self.log
         assert app.table.cells.ids.tolist() == workspace.document.shown_rows().tolist(), self.log

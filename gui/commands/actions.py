@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
-from gui import controls, theme
-from gui.workspace import Workspace
+from gui import theme
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 
 Key = QKeySequence.StandardKey
 Test = Callable[[], Any]

@@ -8,16 +8,17 @@ from PySide6.QtWidgets import (
     QApplication,
 )
 
-from gui import controls, row_commands
 from gui.commands.actions import Actions, Key
 from gui.commands.menus import TABLE, fill
 from gui.dialogs import columns
-from gui.files import Files
+from gui.files.opening import Files
 from gui.panels.table import clipboard
 from gui.panels.table.panel import TablePanel
 from gui.plots.canvas import Canvas
-from gui.workspace import Workspace
-from model import edits
+from gui.state import row_commands
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.editing import edits
 
 
 def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
@@ -59,7 +60,7 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     add(
         "edit_points",
         "Edit &points",
-        lambda: workspace.show(edit_points=not workspace.display.edit_points),
+        lambda: workspace.change_display(edit_points=not workspace.display.edit_points),
         icon="pencil-simple",
         tip="Let clicks add points, and drags move them",
         checked=lambda: workspace.display.edit_points,
@@ -131,7 +132,7 @@ def add_table_commands(
     add(
         "fitted_columns",
         "Show the model's &values for each row",
-        lambda: workspace.show(fitted_columns=not workspace.display.fitted_columns),
+        lambda: workspace.change_display(fitted_columns=not workspace.display.fitted_columns),
         checked=lambda: workspace.display.fitted_columns,
     )
     add(

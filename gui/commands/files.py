@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from gui import controls
 from gui.commands.actions import Actions, Key
 from gui.commands.menus import EXPORTS, fill
-from gui.exports import Exports
-from gui.files import Files
+from gui.files.exports import Exports
+from gui.files.opening import Files
 from gui.plots.canvas import Canvas
-from gui.workspace import Workspace
-from model.fitted import NumberModel
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.models.base import NumberModel
 from model.text.phrases import shortened
 
 

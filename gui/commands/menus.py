@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import controls
 from gui.commands.actions import Actions
 from gui.commands.welcome import EXAMPLE_NAMES
+from gui.widgets import controls
 
 # "-" is a separator.
 EXPORTS = (

@@ -7,13 +7,13 @@ import numpy as np
 
 from gui.commands.actions import Actions
 from gui.plots.canvas import Canvas
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
 from model.analyses.regression import Regression
-from model.view import Line, View
+from model.showing.view import Line, View
 
 
 def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
-    add, show = actions.add, workspace.show
+    add, show = actions.add, workspace.change_display
 
     def view() -> View:
         return workspace.analysis.view
@@ -66,14 +66,14 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     add(
         "log_x",
         "Logarithmic x",
-        lambda: workspace.look(log_x=not view().x_axis.log),
+        lambda: workspace.change_look(log_x=not view().x_axis.log),
         checked=lambda: view().x_axis.log,
         visible=regressing,
     )
     add(
         "log_y",
         "Logarithmic y",
-        lambda: workspace.look(log_y=not view().y_axis.log),
+        lambda: workspace.change_look(log_y=not view().y_axis.log),
         checked=lambda: view().y_axis.log,
         visible=regressing,
     )
@@ -111,7 +111,9 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     add(
         "against_predicted",
         "Actual vs &predicted",
-        lambda: workspace.look(against_predicted=not workspace.display.look.against_predicted),
+        lambda: workspace.change_look(
+            against_predicted=not workspace.display.look.against_predicted
+        ),
         icon="target",
         checked=lambda: workspace.display.look.against_predicted,
         visible=lambda: (

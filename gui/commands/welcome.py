@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QWidget
 
 from gui.commands.actions import Actions, Key
 from gui.dialogs import help
-from gui.files import Files
-from gui.workspace import Workspace
-from model.display import Display
+from gui.files.opening import Files
+from gui.state.workspace import Workspace
 from model.examples.catalogue import EXAMPLES, Example
 from model.examples.generator import Recipe, Simulation
 from model.notices import Notice
+from model.showing.display import Display
 
 EXAMPLE_NAMES = " ".join(f"example_{place}" for place in range(len(EXAMPLES)))
 
 
-def add_help_commands(
+def add_welcome_commands(
     actions: Actions, workspace: Workspace, files: Files, window: QWidget
 ) -> None:
     def open_example(example: Example) -> None:

@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.plots.canvas import Canvas
 from gui.plots.frame import drawable
-from gui.workspace import Workspace
-from model import edits
-from model.table import Column
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.data.table import Column
+from model.editing import edits
+from model.showing.view import Axis, Range
 from model.text.numbers import cell_text
-from model.view import Axis, Range
 
 
 class AxisDialog(QDialog):
@@ -38,7 +39,7 @@ class AxisDialog(QDialog):
         self.setMinimumWidth(300)
 
     def accept(self) -> None:
-        from model.files.reading.typed import read_typed
+        from model.reading.typed import read_typed
 
         texts = [self.low.text(), self.high.text()]
         low, high = read_typed(
@@ -57,7 +58,8 @@ class AxisDialog(QDialog):
 
 def edit_axis(parent: QWidget, workspace: Workspace, canvas: Canvas, which: int) -> None:
     """`which` is 0 for x and 1 for y. The name is the column's own."""
-    axis, ranges = (canvas.view.x_axis, canvas.view.y_axis)[which], list(canvas.frame.ranges)
+    axis = (canvas.view.x_axis, canvas.view.y_axis)[which]
+    ranges = list(canvas.frame.ranges)
     if axis.kind == "text":
         return
     dialog = AxisDialog(parent, axis, ranges[which])

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCompleter, QDialog, QLayout, QLineEdit, QWidget
 
-from gui import controls, theme
-from gui.workspace import Workspace
-from model import edits
-from model.arrangement import TESTS
+from gui import theme
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.arrays import thinned
-from model.design.expression import source
-from model.design.parser import Mistake
-from model.document import Document
+from model.data.arrangement import TESTS
+from model.editing import edits
+from model.editing.document import Document
+from model.expressions.parser import Mistake
+from model.expressions.tree import source
 from model.notices import Refusal
 
 
@@ -103,11 +104,9 @@ def ask_computed(parent: QWidget, workspace: Workspace, column: str | None = Non
 
 def ask_filter(parent: QWidget, workspace: Workspace, first: str) -> None:
     table = workspace.document.table
-    column, test, value = (
-        controls.Choice({name: name for name in table.names}),
-        controls.Choice(),
-        QLineEdit(),
-    )
+    column = controls.Choice({name: name for name in table.names})
+    test = controls.Choice()
+    value = QLineEdit()
 
     def follow(name: str) -> None:
         is_text = table[name].kind == "text"

@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QLabel, QLineEdit, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.plots.export import FORMATS, Page, image_of
 from gui.plots.figure import Figure
+from gui.widgets import controls
 
 PREVIEW = 560, 380
 INCHES = {"cm": 1 / 2.54, "inches": 1.0}
@@ -111,7 +112,9 @@ class ExportPlotDialog(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        page, inches, ratio = self.page, INCHES[self.unit.value], self.devicePixelRatioF()
+        page = self.page
+        inches = INCHES[self.unit.value]
+        ratio = self.devicePixelRatioF()
         self.width_field.set_value(round(page.width / inches, 2))
         self.height_field.set_value(round(page.height / inches, 2))
         self.dpi.set_value(page.dpi)

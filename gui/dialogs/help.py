@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt, QUrl, qVersion
 from PySide6.QtGui import QAction, QImage, QKeySequence
 from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, QWidget
 
-from gui import controls, theme
+from gui import theme
+from gui.widgets import controls
 from resources import DOCS
 
 PAGES = {
@@ -48,7 +49,8 @@ class Reader(QTextBrowser):
         """Pictures are brought to the width of the page."""
         if not QUrl(name).path().endswith(".png"):
             return super().loadResource(kind, name)
-        ratio, picture = self.devicePixelRatioF(), QImage(str(DOCS / QUrl(name).path()))
+        ratio = self.devicePixelRatioF()
+        picture = QImage(str(DOCS / QUrl(name).path()))
         smooth = Qt.TransformationMode.SmoothTransformation
         picture = picture.scaledToWidth(round(min(720, picture.width()) * ratio), smooth)
         picture.setDevicePixelRatio(ratio)
@@ -56,7 +58,8 @@ class Reader(QTextBrowser):
 
 
 def show_manual(parent: QWidget) -> None:
-    contents, reader = controls.having(QListWidget(), accessibleName="Contents"), Reader()
+    contents = controls.having(QListWidget(), accessibleName="Contents")
+    reader = Reader()
     contents.addItems(list(PAGES))
     contents.setFixedWidth(contents.sizeHintForColumn(0) + 4 * theme.MARGIN)
     contents.currentTextChanged.connect(

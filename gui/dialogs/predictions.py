@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.dialogs import messages, paths
-from gui.jobs import Lane
-from gui.sheets import LEFT, RIGHT
+from gui.state.jobs import Lane
+from gui.widgets import controls
+from gui.widgets.sheets import LEFT, RIGHT
+from model.analyses.prediction import Predictions
+from model.data.table import Table
 from model.files.tables import save_table
-from model.prediction import Predictions
-from model.table import Table
 from model.text.numbers import value_text
 from model.text.phrases import count, shortened
 

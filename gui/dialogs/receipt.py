@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import controls, theme
-from gui.jobs import Lane
-from gui.sheets import LEFT, RIGHT
-from model.document import Document
-from model.files.reading.receipt import DATE_ORDERS, SEPARATORS, Options
+from gui import theme
+from gui.state.jobs import Lane
+from gui.widgets import controls
+from gui.widgets.sheets import LEFT, RIGHT
+from model.data.receipt import DATE_ORDERS, SEPARATORS, Options
+from model.editing.document import Document
 from model.text.numbers import cell_text
 from model.text.phrases import count, shortened
 

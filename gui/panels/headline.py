@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.plots.canvas import showing_of
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.analyses.regression import Regression
 
 

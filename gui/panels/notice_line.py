@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QFrame, QLabel
 
-from gui import controls, theme
-from gui.workspace import Workspace
+from gui import theme
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.notices import Notice
 
 
@@ -85,4 +86,4 @@ class NoticeLine(QFrame):
 
     def _apply(self) -> None:
         if remedy := self._notices[self._place].remedy:
-            self._workspace.apply(remedy)
+            self._workspace.apply_remedy(remedy)

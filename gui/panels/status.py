@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 
-from gui import controls
-from gui.jobs import Lane
-from gui.workspace import Workspace
+from gui.state.jobs import Lane
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 
 PROGRESS_AFTER = 400  # milliseconds
 POLL = 100

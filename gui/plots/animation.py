@@ -14,12 +14,12 @@ from gui.plots.fit_figure import Showing
 from gui.plots.frame import Ranges
 from gui.plots.layers import Cloud
 from model import progress
-from model.analysis import Analysis
+from model.analyses.analysis import Analysis
 from model.descent.pace import Pace
 from model.descent.race import Race
-from model.display import Display
 from model.files.writing import replacing
 from model.notices import Refusal
+from model.showing.display import Display
 
 MAIN, SIDE = Page(6.25, 5.0, points=11), Page(3.25, 2.5, points=9.5)
 SCALE = 1.25
@@ -31,11 +31,9 @@ def save_animation(
 ) -> None:
     if path.suffix.lower() != ".gif":
         raise Refusal(f"{path.name} must end in .gif to be saved as an animation.")
-    pace, cloud, figures = (
-        Pace(race),
-        Cloud(analysis.view.points),
-        DescentFigures(race, analysis.test),
-    )
+    pace = Pace(race)
+    cloud = Cloud(analysis.view.points)
+    figures = DescentFigures(race, analysis.test)
     shares = np.linspace(0, 1, max(round(pace.seconds * 1000 / FRAME_MILLISECONDS), 2))
     pictures = []
     for share in shares:
@@ -62,8 +60,7 @@ def save_animation(
                 1,
             )
         )
-    # One palette for all keeps the colours from flickering, and lets each frame store only its
-    # changes.
+    # One palette keeps the colours steady, and lets a frame store only its changes.
     strip = Image.fromarray(
         np.vstack([np.asarray(pictures[place]) for place in (0, len(pictures) // 3, -1)])
     )

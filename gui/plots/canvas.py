@@ -13,13 +13,13 @@ from gui.plots.layers import HANDLE_RADIUS, Cloud, Graph, Invitation, Marks
 from gui.plots.plot import Gesture
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
-from gui.workspace import Workspace
-from model import edits, modelling
+from gui.state.workspace import Workspace
 from model.analyses.regression import Regression
 from model.arrays import Floats
+from model.editing import edits, modelling
 from model.notices import Notice, Remedy
+from model.showing.view import Line
 from model.text.numbers import rounded
-from model.view import Line
 
 LOCKED = Notice(
     "info",
@@ -153,13 +153,13 @@ class Canvas(PointPlot):
             super().refresh_overlay()
 
     def facts(self, place: int) -> list[tuple[str, str]]:
-        facts, view, showing = super().facts(place), self.view, showing_of(self.workspace)
+        facts = super().facts(place)
+        view = self.view
+        showing = showing_of(self.workspace)
         points, curve = view.points, showing.curves.get(showing.owner or "fit")
         if curve and view.residuals and isinstance(showing.analysis, Regression):
-            group, spread = (
-                0 if points.groups is None else int(points.groups[place]),
-                showing.analysis.spread,
-            )
+            group = 0 if points.groups is None else int(points.groups[place])
+            spread = showing.analysis.spread
             actual, predicted = view.y_axis.value(
                 np.array([points.y[place], curve(points.x[place : place + 1], group)[0]])
             )
@@ -229,10 +229,8 @@ class Canvas(PointPlot):
         def drag(to: QPointF) -> None:
             x, y = self._values_at(self._within(to + grip))
             # A drag straight up keeps x as it was, to the last digit; and likewise across.
-            x, y = (
-                cells[0] if to.x() == pressed.x() else x,
-                cells[1] if to.y() == pressed.y() else y,
-            )
+            x = cells[0] if to.x() == pressed.x() else x
+            y = cells[1] if to.y() == pressed.y() else y
             self._held = view.x_axis.position(np.array([x])), view.y_axis.position(np.array([y]))
             workspace.hover(row)
             workspace.preview(edits.place_point(start, view, row, x, y))
@@ -268,9 +266,9 @@ class Canvas(PointPlot):
                 if handle == 0
                 else Line(line.x1, line.y1, max(x, line.x1 + apart), y)
             )
-            self.workspace.show(my_line=moved, owner="mine")
+            self.workspace.change_display(my_line=moved, owner="mine")
 
-        return Gesture(drag=drag, cancel=lambda: self.workspace.show(my_line=line))
+        return Gesture(drag=drag, cancel=lambda: self.workspace.change_display(my_line=line))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         at = self.inner(event.position())
@@ -282,7 +280,7 @@ class Canvas(PointPlot):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.view.pen and event.text() in list("123456789"):
             pens = modelling.pens(self.workspace.document, self.view)
-            self.workspace.show(pen=pens[min(int(event.text()), len(pens)) - 1])
+            self.workspace.change_display(pen=pens[min(int(event.text()), len(pens)) - 1])
             return
         line = self.workspace.display.my_line
         direction = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
@@ -292,4 +290,4 @@ class Canvas(PointPlot):
         rise = 3 * direction * self.frame.pixel[1]
         tilting = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         moved = replace(line, y1=line.y1 + (-rise if tilting else rise), y2=line.y2 + rise)
-        self.workspace.show(my_line=moved, owner="mine")
+        self.workspace.change_display(my_line=moved, owner="mine")

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 
 from gui.plots.frame import Frame, Ranges
 from model.arrays import Array, Floats, Ids, spans, thinned
-from model.view import ALTERED, EXCLUDED, Points
+from model.showing.view import ALTERED, EXCLUDED, Points
 
 MOST_MARKERS = 3_000
 OUTSIDE_SAMPLE = 8_000  # points beyond the frame whose squares may reach into it
@@ -48,7 +48,8 @@ class Crowd:
             places = np.concatenate([places, around[around >= 0]])
         if not len(places):
             return None
-        across, down = frame.across(self.points.x[places]), frame.down(self.points.y[places])
+        across = frame.across(self.points.x[places])
+        down = frame.down(self.points.y[places])
         distances = np.hypot(across - position.x(), down - position.y())
         return int(places[distances.argmin()]) if distances.min() <= REACH else None
 
@@ -61,10 +62,10 @@ def gather(points: Points, frame: Frame) -> Crowd:
     if not needs_binning(points):
         everyone = np.arange(len(points))
         return Crowd(points, everyone, _sources_of(points, everyone, 1.0))
-    width, height = CELL * -(-int(frame.width) // CELL), CELL * -(-int(frame.height) // CELL)
+    width = CELL * -(-int(frame.width) // CELL)
+    height = CELL * -(-int(frame.height) // CELL)
     groups, area = points.group_count, width * height
-    # A plane for each group of fitted points, one for all others, and a last cell for those
-    # outside.
+    # A plane for each group of fitted points, one for the rest, and a cell for those outside.
     counts = np.zeros((groups + 1) * area + 1, np.int32)
     weights = None if points.weights is None else np.zeros(len(counts))
     owners = np.full(area + 1, -1, np.int32)

@@ -18,7 +18,7 @@ from model.descent.race import Race
 from model.descent.run import Frame as Step
 from model.descent.surface import Surface
 from model.design.rows import Rows
-from model.view import Axis, Line
+from model.showing.view import Axis, Line
 
 LONG_RUN = 1500  # steps; past this, and in a race, the step axis is logarithmic
 MOST_TRACES = 8
@@ -80,9 +80,7 @@ class DescentFigures:
         return np.log10(np.maximum(steps, 0.5 + steps / 2)) if self._step_axis.log else steps
 
     def _so_far(self, frames: list[Step], position: float) -> list[tuple[int, Step, Floats]]:
-        """For each run: how many kept steps it has passed, its frame, and their places along the
-        axis.
-        """
+        """For each run: the kept steps that it has passed, its frame, and their places."""
         found = []
         for run, steps, frame in zip(
             self.race.runs, self._steps, frames or self._first_frames, strict=True
@@ -125,7 +123,8 @@ class DescentFigures:
         )
 
     def coefficients(self, frames: list[Step], position: float) -> Figure:
-        (reached, frame, x), names = self._so_far(frames, position)[0], self.objective.names
+        (reached, frame, x) = self._so_far(frames, position)[0]
+        names = self.objective.names
         values = self.objective.minimum + self.lead.offsets
         so_far = np.vstack([values[:reached], self.objective.minimum + frame.offset])
         layers = tuple(

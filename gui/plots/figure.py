@@ -9,8 +9,8 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 from gui.plots.frame import Frame, Layer, Ranges
 from gui.plots.ticks import Ticks, ticks
 from gui.theme import Ink
+from model.showing.view import Axis
 from model.text.phrases import left_to_right
-from model.view import Axis
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 UNCLIPPED = Qt.TextFlag.TextDontClip
@@ -177,12 +177,10 @@ class Axes:
 def _same_scale(frame: Frame) -> Ranges:
     pixel = max(frame.pixel)
     (x0, x1), (y0, y1) = frame.ranges
-    x, y, across, down = (
-        (x0 + x1) / 2,
-        (y0 + y1) / 2,
-        pixel * frame.width / 2,
-        pixel * frame.height / 2,
-    )
+    x = (x0 + x1) / 2
+    y = (y0 + y1) / 2
+    across = pixel * frame.width / 2
+    down = pixel * frame.height / 2
     return (x - across, x + across), (y - down, y + down)
 
 

@@ -13,19 +13,19 @@ from gui.plots.group_layers import Centres, NamedArrows, Regions
 from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Path, Rings
 from gui.plots.residuals import Residuals
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
+from model.analyses.analysis import Analysis
 from model.analyses.regression import Regression
 from model.analyses.section import IDENTITY
-from model.analysis import Analysis
 from model.arrays import thinned
 from model.descent.pace import Trace
 from model.descent.race import Race
-from model.display import Display, Owner
-from model.fitted import NumberModel
-from model.moments import Moment
-from model.text.equation import line_equation
+from model.models.base import NumberModel
+from model.models.equation import line_equation
+from model.showing.display import Display, Owner
+from model.showing.stages import Stage
+from model.showing.view import Curve, Line, Points, View
 from model.text.numbers import rounded
 from model.text.phrases import count
-from model.view import Curve, Line, Points, View
 
 LINE_NAMES: dict[Owner, str] = {
     "fit": "Best fit",
@@ -142,9 +142,9 @@ class Showing:
     def figure(self, cloud: Cloud, ranges: Ranges) -> Figure:
         view, display = self.analysis.view, self.display
         cloud, notes = self._moved(cloud)
-        if self.frames and isinstance(moment := self.frames[0], Moment) and not self.arrived:
-            view, cloud = moment.view, _cloud_of(moment.view.points, cloud)
-            notes = [Rings(view.points, view.points.places(moment.rows), "text")]
+        if self.frames and isinstance(stage := self.frames[0], Stage) and not self.arrived:
+            view, cloud = stage.view, _cloud_of(stage.view.points, cloud)
+            notes = [Rings(view.points, view.points.places(stage.rows), "text")]
         under: list[Layer] = [Regions(view.regions, view.margins)] if view.regions else []
         if view.zero:
             under.append(Path(np.zeros(2), np.array(ranges[1]), "muted", 1.2, dashed=True))

@@ -13,7 +13,7 @@ from gui.plots.frame import Frame
 from gui.plots.shapes import Marker
 from gui.theme import Ink
 from model.arrays import Floats, Ids, thinned
-from model.view import ALTERED, EXCLUDED, TEST, Band, Curve, Line, Points
+from model.showing.view import ALTERED, EXCLUDED, TEST, Band, Curve, Line, Points
 
 HANDLE_RADIUS = 7.0
 
@@ -88,7 +88,8 @@ class Rings:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         places = thinned(self.places, MOST_MARKERS)
-        x, y = frame.across(self.points.x[places]), frame.down(self.points.y[places])
+        x = frame.across(self.points.x[places])
+        y = frame.down(self.points.y[places])
         radius = radius_for(len(self.points))
         if len(places) > 200:
             shapes.draw_markers(painter, frame, x, y, "dot", self.ink, radius)
@@ -119,10 +120,10 @@ class Graph:
             across, down = across[[0, -1]], down[[0, -1]]
             if down[0] != down[1]:  # trimmed, as not every reader of SVG clips
                 ends = down.clip(0, frame.height)
-                across, down = (
-                    across[0] + (ends - down[0]) * (across[1] - across[0]) / (down[1] - down[0]),
-                    ends,
+                across = across[0] + (ends - down[0]) * (across[1] - across[0]) / (
+                    down[1] - down[0]
                 )
+                down = ends
         else:
             down[1:][leaps] = np.nan
         if self.halo:
@@ -159,7 +160,8 @@ class Marks:
     marker: Marker = "dot"
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = frame.across(np.atleast_1d(self.x)), frame.down(np.atleast_1d(self.y))
+        x = frame.across(np.atleast_1d(self.x))
+        y = frame.down(np.atleast_1d(self.y))
         shapes.draw_markers(painter, frame, x, y, self.marker, self.ink, self.radius)
 
 
@@ -266,10 +268,8 @@ class Invitation:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         if frame.medium != "screen":
             return
-        middle, across = (
-            frame.height * 0.45,
-            Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap,
-        )
+        middle = frame.height * 0.45
+        across = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
         painter.setPen(frame.theme.colour("muted"))
         painter.setFont(theme.font())
         painter.drawText(

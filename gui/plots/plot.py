@@ -8,10 +8,11 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from gui import controls, theme
+from gui import theme
 from gui.plots.figure import Axes, Figure
 from gui.plots.frame import Frame, Layer, Ranges, drawable
-from model.view import Axis
+from gui.widgets import controls
+from model.showing.view import Axis
 
 NOTHING = Figure(Axis(""), Axis(""), ((0.0, 1.0), (0.0, 1.0)))
 
@@ -133,10 +134,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         frame = self.frame
 
         def pan(to: QPointF) -> None:
-            dx, dy = (
-                (position.x() - to.x()) * frame.pixel[0],
-                (to.y() - position.y()) * frame.pixel[1],
-            )
+            dx = (position.x() - to.x()) * frame.pixel[0]
+            dy = (to.y() - position.y()) * frame.pixel[1]
             (x0, x1), (y0, y1) = frame.ranges
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self.move_to((drawable((x0 + dx, x1 + dx)), drawable((y0 + dy, y1 + dy))))

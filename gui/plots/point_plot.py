@@ -7,16 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from gui import row_commands
-from gui.jobs import Lane
 from gui.plots.crowd import MOST_MARKERS, Crowd, gather, needs_binning
 from gui.plots.figure import Figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.layers import Box, Card, Cloud, Rings
 from gui.plots.plot import Gesture, Plot
-from gui.workspace import Workspace
+from gui.state import row_commands
+from gui.state.jobs import Lane
+from gui.state.workspace import Workspace
 from model.arrays import NO_IDS, thinned
-from model.view import NO_POINTS, Axis, View
+from model.showing.view import NO_POINTS, Axis, View
 
 REST_MILLISECONDS = 120
 
@@ -40,8 +40,7 @@ class PointPlot(Plot):
         raise NotImplementedError
 
     def show_view(self, view: View) -> None:
-        # The last picture of a large table stays until the next is ready, if it is of the same
-        # axes.
+        # On the same axes, a large table's last picture stays until the next is ready.
         if not (self._crowd and self._crowd.ranges and view.has_axes_of(self.view)):
             self._crowd = gather(NO_POINTS, self.frame)
         self.view = view
@@ -102,7 +101,8 @@ class PointPlot(Plot):
 
     def facts(self, place: int) -> list[tuple[str, str]]:
         view, points = self.view, self.view.points
-        x, y = view.x_axis.value(float(points.x[place])), view.y_axis.value(float(points.y[place]))
+        x = view.x_axis.value(float(points.x[place]))
+        y = view.y_axis.value(float(points.y[place]))
         group = [] if points.groups is None else [("group", view.group_names[points.groups[place]])]
         row = ("row", f"{points.ids[place] + 1:,}")
         return [
@@ -136,11 +136,9 @@ class PointPlot(Plot):
             self.refresh_overlay()
 
         def drop(to: QPointF) -> None:
-            (x0, y0), (x1, y1), points = (
-                self.frame.data(start),
-                self.frame.data(to),
-                self.view.points,
-            )
+            (x0, y0) = self.frame.data(start)
+            (x1, y1) = self.frame.data(to)
+            points = self.view.points
             rows = points.ids[points.within((x0, x1), (y0, y1))]
             stretch(None)
             self.workspace.select(np.union1d(rows, self.workspace.selection) if adding else rows)

@@ -13,7 +13,7 @@ from gui.plots.frame import FAR, Frame
 from gui.plots.layers import Cloud
 from gui.theme import Ink
 from model.arrays import Array, Floats
-from model.view import Curve, Points
+from model.showing.view import Curve, Points
 
 MOST_OUTLINED = 250  # past this, edges hide the picture and the fills are summed on a grid
 MOST_STICKS = 3_000
@@ -83,9 +83,7 @@ class LitResidual:
 
 
 def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
-    """Each square has its residual as a side, and lies on the side of it that the line leaves
-    free.
-    """
+    """A square has its residual as a side, and lies where the line leaves room."""
     with np.errstate(all="ignore"):
         x, y = frame.across(source.x), frame.down(source.y)
         heights = curve(source.x, source.group)
@@ -135,7 +133,8 @@ def _summed(frame: Frame, boxes: Boxes, counts: Floats) -> Array:
     left, top, right, bottom = ((edge * (1 / CELL) + 0.5).astype(np.intp) for edge in boxes)
     right = np.maximum(right, left + 1)  # a stick has no width of its own
     left, right = left.clip(0, width), right.clip(0, width)
-    top, bottom = top.clip(0, height) * (width + 1), bottom.clip(0, height) * (width + 1)
+    top = top.clip(0, height) * (width + 1)
+    bottom = bottom.clip(0, height) * (width + 1)
     size = (height + 1) * (width + 1)
     corners = np.bincount(top + left, counts, size) + np.bincount(bottom + right, counts, size)
     corners -= np.bincount(top + right, counts, size) + np.bincount(bottom + left, counts, size)

@@ -5,7 +5,7 @@ from gui.plots.frame import Ranges
 from gui.plots.layers import Cloud
 from gui.plots.point_plot import PointPlot
 from gui.plots.small_figures import diagnostic_figure, diagnostic_ranges
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
 from model.stats.diagnostics import Diagnostic
 
 

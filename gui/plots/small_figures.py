@@ -8,16 +8,16 @@ from gui.plots.figure import Figure, Legend
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
 from gui.theme import Ink
+from model.analyses.analysis import Analysis
 from model.analyses.classification import Classification
 from model.analyses.clustering import Clustering
 from model.analyses.factoring import Factoring
 from model.analyses.regression import Regression
-from model.analysis import Analysis
 from model.arrays import Floats
-from model.classes.judging import Verdicts
-from model.fitted import Path as PenaltyPath
+from model.models.base import PenaltyPath
+from model.showing.view import Axis
 from model.stats.diagnostics import Diagnostic, diagnostics
-from model.view import Axis
+from model.stats.judging import Verdicts
 
 SMALL_DOTS = 0.65
 
@@ -32,7 +32,8 @@ def diagnostic_figure(diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges) -> F
         Graph(guide, "fit", dashed=place > 0, width=1.0)
         for place, guide in enumerate(diagnostic.guides)
     ]
-    view, notes = diagnostic.view, [Note(diagnostic.note)] if diagnostic.note else []
+    view = diagnostic.view
+    notes = [Note(diagnostic.note)] if diagnostic.note else []
     return Figure(
         view.x_axis,
         view.y_axis,

@@ -6,22 +6,24 @@ from typing import Any
 
 import numpy as np
 
+from model.analyses.analysis import Analysis
 from model.analyses.plane import plane, strip
-from model.analysis import Analysis
 from model.arrays import Array, Floats
-from model.classes import judging
-from model.classes.classifier import Classifier
-from model.classes.features import Source, Vocabulary
-from model.classes.judging import HEADINGS, Verdicts
-from model.design.expression import Name
-from model.design.rows import Categories, Rows
+from model.data.categories import Categories
+from model.design.features import Source, Vocabulary
+from model.design.rows import Rows
+from model.expressions.tree import Name
 from model.methods import METHODS, classifiers
-from model.moments import Moment, Moments
+from model.methods.method import Offer
+from model.models.classifier import Classifier
 from model.notices import Notice, Refusal
-from model.results import Entry, Heading, Sheet
+from model.showing.sheet import Entry, Heading, Sheet
+from model.showing.stages import Stage, Stages
+from model.showing.view import View
+from model.stats import judging
+from model.stats.judging import HEADINGS, Verdicts
 from model.text.numbers import rounded
 from model.text.phrases import count, listing, shortened
-from model.view import View
 
 MOST_CLASSES = 100
 TOP_TERMS = 15
@@ -66,7 +68,7 @@ class Classification(Analysis):
         self.model = Classifier(self.spec, inputs, len(rows), self.classes, features, scorer)
 
     @cached_property
-    def offers(self) -> frozenset[str]:
+    def offers(self) -> frozenset[Offer]:
         reads_text = self.model and isinstance(self.model.features, Vocabulary)
         return super().offers | {"text"} if reads_text else super().offers
 
@@ -135,10 +137,8 @@ class Classification(Analysis):
         model = self.model
         if not model or not isinstance(model.features, Vocabulary):
             return None
-        terms, best = (
-            model.features.terms,
-            np.argsort(-model.leanings(), axis=1, kind="stable")[:, :TOP_TERMS],
-        )
+        terms = model.features.terms
+        best = np.argsort(-model.leanings(), axis=1, kind="stable")[:, :TOP_TERMS]
         rows = tuple(
             (Heading(shortened(name, 20)), ("  ·  ".join(terms[place] for place in line),))
             for name, line in zip(model.classes, best, strict=True)
@@ -280,7 +280,7 @@ class Classification(Analysis):
         found = self.model.apply(self.rows.columns, len(self.rows))
         return {"predicted": found.pop("value"), **found}
 
-    def plain(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         methods = [
             {"name": name.removesuffix("-classifier"), **v.metrics, "seconds": v.seconds}
             for name, v in self.compared.items()
@@ -293,14 +293,14 @@ class Classification(Analysis):
             "confusion": self.validated.confusion.tolist(),
         }
 
-    def trace(self) -> Moments:
+    def trace(self) -> Stages:
         """The classifier learning from one row at a time."""
         assert self.model and self.training
-        model, ids, classes = self.model, self.training.ids, np.arange(len(self.classes))
-        rng, learner = (
-            np.random.default_rng(self.spec.seed),
-            classifiers.estimator(self.spec, "text" in self.offers),
-        )
+        model = self.model
+        ids = self.training.ids
+        classes = np.arange(len(self.classes))
+        rng = np.random.default_rng(self.spec.seed)
+        learner = classifiers.estimator(self.spec, "text" in self.offers)
         learner.set_params(average=False)
         order = np.concatenate([rng.permutation(len(ids))[:PLAYED_ROWS] for _ in range(3)])[
             :PLAYED_ROWS
@@ -308,10 +308,8 @@ class Classification(Analysis):
         blank = replace(
             model.scorer, weights=model.scorer.weights * 0, biases=model.scorer.biases * 0
         )
-        scorers, words = (
-            [blank],
-            ["It starts with no boundary at all, and looks at one row at a time."],
-        )
+        scorers = [blank]
+        words = ["It starts with no boundary at all, and looks at one row at a time."]
         for place in order.tolist():
             row, label = self._matrix[place : place + 1], self.labels[place]
             scores = scorers[-1].scores(row)[0]
@@ -324,8 +322,8 @@ class Classification(Analysis):
             )
             words.append(self._why(int(ids[place]), margin))
 
-        def at(step: int) -> Moment:
-            return Moment(
+        def at(step: int) -> Stage:
+            return Stage(
                 step,
                 self._view_of(replace(model, scorer=scorers[step])),
                 words[step],
@@ -336,7 +334,7 @@ class Classification(Analysis):
             f"That was {count(len(order), 'row')}, one at a time. The fit itself goes on for more"
             " passes; Reset shows it."
         )
-        return Moments(len(order), at, Notice("info", "played", text), seconds_a_step=0.25)
+        return Stages(len(order), at, Notice("info", "played", text), seconds_a_step=0.25)
 
     def _why(self, row: int, margin: float) -> str:
         name, size = f"Row {row + 1:,}", rounded(margin, 2)

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from model.analyses.analysis import Analysis
 from model.analyses.plane import NOTHING, grouped, plane, scatter_within
-from model.analysis import Analysis
 from model.arrays import Array, Floats
 from model.design.rows import Rows
-from model.methods.k_means import Clustered, Clusters, best_run, nearest
-from model.moments import Moment, Moments
+from model.methods.k_means import Clustered, Clusters, best_run, inertia_of, lloyd, nearest
 from model.notices import Notice
-from model.results import Entry, Heading, Sheet
+from model.showing.sheet import Entry, Heading, Sheet
+from model.showing.stages import Stage, Stages
+from model.showing.view import Axis, Points, View
+from model.stats.silhouette import Silhouettes
 from model.text.numbers import rounded, value_text
 from model.text.phrases import count, listing
-from model.view import Axis, Points, View
 
 MOST_K = 10
 SAMPLED_ROWS = 2_000
@@ -61,25 +62,16 @@ class Clustering(Analysis):
     @cached_property
     def inertia(self) -> float:
         assert self.model
-        return float(np.square(self._matrix - self.model.centres[self.labels]).sum())
+        return inertia_of(self._matrix, self.model.centres, self.labels)
 
     @cached_property
     def choices(self) -> Floats:
-        """Rows of k, inertia and silhouette, to choose k by; on a sample, if there are
-        many rows.
-        """
-        from sklearn.metrics import pairwise_distances, silhouette_score
-
+        """Rows of k, inertia and silhouette, to choose k by. Many rows are sampled."""
         sample, found = self._sample, []
-        distances = pairwise_distances(sample)
+        silhouettes = Silhouettes(sample)
         for k in range(1, min(max(MOST_K, self.spec.k), len(np.unique(sample, axis=0)), 30) + 1):
             _, centres, inertia = best_run(sample, k, self.spec.seed)
-            labels = nearest(sample, centres)
-            apart = (
-                silhouette_score(distances, labels, metric="precomputed")
-                if 1 < len(set(labels)) < len(sample)
-                else np.nan
-            )
+            apart = silhouettes.mean(nearest(sample, centres))
             found.append([k, inertia * len(self._matrix) / len(sample), apart])
         return np.array(found)
 
@@ -99,10 +91,8 @@ class Clustering(Analysis):
                 else flat
             )
         matrix = self._matrix if rows is self.training else model.standard.matrix(rows.columns)
-        groups, names = (
-            nearest(matrix, model.centres),
-            tuple(str(place + 1) for place in range(self.spec.k)),
-        )
+        groups = self.labels if rows is self.training else nearest(matrix, model.centres)
+        names = tuple(str(place + 1) for place in range(self.spec.k))
         if self._is_plane:
             view = plane(self, groups, names, "cluster")
             assert view
@@ -235,7 +225,7 @@ class Clustering(Analysis):
         assert self.rows and self.model
         return {"cluster": self.model.apply(self.rows.columns, len(self.rows))["value"]}
 
-    def plain(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         assert self.model
         standard = self.model.standard
         centres = [
@@ -244,41 +234,27 @@ class Clustering(Analysis):
         ]
         return {"inertia": self.inertia, "sizes": self.sizes, "centres": centres}
 
-    def trace(self) -> Moments:
+    def trace(self) -> Stages:
         """Lloyd's two steps in turn, from the start that gave the best fit."""
         assert self.clustered and self.training
         rows, view = self.training.sample(3_000), self.view
-        places, matrix = (
-            view.points.places(rows.ids),
-            self.clustered.model.standard.matrix(rows.columns),
-        )
+        places = view.points.places(rows.ids)
+        matrix = self.clustered.model.standard.matrix(rows.columns)
         centres, labels = self.clustered.start, None
         stages: list[tuple[Floats, Array | None, str]] = [
             (centres, None, "The centres start on a few of the points, chosen to lie far apart.")
         ]
-        for _ in range(100):
-            labels, before = nearest(matrix, centres), labels
-            moved = len(labels) if before is None else int(np.count_nonzero(labels != before))
+        for joined, means in lloyd(matrix, centres):
+            moved = len(joined) if labels is None else int(np.count_nonzero(joined != labels))
             if not moved:
                 break
-            stages.append(
-                (
-                    centres,
-                    labels,
-                    f"Each point joins its nearest centre: {moved:,}"
-                    f" {'changes' if moved == 1 else 'change'} cluster.",
-                )
-            )
-            centres = np.array(
-                [
-                    matrix[labels == j].mean(axis=0) if (labels == j).any() else old
-                    for j, old in enumerate(centres)
-                ]
-            )
-            stages.append((centres, labels, "Each centre moves to the mean of its points."))
+            change = f"{moved:,} {'changes' if moved == 1 else 'change'} cluster"
+            stages.append((centres, joined, f"Each point joins its nearest centre: {change}."))
+            stages.append((means, joined, "Each centre moves to the mean of its points."))
+            centres, labels = means, joined
         stages.append((centres, labels, "No point changes cluster, so it is done."))
 
-        def at(step: int) -> Moment:
+        def at(step: int) -> Stage:
             centres, labels, words = stages[step]
             own = view.points
             points = Points(
@@ -290,9 +266,9 @@ class Clustering(Analysis):
                 labels,
                 1 if labels is None else self.spec.k,
             )
-            return Moment(step, self._with_centres(replace(view, points=points), centres), words)
+            return Stage(step, self._with_centres(replace(view, points=points), centres), words)
 
         notice = Notice(
             "info", "settled", f"k-means settled after {count(len(stages) // 2 - 1, 'round')}."
         )
-        return Moments(len(stages) - 1, at, notice, arrives=True, seconds_a_step=0.9)
+        return Stages(len(stages) - 1, at, notice, arrives=True, seconds_a_step=0.9)

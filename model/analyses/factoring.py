@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from model import progress
+from model.analyses.analysis import Analysis
 from model.analyses.plane import NOTHING, grouped, scatter_within
-from model.analysis import Analysis
 from model.arrays import Array, Floats
 from model.design.rows import Rows
 from model.methods.factors import Factored, Factors
 from model.notices import Notice
-from model.results import Entry, Heading, Sheet
+from model.showing.sheet import Entry, Heading, Sheet
+from model.showing.view import Axis, View
 from model.text.phrases import count, listing
-from model.view import Axis, View
 
 COMMUNALITY = Heading(
     "Communality", "The share of the column's variance that the factors account for.\nΣ loading²"
@@ -38,11 +38,9 @@ class Factoring(Analysis):
     def scree(self) -> tuple[Floats, Floats]:
         """The eigenvalues; and those that unrelated columns would pass only one time in twenty."""
         assert self.factored and self.model
-        width, freedom, rng = (
-            len(self.factored.correlations),
-            self.model.n - 1,
-            np.random.default_rng(self.spec.seed),
-        )
+        width = len(self.factored.correlations)
+        freedom = self.model.n - 1
+        rng = np.random.default_rng(self.spec.seed)
         chance = []
         for _ in range(100 if width < 200 else 20):
             progress.report()
@@ -169,7 +167,7 @@ class Factoring(Analysis):
         assert self.rows and self.model
         return self.model.apply(self.rows.columns, len(self.rows))
 
-    def plain(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         variables = [
             {"name": name.label, "loadings": list(entries[:-1]), "communality": entries[-1]}
             for name, entries in self.loadings.rows

@@ -9,16 +9,19 @@ import numpy as np
 
 from model.analyses.regression import Regression
 from model.analyses.section import Section
+from model.analyses.sentence import odds_sentence
 from model.arrays import Array, Floats
-from model.design.expression import Name
-from model.design.rows import Categories, Rows
-from model.fitted import NumberModel
+from model.data.categories import Categories
+from model.design.rows import Rows
+from model.distributions import chi_squared_upper
+from model.expressions.tree import Name
 from model.methods.logistic import LogisticModel, log_loss
+from model.methods.method import Offer
+from model.models.base import NumberModel
 from model.notices import Notice, Refusal, Undefined, Value
-from model.results import Entry, Heading, Sheet, number_or_none, terms_sheet
-from model.stats.distributions import chi_squared_upper
+from model.showing.sheet import Entry, Heading, Sheet, number_or_none
+from model.stats.sheets import terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
-from model.text.sentence import odds_sentence
 
 SEPARATED = Undefined("This term separates the classes, so it has no finite estimate.")
 HEADINGS = {
@@ -76,7 +79,7 @@ class Logistic(Regression):
         self.fit = replace(fit, model=self.model)
 
     @cached_property
-    def offers(self) -> frozenset[str]:
+    def offers(self) -> frozenset[Offer]:
         return super().offers - ({"descent"} if self.model and self.model.unbounded else set())
 
     @cached_property
@@ -106,15 +109,14 @@ class Logistic(Regression):
 
     def scores(self, model: NumberModel, rows: Rows) -> dict[str, Value]:
         assert isinstance(model, LogisticModel)
-        log_odds, terms = model.log_odds(rows.columns, len(rows)), len(model.coefficients)
+        log_odds = model.log_odds(rows.columns, len(rows))
+        terms = len(model.coefficients)
         known = np.isfinite(log_odds)
         log_odds, y, n = log_odds[known], rows.y[known], int(known.sum())
         if not n:
             return dict.fromkeys(HEADINGS, Undefined("No row could be scored."))
-        deviance, share = (
-            round(2 * float(log_loss(log_odds, y).sum()), 6 if model.unbounded else 300),
-            float(y.mean()),
-        )
+        deviance = round(2 * float(log_loss(log_odds, y).sum()), 6 if model.unbounded else 300)
+        share = float(y.mean())
         null = -2 * n * sum(p * math.log(p) for p in (share, 1 - share) if p)
         tested = terms > 1 and model.spec.intercept
         return {
@@ -209,7 +211,7 @@ class Logistic(Regression):
         assert self.rows and self.model
         return {"chance": self.model.predict(self.rows.columns, len(self.rows))}
 
-    def plain(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         assert self.model
         terms = [
             {

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.analysis import Analysis
+from model.analyses.analysis import Analysis
 from model.arrays import Array, Floats
-from model.view import NO_POINTS, Axis, Points, View
+from model.showing.view import NO_POINTS, Axis, Points, View
 
 NOTHING = View(Axis(""), Axis(""), NO_POINTS, residuals=False, squares=False, plain=False)
 

@@ -6,34 +6,27 @@ from typing import Any, Self
 
 import numpy as np
 
+from model.analyses.analysis import Analysis
 from model.analyses.section import Section
-from model.analysis import Analysis
+from model.analyses.sentence import sentence
 from model.arrays import Array, Floats
 from model.curves.equations import misspelt
 from model.design.rows import Rows
-from model.display import Display
-from model.fitted import Fit, NumberModel
 from model.methods import METHODS
+from model.methods.method import Offer
+from model.models.base import Fit, NumberModel
 from model.notices import Notice, Refusal, Undefined
-from model.results import (
-    Entry,
-    Estimated,
-    Heading,
-    Sheet,
-    metrics_sheet,
-    number_or_none,
-    statistic_heading,
-    terms_sheet,
-)
+from model.showing.display import Display
+from model.showing.sheet import Entry, Estimated, Heading, Sheet, number_or_none
+from model.showing.view import View
 from model.stats import checks
 from model.stats.anova import anova
 from model.stats.diagnostics import Influence
 from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
+from model.stats.sheets import metrics_sheet, statistic_heading, terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
 from model.stats.validation import held_out_residuals
 from model.text.phrases import rows_have
-from model.text.sentence import sentence
-from model.view import View
 
 BRIEF_KEYS = ("r", "r2", "mae", "median_ae", "mse", "rmse", "s")
 RESIDUAL_KEYS = tuple(STATISTICS)[tuple(STATISTICS).index("durbin_watson") :]
@@ -74,7 +67,7 @@ class Regression(Analysis):
         return self
 
     @cached_property
-    def offers(self) -> frozenset[str]:
+    def offers(self) -> frozenset[Offer]:
         return super().offers if self.is_line else super().offers - {"working"}
 
     @property
@@ -202,7 +195,7 @@ class Regression(Analysis):
         if not self.fit or not self.training:
             return []
         own = [*misspelt(self.spec, self.document.table), *self.fit.notices]
-        if self.spec.method == "curve" and any(notice.level == "warning" for notice in own):
+        if "curve" in self.offers and any(notice.level == "warning" for notice in own):
             return own
         return [*own, *checks.check(self.fit, self.training, self.influence)]
 
@@ -213,7 +206,7 @@ class Regression(Analysis):
 
     @property
     def _brief_keys(self) -> list[str]:
-        if self.is_line and self.spec.method == "ols":
+        if "working" in self.offers:
             return list(BRIEF_KEYS)
         inferring = self.fit is not None and self.fit.factor is not None
         return ["r2", *["adj_r2"] * inferring, *ERROR_KEYS[1:], *["s"] * inferring]
@@ -368,7 +361,7 @@ class Regression(Analysis):
         assert self.rows
         return {"fitted": self.rows.y - self.residuals, "residual": self.residuals}
 
-    def plain(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         assert self.errors and self.fit
         result: dict[str, Any] = {
             "terms": [

@@ -5,17 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from model.analyses.analysis import Analysis
 from model.analyses.plane import scatter_within
-from model.analysis import Analysis
 from model.arrays import Array, Floats
 from model.curves.library import LIBRARY
-from model.design.expression import Call, Name, evaluate, label, names_in
-from model.design.inverse import in_own_units
-from model.design.rows import Categories, Columns, Rows, read_columns
-from model.fitted import NumberModel
+from model.data.categories import Categories
+from model.design.rows import Columns, Rows, read_columns
+from model.expressions.inverse import in_own_units
+from model.expressions.tree import Call, Name, evaluate, label, names_in
+from model.models.base import NumberModel
 from model.notices import Undefined
+from model.showing.view import NO_POINTS, Axis, Band, Curve, Line, Points, View
 from model.text.phrases import listing
-from model.view import NO_POINTS, Axis, Band, Curve, Line, Points, View
 
 MOST_COLOURS = 8
 LOGARITHMS = ("log", "log10", "log2")

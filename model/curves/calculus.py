@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from model.arrays import Floats
-from model.design.expression import FUNCTIONS, OPERATORS, Call, Chain, Expression, Name, Number
+from model.expressions.tree import FUNCTIONS, OPERATORS, Call, Chain, Expression, Name, Number
 
 Slopes = dict[str, Any]
 
@@ -58,7 +58,8 @@ def differentiate(
             left, slopes = differentiate(node.operands[0], values, wanted)
             for operator, operand in zip(node.operators, node.operands[1:], strict=True):
                 right, others = differentiate(operand, values, wanted)
-                value, (by_left, by_right) = OPERATORS[operator](left, right), PARTIALS[operator]
+                value = OPERATORS[operator](left, right)
+                (by_left, by_right) = PARTIALS[operator]
                 slopes = _chained(slopes, by_left(left, right, value)) if slopes else {}
                 for name, slope in (
                     _chained(others, by_right(left, right, value)) if others else {}

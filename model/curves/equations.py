@@ -6,8 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from model.curves.library import LIBRARY, find
+from model.data.table import Table
 from model.design.encoder import round_centre
-from model.design.expression import (
+from model.design.rows import Rows
+from model.expressions.parser import Mistake, parse_expression
+from model.expressions.tree import (
     Chain,
     Expression,
     Name,
@@ -17,11 +20,9 @@ from model.design.expression import (
     source,
     substituted,
 )
-from model.design.parser import Mistake, parse_expression
-from model.design.rows import Rows
 from model.notices import Notice, Refusal
 from model.spec import Spec, plain_term
-from model.table import Table, match_name
+from model.text.names import match_name
 
 
 def with_curve(spec: Spec, text: str, table: Table) -> Spec:

@@ -10,9 +10,9 @@ import numpy as np
 from model.arrays import Floats, spans
 from model.curves.problem import PIECE, evaluated
 from model.design.encoder import Variable
-from model.design.expression import Expression, Name, evaluate, label, names_in, source
 from model.design.rows import Columns
-from model.fitted import ON_THE_WAY, NumberModel, Uncertainty
+from model.expressions.tree import Expression, Name, evaluate, label, names_in, source
+from model.models.base import ON_THE_WAY, NumberModel, Uncertainty
 from model.text.numbers import rounded
 
 

@@ -109,8 +109,7 @@ def _finish(problem: Problem, sampled: Polished) -> Polished | None:
                 break
             values = values - np.linalg.solve(triangle[:-1, :-1], triangle[:-1, -1])
             squares, iterates = found.squares, (*iterates, values)
-            # What the step gains, against the noise of one row: its length in standard errors,
-            # squared.
+            # The step's squared length, in standard errors.
             if np.square(triangle[:-1, -1]).sum() * len(problem.y) < 1e-3 * squares:
                 return Polished(values, triangle, True, iterates)
     return solve(problem, sampled.values, 100)

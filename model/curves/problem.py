@@ -7,7 +7,7 @@ import numpy as np
 
 from model.arrays import Array, Floats, spans, triangular
 from model.curves.calculus import differentiate
-from model.design.expression import Expression
+from model.expressions.tree import Expression
 
 PIECE = 16_384
 

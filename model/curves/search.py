@@ -198,7 +198,9 @@ class Search:
     def _improve(self, points: Floats) -> tuple[Floats, Floats]:
         """Levenberg-Marquardt on all the points at once."""
         count, width = points.shape
-        losses, damping, everyone = self._losses(points), np.full(count, 1e-2), np.arange(count)
+        losses = self._losses(points)
+        damping = np.full(count, 1e-2)
+        everyone = np.arange(count)
         for _ in range(12 + 5 * width):
             nudges = (
                 1e-6 * np.minimum(np.abs(points), self.scales[self._places])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from model.arrays import Floats
-from model.design.expression import Expression, source
+from model.expressions.tree import Expression, source
 
 MOST_BINS, PADDING, PEAKS = 2**15, 8, 4
 

@@ -9,9 +9,9 @@ from model.curves.problem import Problem
 from model.descent.objective import Objective
 from model.descent.run import Run, State, Status
 from model.descent.settings import Scaling
-from model.design.expression import Number, substituted
 from model.design.rows import Rows
-from model.fitted import Fit, NumberModel
+from model.expressions.tree import Number, substituted
+from model.models.base import Fit, NumberModel
 from model.notices import Refusal
 
 DRAWN_ROWS = 200
@@ -32,8 +32,7 @@ class CurveLoss(Objective):
         super().__init__(fit.model, rows, fit.factor, scaling)
         self.least_loss = float(np.average(np.square(fit.residuals), weights=rows.weights)) / 2
         self.used = rows.sample(SOLVER_ROWS)
-        # A sample's loss is tilted a little against the whole's; taking the tilt off restores
-        # the minimum.
+        # A sample's loss is slightly tilted; taking the tilt off restores the minimum.
         self._tilt: Floats = np.zeros(len(self.minimum))
         if self.used is not rows:
             self._tilt = self.gradient(self._tilt)
@@ -44,7 +43,8 @@ class CurveLoss(Objective):
         return False
 
     def gradient(self, offset: Floats, batch: Ids | None = None) -> Floats:
-        rows, model = self.used if batch is None else self.rows.take(batch), self.model_at(offset)
+        rows = self.used if batch is None else self.rows.take(batch)
+        model = self.model_at(offset)
         misses = model.predict(rows.columns, len(rows)) - rows.y
         if rows.weights is not None:
             misses *= rows.weights / (
@@ -57,13 +57,13 @@ class CurveLoss(Objective):
         excess = float(
             self.losses_on(self.used, offset[None])[0] - self._level - self._tilt @ offset
         )
-        # Near the minimum that difference cancels, and the bowl that the fit implies is the
-        # better guide.
+        # Near the minimum that difference cancels, and the fit's own bowl is a better guide.
         near = float(np.square(self.root @ offset).sum()) / 2
         return near if near < 1e-9 * self.least_loss else excess
 
     def excesses(self, offsets: Floats) -> Floats:
-        rows, flat = self.rows.sample(DRAWN_ROWS), offsets.reshape(-1, offsets.shape[-1])
+        rows = self.rows.sample(DRAWN_ROWS)
+        flat = offsets.reshape(-1, offsets.shape[-1])
         losses = np.concatenate(
             [self.losses_on(rows, part) for part in np.array_split(flat, len(flat) // 300 + 1)]
         )
@@ -145,10 +145,8 @@ def _iterates(model: CurveModel, rows: Rows, start: Floats) -> tuple[Floats, ...
     columns = {
         name: values for name, values in rows.columns.items() if isinstance(values, np.ndarray)
     }
-    roots, open_ended = (
-        None if rows.weights is None else np.sqrt(rows.weights),
-        np.full(len(start), np.inf),
-    )
+    roots = None if rows.weights is None else np.sqrt(rows.weights)
+    open_ended = np.full(len(start), np.inf)
     found = solve(
         Problem(
             expression, list(model.parameters), columns, rows.y, roots, -open_ended, open_ended

@@ -5,15 +5,15 @@ from functools import cached_property
 import numpy as np
 
 from model import progress
-from model.arrays import Floats, Ids, triangular
+from model.arrays import Floats, Ids, thinned, triangular
 from model.descent.objective import Objective
 from model.descent.settings import Scaling
 from model.design.encoder import round_centre
 from model.design.rows import Rows
 from model.design.solver import triangle_of
-from model.fitted import Fit, NumberModel
-from model.linear import LinearModel
 from model.methods.logistic import LogisticModel, chance, log_loss
+from model.models.base import Fit, NumberModel
+from model.models.linear import LinearModel
 from model.notices import Refusal
 
 EXACT_ROWS = 20_000  # past this, the absolute loss that is drawn is taken from so many
@@ -132,9 +132,7 @@ def _least_absolute(matrix: Floats, y: Floats, weights: Floats) -> Floats:
 
 
 class LogLoss(Objective):
-    """The mean log loss of a logistic regression. It is never steeper than a quarter of the
-    squared.
-    """
+    """The mean log loss, which is never steeper than a quarter of the squared loss."""
 
     loss_name = "log loss"
     quadratic = False
@@ -147,10 +145,9 @@ class LogLoss(Objective):
         self.root = self.root / 2
         self._matrix, self._log_odds = self._parts(rows)
         self.least_loss = float(log_loss(self._log_odds, rows.y).mean())
-        chances = chance(self._log_odds)
-        self._near = triangular(
-            self._matrix * np.sqrt(chances * (1 - chances) / len(rows))[:, None]
-        )
+        matrix, log_odds = (thinned(v, 10 * EXACT_ROWS) for v in (self._matrix, self._log_odds))
+        spreads = chance(log_odds) * chance(-log_odds) / len(log_odds)
+        self._near = triangular(matrix * np.sqrt(spreads)[:, None])
 
     def _parts(self, rows: Rows) -> tuple[Floats, Floats]:
         matrix = self.model.jacobian(rows.columns, len(rows))

@@ -12,7 +12,7 @@ import numpy as np
 from model.arrays import Floats, Ids, triangular
 from model.descent.settings import Scaling
 from model.design.rows import Rows
-from model.fitted import NumberModel
+from model.models.base import NumberModel
 
 SAMPLED_ROWS = 2_000
 WHOLE_MATRIX_CELLS = 4_000_000
@@ -58,9 +58,7 @@ class Objective(ABC):
         self.root = whole @ self.backward
 
     def _standardising(self, factor: Floats) -> Floats:
-        """To the coefficients of columns with standard deviation 1, and mean 0 where that is
-        free.
-        """
+        """To the coefficients of columns with SD 1, and with mean 0 where that is free."""
         if not self.centred:
             return np.diag(_nonzero(np.linalg.norm(factor, axis=0)))
         forward = np.diag(_nonzero(np.linalg.norm(factor[1:], axis=0)))

@@ -16,7 +16,7 @@ from model.descent.tuning import round_down, tuned
 from model.descent.verdict import verdict
 from model.methods.logistic import LogisticModel
 from model.notices import Notice, Refusal
-from model.results import Entry, Heading, Sheet
+from model.showing.sheet import Entry, Heading, Sheet
 from model.text.numbers import rounded
 from model.text.phrases import listing
 
@@ -99,9 +99,7 @@ class Race:
 
 
 class Course:
-    """An analysis as something to descend. Objectives are kept, as making one passes over the
-    rows.
-    """
+    """An analysis to descend. Objectives are kept, as making one passes over the rows."""
 
     def __init__(self, analysis: Regression) -> None:
         if "descent" not in analysis.offers or not analysis.fit or not analysis.training:

@@ -14,7 +14,7 @@ from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS, SOLVER, Memory
 from model.descent.settings import Settings
 from model.descent.tuning import tuned
-from model.fitted import NumberModel
+from model.models.base import NumberModel
 from model.notices import Refusal
 
 Status = Literal["converged", "diverged", "out_of_steps"]
@@ -78,10 +78,8 @@ class Run:
                     if not self._kept:
                         raise Refusal("The curve has no value at that start; choose another.")
                     return "diverged"
-                arrived, lost = (
-                    self._has_arrived(state, excess),
-                    excess > limit,
-                )
+                arrived = self._has_arrived(state, excess)
+                lost = excess > limit
                 if kept or arrived or lost:
                     if step % 16 == 0 or stride > 1:
                         progress.report(step / most)

@@ -15,7 +15,8 @@ ROW_VISITS = 3e8  # the most that a run on the rows themselves spends, unless as
 
 
 def tuned(settings: Settings, objective: Objective, start: Floats) -> Settings:
-    rows, stochastic = len(objective.rows), OPTIMISERS[settings.optimiser].stochastic
+    rows = len(objective.rows)
+    stochastic = OPTIMISERS[settings.optimiser].stochastic
     usual_batch = min(max(rows // 8, 2), 32) if rows < 20_000 else 512
     batch = 1 if settings.optimiser == "sgd" else min(settings.batch or usual_batch, rows)
     settings = replace(settings, batch=batch if stochastic else None, scaling=objective.scaling)

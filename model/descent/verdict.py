@@ -11,11 +11,9 @@ from model.text.phrases import count
 
 
 def verdict(run: Run, steps_before: int = 0) -> Notice:
-    objective, steps, rate = (
-        run.objective,
-        count(steps_before + run.last_step, "step"),
-        rounded(run.rate),
-    )
+    objective = run.objective
+    steps = count(steps_before + run.last_step, "step")
+    rate = rounded(run.rate)
     if run.status == "converged":
         goal = "the exact fit" if objective.smooth else "the least absolute error"
         return Notice(
@@ -55,14 +53,14 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
             {"scaling": None, "rate": None},
         )
     elif run.rate < safe or run.rate > 5 * safe:
-        why, remedy = (
-            f": the rate {rate} is too {'small' if run.rate < safe else 'large'} to get there",
-            better,
-        )
+        why = f": the rate {rate} is too {'small' if run.rate < safe else 'large'} to get there"
+        remedy = better
     elif run.asked.steps or run.asked.decay is not None:
-        why, remedy = "", Remedy("Let it choose", "descent", {"steps": None, "decay": None})
+        why = ""
+        remedy = Remedy("Let it choose", "descent", {"steps": None, "decay": None})
     else:
-        why, remedy = "" if objective.convex else "; it may be caught in a local minimum", None
+        why = "" if objective.convex else "; it may be caught in a local minimum"
+        remedy = None
     return Notice(
         "warning",
         "out-of-steps",

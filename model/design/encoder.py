@@ -15,10 +15,11 @@ import numpy as np
 
 from model import limits
 from model.arrays import Array, Floats, spans, thinned
+from model.data.categories import Categories
 from model.design import pairs
-from model.design.expression import NEGATION, Expression, Name, evaluate, label, names_in
 from model.design.pairs import Pair
-from model.design.rows import Categories, Columns, Input, Rows
+from model.design.rows import Columns, Input, Rows
+from model.expressions.tree import NEGATION, Expression, Name, evaluate, label, names_in
 from model.notices import Refusal
 from model.spec import Factor, Spec, Term
 
@@ -290,7 +291,8 @@ def _expand(
     shares: dict[Product, Fraction], index: int, power: int, variable: Variable
 ) -> dict[Product, Fraction]:
     """Multiply out ((x − centre) / scale)^power by the binomial theorem."""
-    shift, divisor = -Fraction(variable.centre), Fraction(variable.scale) ** power
+    shift = -Fraction(variable.centre)
+    divisor = Fraction(variable.scale) ** power
     return {
         _with_power(product, index, k): share * math.comb(power, k) * shift ** (power - k) / divisor
         for product, share in shares.items()

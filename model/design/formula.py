@@ -4,7 +4,9 @@ import itertools
 from dataclasses import replace
 
 from model import limits
-from model.design.expression import (
+from model.data.table import Table
+from model.expressions.parser import Mistake, Parser
+from model.expressions.tree import (
     NEGATION,
     Call,
     Chain,
@@ -15,9 +17,7 @@ from model.design.expression import (
     names_in,
     source,
 )
-from model.design.parser import Mistake, Parser
 from model.spec import Factor, Spec, Term
-from model.table import Table
 
 ONE: Term = ()  # the intercept
 

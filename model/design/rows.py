@@ -5,37 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from model.arrays import Array, Floats, Ids, Mask
-from model.design.expression import Expression, Name, evaluate, label, names_in
+from model.arrays import Floats, Ids, Mask
+from model.data.categories import Categories
+from model.data.table import Table
+from model.expressions.tree import Expression, Name, evaluate, label, names_in
 from model.notices import Notice, Refusal
 from model.spec import Spec
-from model.table import Kind, Table
+from model.text.kinds import Kind
 from model.text.phrases import rows_have
 
 # Beyond these, squares and their sums leave the range of floating-point numbers.
 LARGEST, SMALLEST = 1e140, 1e-140
-
-
-@dataclass(frozen=True)
-class Categories:
-    """Text as positions in `levels`; -1 is missing."""
-
-    codes: Array
-    levels: tuple[str, ...]
-
-    @classmethod
-    def of(cls, values: Array) -> "Categories":
-        import pandas as pd  # slow to import, and only text needs it
-
-        codes, levels = pd.factorize(values, sort=True)
-        names = levels if values.dtype == object else (f"{level:.15g}" for level in levels)
-        return cls(codes, tuple(names))
-
-    def __getitem__(self, index: Array | slice) -> "Categories":
-        return Categories(self.codes[index], self.levels)
-
-    def __len__(self) -> int:
-        return len(self.codes)
 
 
 Columns = Mapping[str, Floats | Categories]

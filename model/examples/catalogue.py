@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from model.display import Display
-from model.document import Document
+from model.data.table import Table
+from model.editing.document import Document
+from model.showing.display import Display
 from model.spec import Spec, plain_term
-from model.table import Table
 
 Columns = dict[str, Any]
 Random = np.random.Generator

@@ -7,14 +7,14 @@ from functools import partial
 import numpy as np
 
 from model import limits
+from model.analyses.analysis import Analysis
 from model.analyses.regression import Regression
-from model.analysis import Analysis
 from model.arrays import Floats
-from model.document import Document
+from model.data.table import Table
+from model.editing.document import Document
+from model.showing.view import Curve, View
 from model.spec import Spec
-from model.table import Table
 from model.text.numbers import rounded
-from model.view import Curve, View
 
 MOST_GHOSTS = 40
 # Each shape's true curve from x = 0 to 10, and the degree that it is first fitted with.

@@ -7,7 +7,7 @@ from model.exporting.latex import latex
 from model.exporting.python import module
 from model.exporting.spreadsheet import formula
 from model.files.writing import write_text
-from model.fitted import Model
+from model.models.base import Model
 from model.notices import Refusal
 
 FORMS: dict[str, Callable[[Model], str]] = {".py": module, ".tex": latex, ".txt": formula}

@@ -4,15 +4,15 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from model.analysis import Analysis
+from model.analyses.analysis import Analysis
 from model.curves.equations import split_predictors
+from model.data.receipt import Options
 from model.descent.optimisers import OPTIMISERS
 from model.descent.run import Run
 from model.descent.settings import Settings
-from model.design.expression import source
 from model.design.formula import formula_text
-from model.document import Document
-from model.files.reading.receipt import Options
+from model.editing.document import Document
+from model.expressions.tree import source
 from model.spec import Spec, plain_term
 
 Option = tuple[str, object]  # a value of True is a flag; None and False leave the option out
@@ -38,7 +38,8 @@ def command(analysis: Analysis, run: Run | None = None) -> str:
     whole = needs_project(document)
     options: list[Option] = [("--seed", spec.seed or None)]
     if kind == "classification":
-        verb, options = "classify", [*_classifying(spec, "text" in analysis.offers), *options]
+        verb = "classify"
+        options = [*_classifying(spec, "text" in analysis.offers), *options]
     elif kind in ("clustering", "factoring"):
         verb = "cluster" if kind == "clustering" else "factors"
         options = [

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from model.curves.model import CurveModel
 from model.design.encoder import Encoder, Product, Variable
-from model.design.expression import (
+from model.expressions.tree import (
     NEGATION,
     PRECEDENCE,
     Call,
@@ -14,8 +14,8 @@ from model.design.expression import (
     Number,
     substituted,
 )
-from model.fitted import Model
-from model.linear import LinearModel
+from model.models.base import Model
+from model.models.linear import LinearModel
 
 
 class Language(ABC):
@@ -49,7 +49,8 @@ class Language(ABC):
         """Languages disagree on −x^2 and on a^b^c, so brackets leave neither to them."""
         match expression:
             case Number():
-                binding, text = 1 if expression.value < 0 else 9, self.number(expression.value)
+                binding = 1 if expression.value < 0 else 9
+                text = self.number(expression.value)
             case Name():
                 return self.column(expression.name)
             case Call("-"):

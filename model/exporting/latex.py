@@ -3,9 +3,9 @@
 from model.curves.model import CurveModel
 from model.design.encoder import Variable
 from model.exporting.language import Language
-from model.fitted import Model
-from model.linear import LinearModel
 from model.methods.logistic import LogisticModel
+from model.models.base import Model
+from model.models.linear import LinearModel
 from model.notices import Refusal
 
 ESCAPES = str.maketrans(

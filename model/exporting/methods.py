@@ -1,38 +1,22 @@
 """How a fit was made, in a paragraph that can go into a lab report."""
 
+from model.analyses.analysis import Analysis
 from model.analyses.regression import Regression
-from model.analysis import Analysis
-from model.classes.judging import FOLDS
 from model.descent.run import Run
-from model.design.expression import label
+from model.expressions.tree import label
+from model.methods.method import CLASS
+from model.stats.judging import FOLDS
 from model.text.numbers import rounded
 from model.text.phrases import count, listing
-
-HOW = {
-    "ols": "ordinary least squares",
-    "curve": "non-linear least squares",
-    "ridge": "ridge regression on standardised predictors",
-    "lasso": "the lasso on standardised predictors",
-    "elastic-net": "the elastic net on standardised predictors",
-    "huber": "Huber's robust regression, which gives large residuals less weight",
-    "logistic": "logistic regression, by maximum likelihood",
-    "naive-bayes": "naive Bayes",
-    "linear-svc": "a linear support-vector classifier",
-    "sgd": "a linear classifier trained by stochastic gradient descent",
-    "passive-aggressive": "a passive-aggressive classifier",
-    "logistic-classifier": "penalised logistic regression",
-    "k-means": "k-means on standardised columns, keeping the best of several starts",
-    "factors": "maximum-likelihood factor analysis of standardised columns",
-    "pca": "principal component analysis of standardised columns",
-}
 
 
 def methods(analysis: Analysis, run: Run | None = None) -> str:
     assert analysis.model
     spec, offers = analysis.spec, analysis.offers
-    how = HOW.get(spec.method, f"the method “{analysis.method.label}”")
+    how = analysis.method.description
     how = how.replace("ordinary", "weighted") if spec.weights else how
-    rows, predictors = count(analysis.model.n, "row"), listing(spec.predictors, 12)
+    rows = count(analysis.model.n, "row")
+    predictors = listing(spec.predictors, 12)
     said = [
         f"The response, {spec.response_label}, was modelled from {predictors or 'a constant'} by"
         f" {how}, on {rows}."
@@ -51,11 +35,9 @@ def methods(analysis: Analysis, run: Run | None = None) -> str:
         chosen = ", chosen by cross-validation" * (spec.penalty is None)
         said.append(f"The penalty was {rounded(path.chosen)}{chosen}.")
     if "intervals" in offers:
-        kind = {
-            "curve": "asymptotic",
-            "logistic": "Wald's",
-        }.get(spec.method, "classical" if spec.errors == "classical" else "robust (HC3)")
-        distribution = "normal" if spec.method == "logistic" else "t"
+        robust = "errors" in offers and spec.errors == "hc3"
+        kind = "robust (HC3)" if robust else analysis.method.standard_errors
+        distribution = "normal" if analysis.method.purpose == CLASS else "t"
         said.append(
             f"Standard errors are {kind}; intervals are at 95%, from the {distribution}"
             " distribution."
@@ -72,7 +54,6 @@ def methods(analysis: Analysis, run: Run | None = None) -> str:
     if run:
         said.append(
             f"The fit was also sought by descent ({run.label}, at a rate of"
-            f" {rounded(run.rate)}) for"
-            f" {count(run.last_step, 'step')}."
+            f" {rounded(run.rate)}) for {count(run.last_step, 'step')}."
         )
     return " ".join([*said, "The analysis was made in Leastwise."])

@@ -10,18 +10,18 @@ import textwrap
 from pprint import pformat
 from typing import Any
 
-from model.classes.classifier import Classifier
-from model.classes.features import WORD, Vocabulary
 from model.curves.model import CurveModel
 from model.design.encoder import Variable
+from model.design.features import WORD, Vocabulary
+from model.design.standard import Standard
 from model.exporting.language import Language, categories_of
 from model.exporting.templates import render
-from model.fitted import Model
-from model.linear import LinearModel
 from model.methods.factors import Factors
 from model.methods.k_means import Clusters
 from model.methods.logistic import LogisticModel
-from model.structure.standard import Standard
+from model.models.base import Model
+from model.models.classifier import Classifier
+from model.models.linear import LinearModel
 
 NAMES = {"abs": "fabs", "arcsin": "asin", "arccos": "acos", "arctan": "atan"}
 LOCALS = ("math", "re", "datetime", "unicodedata", "collections", "features", "total", "gaps")

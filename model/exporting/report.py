@@ -8,19 +8,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from model.analysis import Analysis
-from model.calibration import is_plain_line
+from model.analyses.analysis import Analysis
+from model.analyses.calibration import is_plain_line
 from model.descent.run import Run
 from model.descent.verdict import verdict
+from model.exporting import summary
 from model.exporting.command import command, needs_project, project_name
 from model.exporting.methods import methods
-from model.exporting.spreadsheet import formula, inverse_formula
+from model.exporting.spreadsheet import formula
 from model.exporting.templates import render
-from model.files import summary
-from model.files.tables import SHEET_EPOCH, workbook, write_sheet
-from model.fitted import NumberModel
+from model.exporting.workbook import _write_calibration, _write_prediction
+from model.files.tables import workbook, write_sheet
+from model.models.base import NumberModel
 from model.notices import Notice, Refusal
-from model.results import Estimated, Heading, Sheet, number_or_none
+from model.showing.sheet import Estimated, Heading, Sheet, number_or_none
 from model.text.phrases import count, listing, shortened
 
 # A page has room for so many; the workbook holds them all.
@@ -155,35 +156,6 @@ class Report:
         notes = [*(n.text for n in self.notices), *self.data, *self.paragraphs.values()]
         for place, text in enumerate(notes, line + 1):
             page.write_string(place, 0, text)
-
-
-def _write_prediction(book: Any, model: NumberModel, text: str) -> None:
-    """A live formula beside typical values, to type over and fill down."""
-    page, bold = book.add_worksheet("Predict"), book.add_format({"bold": True})
-    names = model.spec.predictors
-    page.set_column(0, len(names), 20)
-    for place, name in enumerate([*names, f"predicted {model.spec.response_label}"]):
-        page.write_string(0, place, name, bold)
-    for place, known in enumerate(model.inputs[name] for name in names):
-        if isinstance(known.typical, str):
-            page.write_string(1, place, known.typical)
-        elif known.kind == "date":
-            day = book.add_format({"num_format": "yyyy-mm-dd"})
-            page.write_number(1, place, known.typical + SHEET_EPOCH, day)
-        else:
-            page.write_number(1, place, known.typical)
-    value = number_or_none(float(model.predict(model.held(1, {}), 1)[0]))
-    page.write_formula(1, len(names), text, None, "#N/A" if value is None else value)
-
-
-def _write_calibration(book: Any, model: NumberModel) -> None:
-    page, bold = book.add_worksheet("Calibrate"), book.add_format({"bold": True})
-    (name,) = model.spec.predictors
-    page.set_column(0, 1, 20)
-    page.write_string(0, 0, model.spec.response_label, bold)
-    page.write_string(0, 1, name, bold)
-    page.write_number(1, 0, float(model.predict(model.held(1, {}), 1)[0]))
-    page.write_formula(1, 1, inverse_formula(model), None, model.inputs[name].typical)
 
 
 def _fitting_a_page(sheet: Sheet) -> Iterator[Sheet]:

@@ -5,12 +5,12 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from model.curves.model import CurveModel
 from model.design.encoder import Variable
-from model.design.expression import Chain, Expression, Name, Number, evaluate, names_in, source
 from model.exporting.language import Language, categories_of
+from model.expressions.tree import Chain, Expression, Name, Number, evaluate, names_in, source
 from model.files.tables import SHEET_EPOCH
-from model.fitted import Model
-from model.linear import LinearModel
 from model.methods.logistic import LogisticModel
+from model.models.base import Model
+from model.models.linear import LinearModel
 from model.notices import Refusal
 
 # Excel's limits.
@@ -29,7 +29,8 @@ def formula(model: Model, decimal_mark: str = ".") -> str:
 def inverse_formula(model: Model, decimal_mark: str = ".") -> str:
     """For a plain line: x, from a reading of y in A2."""
     assert isinstance(model, LinearModel)
-    sheet, (*intercept, slope) = Spreadsheet(model, decimal_mark), model.plain_coefficients.tolist()
+    sheet = Spreadsheet(model, decimal_mark)
+    (*intercept, slope) = model.plain_coefficients.tolist()
     reading = Name(model.spec.predictors[0])
     above = Chain(("-",), (reading, Number(intercept[0]))) if intercept else reading
     value = sheet.write(Chain(("/",), (above, Number(slope))))

@@ -1,1 +1,1 @@
-"""Everything that is read from or written to disk."""
+"""Projects, saved models and tables, to and from disk."""

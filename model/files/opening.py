@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from model.display import Display
-from model.document import Document
+from model.data.receipt import Options
+from model.editing.document import Document
 from model.files.project import is_project, load_project
-from model.files.reading.read import NO_OPTIONS, read_table
-from model.files.reading.receipt import Options
 from model.files.saved_model import is_model, load_model
+from model.reading.read import NO_OPTIONS, read_table
+from model.showing.display import Display
 
 
 def open_document(path: Path, options: Options = NO_OPTIONS) -> tuple[Document, Display]:

@@ -14,8 +14,8 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from model.arrays import Floats, Ids
-from model.design.expression import Call, Chain, Expression, Name, Number, source
-from model.design.parser import parse_expression
+from model.expressions.parser import parse_expression
+from model.expressions.tree import Call, Chain, Expression, Name, Number, source
 from model.notices import Refusal
 
 T = TypeVar("T")

@@ -17,21 +17,22 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from model import limits, progress
-from model.arrangement import Filter, Order, SortKey
-from model.arrays import Array
-from model.cells import Cells
-from model.design.expression import Expression, names_in
-from model.display import Display
-from model.document import Document
+from model.arrays import Array, spans
+from model.data.arrangement import Filter, Order, SortKey
+from model.data.cells import Cells
+from model.data.receipt import Receipt
+from model.data.table import Column, Table
+from model.editing.document import Document
+from model.expressions.tree import Expression, names_in
 from model.files import plain
-from model.files.reading.errors import reading
-from model.files.reading.parquet import read_parquet
-from model.files.reading.receipt import Receipt
 from model.files.saved_model import restored, stored
 from model.files.writing import replacing
 from model.methods import METHODS
+from model.reading.errors import reading
+from model.reading.parquet import read_parquet
+from model.showing.display import Display
 from model.spec import Spec
-from model.table import Column, Kind, Table
+from model.text.kinds import Kind
 
 FORMAT, VERSION = "leastwise-project", 1
 CONTENTS = "project.json"
@@ -128,8 +129,7 @@ def lasting_bytes(part: Lasting) -> bytes:
 def _parquet(**columns: Array) -> bytes:
     def chunks(values: Array) -> Iterator[pa.Array]:
         # Text holds the interpreter while it is converted, so it goes in small pieces.
-        for start in range(0, len(values), 50_000):
-            yield pa.array(values[start : start + 50_000], pa.string())
+        return (pa.array(values[span], pa.string()) for span in spans(len(values)))
 
     arrays = {
         name: pa.chunked_array(chunks(v), pa.string()) if v.dtype == object else v

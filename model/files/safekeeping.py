@@ -5,10 +5,10 @@ import threading
 import uuid
 from pathlib import Path
 
-from model.display import Display
-from model.document import Document
+from model.editing.document import Document
 from model.files.project import Lasting, lasting_bytes, load_project, save_project
 from model.files.writing import replacing
+from model.showing.display import Display
 
 WORK = "work.leastwise"
 

@@ -6,20 +6,20 @@ from typing import Any
 import numpy as np
 
 from model import limits
-from model.analysis import Analysis
+from model.analyses.analysis import Analysis
 from model.arrays import Ids
-from model.classes.classifier import Classifier
 from model.curves.model import CurveModel
 from model.files import plain
-from model.files.reading.errors import reading
 from model.files.writing import write_text
-from model.fitted import Model
-from model.linear import LinearModel
 from model.methods import METHODS
 from model.methods.factors import Factors
 from model.methods.k_means import Clusters
 from model.methods.logistic import LogisticModel
+from model.models.base import Model
+from model.models.classifier import Classifier
+from model.models.linear import LinearModel
 from model.notices import Refusal
+from model.reading.errors import reading
 
 FORMAT, VERSION = "leastwise-model", 1
 KINDS: dict[str, type[Model]] = {
@@ -90,8 +90,6 @@ def restored(content: dict[str, Any]) -> Model:
 def _ranges(numbers: Ids) -> str:
     """As in a print dialog: 1-4,7,9-12."""
     breaks = np.flatnonzero(np.diff(numbers) > 1)
-    firsts, lasts = (
-        numbers[np.append(0, breaks + 1)].tolist(),
-        numbers[np.append(breaks, -1)].tolist(),
-    )
+    firsts = numbers[np.append(0, breaks + 1)].tolist()
+    lasts = numbers[np.append(breaks, -1)].tolist()
     return ",".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(firsts, lasts, strict=True))

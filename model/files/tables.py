@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 from model import progress
 from model.arrays import Ids
+from model.data.table import Column, Table
 from model.files.writing import replacing
 from model.notices import Refusal
-from model.table import Column, Table
 from model.text.numbers import cell_text
 
 PIECE_CELLS = 50_000

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from model.arrays import Array
-from model.classes.classifier import Scorer
-from model.classes.features import Matrix
+from model.design.features import Matrix
+from model.methods.method import Method, Offer
+from model.models.classifier import Scorer
 from model.spec import Spec
 
 # What `strength` means for each, and its default for measurements and for text.
@@ -110,3 +111,22 @@ def scorer_of(fitted: Any, classes: int, spec: Spec) -> Scorer:
         None if squares is None else for_every_class(squares),
         spec.method in ("naive-bayes", "logistic-classifier"),
     )
+
+
+def _method(key: str, label: str, description: str, *extras: Offer) -> Method:
+    return Method(key, label, description, "classification", fit, extras)
+
+
+METHODS = [
+    _method("naive-bayes", "Naive Bayes", "naive Bayes"),
+    _method("linear-svc", "Linear SVC", "a linear support-vector classifier"),
+    _method(
+        "sgd",
+        "SGD",
+        "a linear classifier trained by stochastic gradient descent",
+        "steps",
+        "regulariser",
+    ),
+    _method("passive-aggressive", "Passive-aggressive", "a passive-aggressive classifier", "steps"),
+    _method("logistic-classifier", "Logistic classifier", "penalised logistic regression"),
+]

@@ -15,9 +15,10 @@ from model.curves.problem import Problem
 from model.curves.search import Search
 from model.curves.spectrum import is_wave
 from model.design.encoder import Variable, learn_variable
-from model.design.expression import Expression, Name, Number, names_in, quoted, source, substituted
 from model.design.rows import Rows
-from model.fitted import NO_SPARE_ROWS, Fit, Uncertainty
+from model.expressions.tree import Expression, Name, Number, names_in, quoted, source, substituted
+from model.methods.method import Method
+from model.models.base import NO_SPARE_ROWS, Fit, Uncertainty
 from model.notices import Notice, Refusal, Undefined
 from model.spec import Parameter, Spec
 from model.text.numbers import rounded
@@ -277,3 +278,16 @@ def _worth(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
         )
         return [Notice("warning", "no-better-than-mean", text)]
     return []
+
+
+METHODS = [
+    Method(
+        "curve",
+        "Non-linear curve",
+        "non-linear least squares",
+        "regression",
+        fit,
+        ("curve", "squares", "intervals", "descent"),
+        standard_errors="asymptotic",
+    )
+]

@@ -7,10 +7,11 @@ import numpy as np
 from model import progress
 from model.arrays import Array, Floats
 from model.design.rows import Columns, Rows
-from model.fitted import Labeller
+from model.design.standard import Standard
+from model.methods.method import Method
+from model.models.base import Labeller
 from model.notices import Notice, Refusal
 from model.spec import Spec
-from model.structure.standard import Standard
 from model.text.phrases import count, listing
 
 LEAST_UNIQUENESS = 0.005
@@ -52,7 +53,9 @@ class Factored:
 def fit(spec: Spec, rows: Rows, previous: Factored | None = None) -> Factored:
     standard, notices = Standard.learn(spec, rows, 2 if spec.method == "pca" else 3)
     matrix = standard.matrix(rows.columns)
-    correlations, width, k = matrix.T @ matrix / len(rows), len(standard.names), spec.k
+    correlations = matrix.T @ matrix / len(rows)
+    width = len(standard.names)
+    k = spec.k
     sizes, axes = np.linalg.eigh(correlations)
     if spec.method == "pca":
         if k > (most := int(np.count_nonzero(sizes > 1e-10))):
@@ -89,9 +92,7 @@ def fit(spec: Spec, rows: Rows, previous: Factored | None = None) -> Factored:
 
 
 def _most_likely(correlations: Floats, k: int, seed: int) -> tuple[Floats, Floats]:
-    """Given the uniquenesses, the best loadings follow from an eigenproblem; so only those are
-    sought.
-    """
+    """Only the uniquenesses are sought: the best loadings for them are an eigenproblem."""
     from scipy.optimize import minimize
 
     def parts(uniquenesses: Floats) -> tuple[Floats, Floats]:
@@ -113,7 +114,8 @@ def _most_likely(correlations: Floats, k: int, seed: int) -> tuple[Floats, Float
     width, rng = len(correlations), np.random.default_rng(seed)
     usual = (1 - k / width / 2) / np.linalg.inv(correlations).diagonal()
     starts = [usual, *rng.uniform(0.1, 0.9, (4 if width < 100 else 0, width))]
-    bounds, options = [(np.log(LEAST_UNIQUENESS), 0)] * width, {"ftol": 1e-15, "gtol": 1e-9}
+    bounds = [(np.log(LEAST_UNIQUENESS), 0)] * width
+    options = {"ftol": 1e-15, "gtol": 1e-9}
     found = [
         minimize(
             misfit,
@@ -142,3 +144,22 @@ def _varimax(loadings: Floats) -> Floats:
         if np.abs(turn - before).max() < 1e-10:
             break
     return loadings @ turn
+
+
+METHODS = [
+    Method(
+        "factors",
+        "Factor analysis",
+        "maximum-likelihood factor analysis of standardised columns",
+        "factoring",
+        fit,
+        ("rotate",),
+    ),
+    Method(
+        "pca",
+        "Principal components",
+        "principal component analysis of standardised columns",
+        "factoring",
+        fit,
+    ),
+]

@@ -5,9 +5,10 @@ import numpy as np
 from model.design.encoder import Encoder, round_centre
 from model.design.rows import Rows
 from model.design.solver import Redundant, solve
-from model.fitted import Fit
-from model.linear import LinearModel
 from model.methods.least_squares import dropped_notices, solve_without_redundant
+from model.methods.method import Method
+from model.models.base import Fit
+from model.models.linear import LinearModel
 from model.notices import Notice, Undefined
 from model.spec import Spec
 from model.text.phrases import count
@@ -24,7 +25,8 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     centre = round_centre(rows.y) if spec.intercept else 0.0
     design, solution = solve_without_redundant(full, rows, centre)
     given = np.ones(len(rows)) if rows.weights is None else rows.weights
-    trust, floor = np.ones(len(rows)), 1e-10 * np.abs(solution.residuals * np.sqrt(given)).max()
+    trust = np.ones(len(rows))
+    floor = 1e-10 * np.abs(solution.residuals * np.sqrt(given)).max()
     notices = list(dropped_notices(full, design.encoder, len(rows)))
     for _ in range(MOST_PASSES):
         sizes = np.abs(solution.residuals) * np.sqrt(given)
@@ -59,3 +61,15 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     coefficients[0] += centre
     model = LinearModel.of(spec, rows, design.encoder, coefficients, NOT_VALID, full)
     return Fit(model, solution.residuals, notices=tuple(notices))
+
+
+METHODS = [
+    Method(
+        "huber",
+        "Huber (for outliers)",
+        "Huber's robust regression, which gives large residuals less weight",
+        "regression",
+        fit,
+        ("formula",),
+    )
+]

@@ -1,19 +1,22 @@
 """k-means on standardised columns: the best of several starts."""
 
-import warnings
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from model import progress
-from model.arrays import Array, Floats
+from model.arrays import Array, Floats, spans, total
 from model.design.rows import Columns, Rows
-from model.fitted import Labeller
+from model.design.standard import Standard
+from model.methods.method import Method
+from model.models.base import Labeller
 from model.notices import Notice, Refusal
 from model.spec import Spec
-from model.structure.standard import Standard
 
 STARTS = 10
+MOST_ROUNDS = 300
+NEAR = 1e-6  # on many rows, the squared move of the centres, in SDs, at which they have settled
 TRIAL_ROWS = 10_000  # the starts are tried on so many, and the best is finished on all
 
 
@@ -49,7 +52,34 @@ class Clustered:
 
 
 def nearest(matrix: Floats, centres: Floats) -> Array:
-    return (np.square(centres).sum(axis=1) - 2 * matrix @ centres.T).argmin(axis=1)
+    labels = np.empty(len(matrix), np.intp)
+    towards, lengths = -2 * centres.T, np.square(centres).sum(axis=1)
+    for span in spans(len(matrix), 2**17 // len(centres) + 1):
+        scores = matrix[span] @ towards
+        scores += lengths
+        scores.argmin(axis=1, out=labels[span])
+    return labels
+
+
+def inertia_of(matrix: Floats, centres: Floats, labels: Array) -> float:
+    return total(lambda span: np.square(matrix[span] - centres[labels[span]]), len(matrix))
+
+
+def lloyd(
+    matrix: Floats, centres: Floats, tolerance: float = 0.0
+) -> Iterator[tuple[Array, Floats]]:
+    """Round by round, each row's cluster and then the clusters' means, until those stay put."""
+    for _ in range(MOST_ROUNDS):
+        labels, before = nearest(matrix, centres), centres
+        sizes = np.bincount(labels, minlength=len(centres))
+        sums = np.column_stack([np.bincount(labels, column, len(centres)) for column in matrix.T])
+        centres = sums / sizes.clip(min=1)[:, None]
+        if len(empty := np.flatnonzero(sizes == 0)):  # they move to the rows that are served worst
+            misses = np.square(matrix - centres[labels]).sum(axis=1)
+            centres[empty] = matrix[np.argsort(misses)[-len(empty) :]]
+        yield labels, centres
+        if np.square(centres - before).sum() <= tolerance:
+            return
 
 
 def fit(spec: Spec, rows: Rows, previous: Clustered | None = None) -> Clustered:
@@ -71,33 +101,57 @@ def fit(spec: Spec, rows: Rows, previous: Clustered | None = None) -> Clustered:
 
 
 def best_run(
-    matrix: Floats, k: int, seed: int, warm: Floats | None = None, starts: int = STARTS
+    matrix: Floats, k: int, seed: int, warm: Floats | None = None
 ) -> tuple[Floats, Floats, float]:
     """Its first centres, its last, and its inertia."""
-    from sklearn.cluster import KMeans, kmeans_plusplus
-    from sklearn.exceptions import ConvergenceWarning
-
     rng = np.random.default_rng(seed)
-    trial = (
-        matrix
-        if len(matrix) <= TRIAL_ROWS
-        else matrix[rng.choice(len(matrix), TRIAL_ROWS, replace=False)]
-    )
+
+    def sample(most: int) -> Floats:
+        if len(matrix) <= most:
+            return matrix
+        return np.asfortranarray(matrix[rng.choice(len(matrix), most, replace=False)])
+
+    trial = sample(TRIAL_ROWS)
     if (distinct := len(np.unique(trial, axis=0))) < k:
         raise Refusal(
             f"{k:,} clusters need at least as many different rows, and there are {distinct:,}."
         )
 
     def run(rows: Floats, start: Floats) -> tuple[Floats, Floats, float]:
-        progress.report()
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            fitted = KMeans(k, init=start, n_init=1, tol=0 if rows is trial else 1e-6).fit(rows)
-        return start, fitted.cluster_centers_, float(fitted.inertia_)
+        labels, centres = deque(lloyd(rows, start, 0.0 if rows is trial else NEAR), 1).pop()
+        return start, centres, inertia_of(rows, centres, labels)
 
     if warm is not None:
         return run(matrix, warm)
-    firsts = (
-        kmeans_plusplus(trial, k, random_state=int(rng.integers(2**31)))[0] for _ in range(starts)
+    runs = (run(trial, _far_apart(trial, k, rng)) for _ in range(STARTS))
+    start, centres, inertia = min(runs, key=lambda found: found[2])
+    # Each larger set of rows starts close to its answer, so the whole takes few rounds.
+    for rows in (sample(30 * TRIAL_ROWS), matrix) if trial is not matrix else ():
+        _, centres, inertia = run(rows, centres)
+    return start, centres, inertia
+
+
+def _far_apart(matrix: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """Greedy k-means++: each next centre is the best of a few rows drawn by squared distance."""
+    lengths = np.square(matrix).sum(axis=1)
+    chosen = [int(rng.integers(len(matrix)))]
+    gaps = np.square(matrix - matrix[chosen[0]]).sum(axis=1)
+    for _ in range(k - 1):
+        ends = gaps.cumsum()
+        drawn = ends.searchsorted(rng.random(2 + int(np.log(k))) * ends[-1])
+        apart = lengths[drawn, None] - 2 * matrix[drawn] @ matrix.T + lengths
+        chosen.append(int(drawn[np.minimum(gaps, apart).sum(axis=1).argmin()]))
+        gaps = np.minimum(gaps, np.square(matrix - matrix[chosen[-1]]).sum(axis=1))
+    return matrix[chosen]
+
+
+METHODS = [
+    Method(
+        "k-means",
+        "k-means clusters",
+        "k-means on standardised columns, keeping the best of several starts",
+        "clustering",
+        fit,
+        ("steps",),
     )
-    best = min((run(trial, first) for first in firsts), key=lambda found: found[2])
-    return best if trial is matrix else (best[0], *run(matrix, best[1])[1:])
+]

@@ -8,8 +8,9 @@ from model.arrays import EPSILON, Floats, thinned
 from model.design.encoder import Design, Encoder, round_centre
 from model.design.rows import Rows
 from model.design.solver import Redundant, Solution, solve
-from model.fitted import NO_SPARE_ROWS, Fit, Uncertainty
-from model.linear import LinearModel
+from model.methods.method import Method
+from model.models.base import NO_SPARE_ROWS, Fit, Uncertainty
+from model.models.linear import LinearModel
 from model.notices import Notice, Refusal, Undefined
 from model.spec import Spec
 from model.text.phrases import count, listing
@@ -113,3 +114,15 @@ def dropped_notices(encoder: Encoder, kept: Encoder, n: int) -> tuple[Notice, ..
     else:
         text = f"{names} can be worked out from earlier terms, so {it_they} {is_are} dropped."
     return (Notice("warning", "redundant", text),)
+
+
+METHODS = [
+    Method(
+        "ols",
+        "Least squares",
+        "ordinary least squares",
+        "regression",
+        fit,
+        ("formula", "squares", "intervals", "errors", "descent", "absolute-loss", "working"),
+    )
+]

@@ -1,24 +1,26 @@
 """Logistic regression, by Newton's method: a weighted least-squares fit at each step."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from model.arrays import Floats
-from model.design.encoder import Encoder
-from model.design.expression import label
+from model.arrays import Floats, spans, total
+from model.design.encoder import Design, Encoder
 from model.design.rows import Columns, Rows
-from model.design.solver import Redundant, solve
-from model.fitted import Fit, Uncertainty
-from model.linear import LinearModel
+from model.design.solver import Redundant, Solution, solve
+from model.expressions.tree import label
 from model.methods.least_squares import dropped_notices, solve_without_redundant
+from model.methods.method import Method
+from model.models.base import Fit, Uncertainty
+from model.models.equation import linear_sum
+from model.models.linear import LinearModel
 from model.notices import Notice, Refusal, Undefined
 from model.spec import Spec
-from model.text.equation import linear_sum
 from model.text.phrases import listing
 
 MOST_STEPS = 25
+TRIAL_ROWS = 100_000
 
 
 def chance(log_odds: Floats) -> Floats:
@@ -70,34 +72,59 @@ class LogisticModel(LinearModel):
         return replace(self, classes=classes)
 
 
+class _Reached(NamedTuple):
+    coefficients: Floats
+    log_odds: Floats
+    move: Floats  # the last step, or zeros if it converged
+    solution: Solution
+
+
+def _newton(design: Design, y: Floats, coefficients: Floats, solution: Solution) -> _Reached:
+    log_odds, move = design.times(coefficients), np.zeros(design.width)
+    targets, weights = np.empty((2, len(y)))
+
+    def loss_after(change: Floats) -> float:
+        return total(lambda span: log_loss(log_odds[span] + change[span], y[span]), len(y))
+
+    loss = loss_after(np.broadcast_to(0.0, len(y)))
+    for _ in range(MOST_STEPS):
+        for span in spans(len(y)):
+            # Written with the chance of the other class, so that nothing cancels near certainty.
+            sign = 2 * y[span] - 1
+            other = chance(-sign * log_odds[span]).clip(1e-16, 1 - 1e-16)
+            targets[span], weights[span] = sign / (1 - other), other * (1 - other)
+        try:
+            solution = solve(design, targets, 0.0, weights)
+        except Redundant:
+            break
+        move, most = solution.coefficients[0], loss * (1 + 1e-12)
+        change = design.times(move)
+        while (loss := loss_after(change)) > most:
+            move, change = move / 2, change / 2
+        coefficients = coefficients + move
+        log_odds += change
+        if max(change.max(), -change.min()) < 1e-9:
+            return _Reached(coefficients, log_odds, np.zeros(design.width), solution)
+    return _Reached(coefficients, log_odds, move, solution)
+
+
 def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     if np.ptp(rows.y) == 0:
         raise Refusal("Only one class is among the rows, and logistic regression needs both.")
     full = Encoder.learn(spec, rows)
     design, solution = solve_without_redundant(full, rows, 0.0)
-    coefficients: Floats = np.zeros(design.width)
-    log_odds, move, loss = np.zeros(len(rows)), coefficients, len(rows) * np.log(2)
-    for _ in range(MOST_STEPS):
-        # Written with the chance of the other class, so that nothing cancels near certainty.
-        other, sign = chance((1 - 2 * rows.y) * log_odds).clip(1e-16, 1 - 1e-16), 2 * rows.y - 1
-        try:
-            solution = solve(design, sign / (1 - other), 0.0, other * (1 - other))
-        except Redundant:
-            break
-        move, most = solution.coefficients[0], loss * (1 + 1e-12)
-        change = design.times(move)
-        while (loss := log_loss(log_odds + change, rows.y).sum()) > most:
-            move, change = move / 2, change / 2
-        coefficients, log_odds = coefficients + move, log_odds + change
-        if np.abs(change).max() < 1e-9:
-            move = np.zeros(design.width)
-            break
+    start: Floats = np.zeros(design.width)
+    if len(rows) > 4 * TRIAL_ROWS:  # from a sample's answer, all the rows take half the steps
+        few = rows.sample(TRIAL_ROWS)
+        trial = _newton(design.encoder.design(few.columns, len(few)), few.y, start, solution)
+        start = start if trial.move.any() else trial.coefficients
+    coefficients, log_odds, move, solution = _newton(design, rows.y, start, solution)
     model = LogisticModel.of(
         spec, rows, design.encoder, coefficients, Uncertainty(solution.inverse, 1.0, None), full
     )
     notices = dropped_notices(full, design.encoder, len(rows))
     residuals = rows.y - chance(log_odds)
-    if np.abs(design.times(move)).max() < 0.01:
+    if not move.any() or np.abs(design.times(move)).max() < 0.01:
         return Fit(model, residuals, notices=notices)
     # Newton's steps have stopped shrinking: some coefficients are on their way to infinity.
     sizes = np.abs(model.in_table_units(move)) / np.abs(model.plain_coefficients).clip(min=1e-300)
@@ -114,3 +141,15 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     uncertainty = Undefined("The classes are separated.") if complete else model.uncertainty
     separated = replace(model, unbounded=unbounded, uncertainty=uncertainty)
     return Fit(separated, residuals, notices=(Notice("warning", "separated", text), *notices))
+
+
+METHODS = [
+    Method(
+        "logistic",
+        "Logistic regression",
+        "logistic regression, by maximum likelihood",
+        "logistic",
+        fit,
+        standard_errors="Wald's",
+    )
+]

@@ -14,11 +14,12 @@ from model.arrays import Floats
 from model.design.encoder import Encoder, round_centre
 from model.design.rows import Rows
 from model.design.solver import weighted_block
-from model.fitted import Fit, Path
-from model.linear import LinearModel
+from model.design.splits import fold_products, folds_of
+from model.methods.method import Method, Offer
+from model.models.base import Fit, PenaltyPath
+from model.models.linear import LinearModel
 from model.notices import Notice, Refusal, Undefined
 from model.spec import Spec
-from model.stats.splits import fold_products, folds_of
 from model.text.numbers import rounded
 from model.text.phrases import listing
 
@@ -60,7 +61,7 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
             squares += np.einsum("ij,ij->i", misses @ gram, misses)
         errors = np.sqrt(squares.clip(min=0) / shares.sum())
         chosen = float(penalties[errors.argmin()]) if spec.penalty is None else spec.penalty
-        path = Path(penalties, whole.path(penalties, 1e-5), errors, chosen)
+        path = PenaltyPath(penalties, whole.path(penalties, 1e-5), errors, chosen)
 
     approach = np.append(path.penalties[path.penalties > path.chosen][::4], path.chosen)
     coefficients = whole.unstandardised(whole.path(approach, 1e-12))[-1]
@@ -128,10 +129,8 @@ class _Problem:
         if not kept.any():
             return np.zeros((len(penalties), len(between)))
         roots = np.sqrt(sizes[kept])
-        x, y = (
-            (axes[:, kept] * roots).T * len(roots) ** 0.5,
-            axes[:, kept].T @ with_y / roots * len(roots) ** 0.5,
-        )
+        x = (axes[:, kept] * roots).T * len(roots) ** 0.5
+        y = axes[:, kept].T @ with_y / roots * len(roots) ** 0.5
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             found = enet_path(
                 x,
@@ -148,3 +147,17 @@ class _Problem:
         if not self._intercept:
             return slopes
         return np.column_stack([self._means[-1] - slopes @ self._means[:-1], slopes])
+
+
+def _method(key: str, label: str, name: str, *extras: Offer) -> Method:
+    description = f"{name} on standardised predictors"
+    return Method(
+        key, label, description, "regression", fit, ("formula", "squares", "penalty", *extras)
+    )
+
+
+METHODS = [
+    _method("ridge", "Ridge", "ridge regression", "descent"),
+    _method("lasso", "Lasso", "the lasso"),
+    _method("elastic-net", "Elastic net", "the elastic net", "mix"),
+]

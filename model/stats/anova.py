@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from model.linear import LinearModel
-from model.results import Entry, Heading, Sheet
-from model.stats.distributions import f_upper
+from model.distributions import f_upper
+from model.models.linear import LinearModel
+from model.showing.sheet import Entry, Heading, Sheet
 from model.stats.metrics import Errors
 
 COLUMNS = (

@@ -10,15 +10,15 @@ import numpy as np
 
 from model import limits
 from model.arrays import Floats, spans, triangular
-from model.design.expression import Name, label, names_in
 from model.design.rows import Rows
-from model.fitted import Fit
-from model.linear import LinearModel
+from model.distributions import f_upper, t_two_sided
+from model.expressions.tree import Name, label, names_in
 from model.methods.least_squares import FULL_LEVERAGE
+from model.models.base import Fit
+from model.models.linear import LinearModel
 from model.notices import Notice, Remedy
 from model.spec import Factor
 from model.stats.diagnostics import Influence
-from model.stats.distributions import f_upper, t_two_sided
 from model.text.numbers import rounded
 from model.text.phrases import listing, rows_have
 
@@ -194,7 +194,9 @@ def _collinearity(fit: Fit, spare: int) -> Notice | None:
         return None
     factor = triangular(fit.factor[1:, plain])
     inflation = np.square(np.linalg.inv(factor)).sum(axis=1) * np.square(factor).sum(axis=0)
-    worst, others, left = float(inflation.max()), len(plain) - 1, model.n - len(plain)
+    worst = float(inflation.max())
+    others = len(plain) - 1
+    left = model.n - len(plain)
     if (
         worst < HIGH_INFLATION
         or f_upper((worst - 1) * left / others, others, left) * len(plain) > FALSE_ALARM / 2

@@ -6,10 +6,10 @@ import numpy as np
 
 from model.arrays import Floats, total
 from model.design.rows import Rows
-from model.fitted import Fit
+from model.distributions import normal_quantiles
 from model.methods.least_squares import FULL_LEVERAGE
-from model.stats.distributions import normal_quantiles
-from model.view import Axis, Curve, Line, Points, View
+from model.models.base import Fit
+from model.showing.view import Axis, Curve, Line, Points, View
 
 Places = slice | int
 ALL = slice(None)

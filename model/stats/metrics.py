@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 
 from model.arrays import total
-from model.fitted import Uncertainty
+from model.distributions import chi_squared_upper, f_upper, kurtosis_score, skew_score
+from model.models.base import Uncertainty
 from model.notices import Undefined, Value
-from model.stats.distributions import chi_squared_upper, f_upper, kurtosis_score, skew_score
 from model.stats.sums import NoValue, OtherKind, Sums
 from model.stats.terms import plain_factor
 

@@ -10,8 +10,8 @@ import numpy as np
 from model.arrays import Floats, spans, total
 from model.design.rows import Rows
 from model.design.solver import triangle_of
-from model.fitted import Fit
-from model.linear import LinearModel
+from model.models.base import Fit
+from model.models.linear import LinearModel
 from model.stats.terms import PERFECT
 
 
@@ -74,7 +74,8 @@ class Sums:
     def moments(self) -> tuple[float, float]:
         """The skew and the kurtosis of the residuals."""
         self.require_error()
-        middle, size = self.weighted.mean(), math.sqrt(self.residual_squares / self.n)
+        middle = self.weighted.mean()
+        size = math.sqrt(self.residual_squares / self.n)
         sums = np.zeros(3)
         for span in spans(self.n):
             deviations = (self.weighted[span] - middle) / size
@@ -92,7 +93,8 @@ class Sums:
         self.require_error()
         if not self.centred or not self.slopes or self.rows is None or self.fit is None:
             raise NoValue("It needs an intercept and a predictor.")
-        design, factor = model.encoder.design(self.rows.columns, self.n), self.fit.factor
+        design = model.encoder.design(self.rows.columns, self.n)
+        factor = self.fit.factor
         if factor is None or self.weights is not None:  # this regression is unweighted
             factor = triangle_of(design, self.residuals, 0.0, None)[:-1, :-1]
         size = math.sqrt(self.residual_squares / self.n)

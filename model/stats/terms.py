@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats
-from model.fitted import Fit, NumberModel
-from model.linear import LinearModel
+from model.distributions import Chance, t_two_sided
+from model.models.base import Fit, NumberModel
+from model.models.linear import LinearModel
 from model.notices import Undefined, Value
-from model.stats.distributions import Chance, t_two_sided
 
 DROPPED = Undefined("This term adds nothing to the earlier ones, so it was dropped.")
 FIXED = Undefined("This parameter was fixed, not fitted.")

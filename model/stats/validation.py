@@ -6,11 +6,11 @@ from model import progress
 from model.arrays import Array, Floats
 from model.design.rows import Rows
 from model.design.solver import weighted_block
-from model.fitted import Fit
-from model.linear import LinearModel
+from model.design.splits import fold_products, folds_of
 from model.methods import METHODS
+from model.models.base import Fit
+from model.models.linear import LinearModel
 from model.notices import Refusal
-from model.stats.splits import fold_products, folds_of
 
 MOST_FOLD_CELLS = 50_000_000
 
@@ -41,7 +41,8 @@ def _by_downdating(
     model: LinearModel, factor: Floats, residuals: Floats, rows: Rows, folds: Array
 ) -> Floats | None:
     """What leaving a fold out does to least squares follows from the fold's cross-products."""
-    design, inverse = model.encoder.design(rows.columns, len(rows)), np.linalg.inv(factor)
+    design = model.encoder.design(rows.columns, len(rows))
+    inverse = np.linalg.inv(factor)
     if (folds.max() + 1.0) * design.width**2 > MOST_FOLD_CELLS:
         return None
     turn = np.eye(design.width + 1)

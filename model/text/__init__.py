@@ -1,1 +1,1 @@
-"""Numbers, equations and findings, as people read them."""
+"""Numbers, names and phrases, as people read them."""

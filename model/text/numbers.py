@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from model.notices import Undefined, Value
-from model.table import Kind
+from model.text.kinds import Kind
 
 DASH = "–"
 SECONDS_A_DAY = 86_400

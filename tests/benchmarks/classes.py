@@ -8,11 +8,11 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from model.analyses import analyse
-from model.classes.features import words
-from model.document import Document
+from model.data.table import Table
+from model.design.features import words
+from model.editing.document import Document
 from model.methods.classifiers import ESTIMATORS, estimator
 from model.spec import Spec
-from model.table import Table
 from tests.benchmarks import window
 from tests.benchmarks.timing import median_seconds, report, run_python
 

@@ -8,9 +8,9 @@ from scipy.optimize import curve_fit
 
 from model.analyses import analyse
 from model.curves.library import LIBRARY
-from model.document import Document
+from model.data.table import Table
+from model.editing.document import Document
 from model.spec import Spec
-from model.table import Table
 from tests.benchmarks import window
 from tests.benchmarks.timing import median_seconds, report
 from tests.simulation import simulated

@@ -5,12 +5,12 @@ import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression, SGDRegressor
 
 from model.analyses import analyse
+from model.data.table import Table
 from model.descent.race import Course
 from model.descent.settings import Settings
-from model.document import Document
+from model.editing.document import Document
 from model.spec import Spec
 from model.stats.validation import held_out_residuals
-from model.table import Table
 from tests.benchmarks.timing import median_seconds, report
 
 
@@ -24,10 +24,8 @@ def problem(rows, width):
 
 def least_squares(rows, width):
     x, y, document = problem(rows, width)
-    ours, job = (
-        median_seconds(lambda: analyse(document).terms, 7),
-        f"estimates and errors, {rows:,} × {width}",
-    )
+    ours = median_seconds(lambda: analyse(document).terms, 7)
+    job = f"estimates and errors, {rows:,} × {width}"
     report(job, ours, "LinearRegression", median_seconds(lambda: LinearRegression().fit(x, y), 3))
     report(
         job, ours, "statsmodels", median_seconds(lambda: sm.OLS(y, sm.add_constant(x)).fit().bse, 3)

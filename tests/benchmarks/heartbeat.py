@@ -15,15 +15,15 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from gui.dialogs import paths
+from gui.files.report import MAIN, SIDE, save_report
 from gui.plots.export import encoded
 from gui.plots.fit_figure import plain_figure
 from gui.plots.small_figures import side_figures
-from gui.report import MAIN, SIDE, save_report
 from model.analyses import analyse
-from model.display import Display
-from model.document import Document
+from model.data.table import Table
+from model.editing.document import Document
 from model.exporting.report import Report
-from model.table import Table
+from model.showing.display import Display
 from tests.benchmarks import window
 from tests.benchmarks.commands import awkward
 from tests.benchmarks.timing import SIZES, median_seconds, report, run_python

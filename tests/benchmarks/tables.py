@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from PySide6.QtWidgets import QApplication
 
-from model import edits
-from model.document import Document
-from model.table import Table
+from model.data.table import Table
+from model.editing import edits
+from model.editing.document import Document
 from tests.benchmarks import window
 from tests.benchmarks.timing import median_seconds, report, run_python
 

@@ -152,7 +152,9 @@ def test_my_line_with_the_best_hidden(app):
     app.do("my_line")
     line = app.workspace.display.my_line
     app.drag((line.x2, line.y2), (8, 9))
-    line, x, y = app.workspace.display.my_line, np.array(app.column("x")), np.array(app.column("y"))
+    line = app.workspace.display.my_line
+    x = np.array(app.column("x"))
+    y = np.array(app.column("y"))
     assert line.y2 == approx(9, abs=0.05)
     assert app.window.results.sums.sums == approx({"mine": np.sum((y - line(x)) ** 2)})
     assert not app.sheets and not follows_the_table(app)

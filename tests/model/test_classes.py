@@ -14,17 +14,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from model.analyses import analyse
-from model.classes.features import words
+from model.analyses.prediction import predict
+from model.data.table import Table
 from model.descent.race import Course
 from model.descent.settings import Settings
-from model.document import Document
+from model.design.features import words
+from model.design.splits import folds_of
+from model.editing.document import Document
 from model.files.saved_model import load_model, save_model
 from model.methods.classifiers import ESTIMATORS, estimator
 from model.notices import Undefined
-from model.prediction import predict
 from model.spec import Spec
-from model.stats.splits import folds_of
-from model.table import Table
 from tests.helpers import estimates, fitted, warnings
 
 
@@ -147,7 +147,8 @@ class TestEveryClassifier:
 
 def test_the_curves_of_two_classes_agree_with_scikit_learn():
     verdicts = classified(blobs(2, 200)).validated
-    (false, recall, precision), leaning = verdicts.curves(), np.diff(verdicts.scores)[:, 0]
+    (false, recall, precision) = verdicts.curves()
+    leaning = np.diff(verdicts.scores)[:, 0]
     assert np.trapezoid(recall, false) == approx(metrics.roc_auc_score(verdicts.labels, leaning))
     assert np.diff(recall) @ precision[1:] == approx(
         metrics.average_precision_score(verdicts.labels, leaning)

@@ -7,23 +7,23 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import curve_fit
 
-from model import modelling
 from model.analyses import analyse
-from model.calibration import Calibration
+from model.analyses.calibration import Calibration
+from model.analyses.prediction import predict
 from model.curves.calculus import differentiate
 from model.curves.equations import with_curve
 from model.curves.library import LIBRARY
-from model.curves.suggest import suggest
+from model.data.table import Table
 from model.descent.race import Course
 from model.descent.settings import Settings
-from model.design.expression import FUNCTIONS, Name, evaluate
-from model.design.parser import parse_expression
-from model.document import Document
+from model.editing import modelling
+from model.editing.document import Document
+from model.expressions.parser import parse_expression
+from model.expressions.tree import FUNCTIONS, Name, evaluate
 from model.files.saved_model import load_model, save_model
 from model.notices import Undefined
-from model.prediction import predict
 from model.spec import Parameter, Spec
-from model.table import Table
+from model.stats.suggest import suggest
 from tests.helpers import estimates, warnings
 from tests.simulation import simulated
 
@@ -49,10 +49,8 @@ def codes(analysis):
     st.floats(0.5, 2),
 )
 def test_derivatives_agree_with_finite_differences(function, a, b):
-    tree, at = (
-        parse_expression(f"-{function}(a*x)^b / (b + x^a) - a"),
-        {"a": a, "b": b, "x": np.array([0.3, 1.1])},
-    )
+    tree = parse_expression(f"-{function}(a*x)^b / (b + x^a) - a")
+    at = {"a": a, "b": b, "x": np.array([0.3, 1.1])}
     for name, slope in (
         differentiate(tree, at, ["a", "b"])[1].items()
         if function not in ("log", "log10", "log2")

@@ -9,11 +9,12 @@ from pytest import approx
 
 from model.descent.optimisers import OPTIMISERS
 from model.descent.pace import Pace
+from model.descent.peers import beside_scikit_learn
 from model.descent.race import Course, Race
 from model.descent.settings import SCALINGS, Settings
-from model.descent.tables import beside_scikit_learn, this_step
+from model.descent.tables import this_step
 from model.descent.verdict import verdict
-from model.design.expression import Name
+from model.expressions.tree import Name
 from tests.helpers import CUSTOMERS, estimates, fitted, line_through
 
 AGE, SPEND = np.array([32.0, 23, 39, 47]), np.array([40e3, 38e3, 46e3, 48e3])
@@ -37,7 +38,8 @@ def test_each_step_is_the_textbook_one(scaled, rate):
                 [height, slope], rel=1e-8, abs=1e-8
             )
             assert run.frame(step).loss == approx(np.mean(misses**2) / 2)
-        height, slope = height - rate * misses.mean(), slope - rate * (misses * x).mean()
+        height = height - rate * misses.mean()
+        slope = slope - rate * (misses * x).mean()
 
 
 @given(
@@ -85,7 +87,9 @@ def test_without_scaling_it_still_converges_given_the_steps():
 
 def lab(seed=0, n=60, formula="y ~ a + a^2 + b + g", **settings):
     rng = np.random.default_rng(seed)
-    a, b, g = rng.uniform(100, 200, n), rng.normal(size=n), np.resize(["p", "q"], n)
+    a = rng.uniform(100, 200, n)
+    b = rng.normal(size=n)
+    g = np.resize(["p", "q"], n)
     y = a * a / 100 + 30 * b + 50 * (g == "q") + 5 * rng.normal(size=n)
     return fitted({"a": a, "b": b, "g": g, "w": rng.uniform(1, 3, n), "y": y}, formula, **settings)
 
@@ -97,10 +101,8 @@ def lab(seed=0, n=60, formula="y ~ a + a^2 + b + g", **settings):
 )
 def test_gradients_agree_with_finite_differences_of_the_plain_loss(seed, scaling, kind):
     analysis = lab(seed, formula="y ~ a + b + g", method=kind[0], penalty=0.2, weights=Name("w"))
-    objective, rows = (
-        Course(analysis).objective(Settings(loss=kind[1], scaling=scaling)),
-        analysis.training,
-    )
+    objective = Course(analysis).objective(Settings(loss=kind[1], scaling=scaling))
+    rows = analysis.training
     spreads = np.sqrt(
         np.cov(
             [rows.columns["a"], rows.columns["b"], rows.columns["g"].codes],

@@ -4,14 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from model import cells, edits
 from model.analyses import analyse
-from model.cells import Cells
-from model.design.expression import evaluate, source
-from model.design.parser import Mistake, parse_expression
-from model.document import Document
+from model.data import cells
+from model.data.cells import Cells
+from model.data.table import Table
+from model.editing import edits
+from model.editing.document import Document
+from model.expressions.parser import Mistake, parse_expression
+from model.expressions.tree import evaluate, source
 from model.notices import Refusal
-from model.table import Table
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from model.analyses import analyse
-from model.document import Document
+from model.data.table import Table
+from model.editing.document import Document
 from model.exporting.spreadsheet import inverse_formula
-from model.table import Table
 from model.text.phrases import left_to_right
 
 HOSTILE = [
@@ -50,7 +50,8 @@ def data(tmp_path):
     table["effect"] = 5 + 90 * table.dose / (2 + table.dose) + rng.normal(0, 2, 40)
     table["won"] = (table.b + rng.normal(0, 1, 40) > 0).astype(int)
     table["words"] = [f"{'win cash' if w else 'see you'} at {n}!" for n, w in enumerate(table.won)]
-    table["c"], table["d"] = table.a + rng.normal(0, 1, 40), table.a - rng.normal(0, 2, 40)
+    table["c"] = table.a + rng.normal(0, 1, 40)
+    table["d"] = table.a - rng.normal(0, 2, 40)
     table.to_csv(tmp_path / "d.csv", index=False)
     return tmp_path / "d.csv"
 

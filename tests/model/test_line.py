@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from model.notices import Undefined
+from model.showing.view import Line
 from model.text.numbers import rounded
-from model.view import Line
 from tests.helpers import estimates, exact_least_squares, line_through
 
 seeds = st.integers(0, 2**32 - 1)
@@ -69,7 +69,8 @@ def test_agrees_with_statsmodels(seed, n):
 def test_is_exact_whatever_the_size_and_offset(seed, x_power, y_power, x_offset, y_offset):
     rng = np.random.default_rng(seed)
     u = rng.uniform(0, 10, 12)
-    x, y = (u + x_offset) * 10.0**x_power, (2 * u + rng.normal(size=12) + y_offset) * 10.0**y_power
+    x = (u + x_offset) * 10.0**x_power
+    y = (2 * u + rng.normal(size=12) + y_offset) * 10.0**y_power
     assert estimates(line_through(x, y)) == approx(
         exact_least_squares([np.ones(12), x], y), rel=1e-14, abs=0
     )
@@ -89,11 +90,9 @@ def test_the_equation_reproduces_the_line(seed, offset):
 @given(seeds)
 def test_the_squares_about_any_line(seed):
     rng = np.random.default_rng(seed)
-    x, y, line = (
-        rng.normal(size=20),
-        rng.normal(size=20),
-        Line(-1.0, rng.normal(), 1.0, rng.normal()),
-    )
+    x = rng.normal(size=20)
+    y = rng.normal(size=20)
+    line = Line(-1.0, rng.normal(), 1.0, rng.normal())
     assert line_through(x, y).view.points.squares_about(line) == approx(np.sum((y - line(x)) ** 2))
 
 

@@ -10,16 +10,16 @@ import pytest
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
-from model import edits
-from model.display import Display
-from model.document import Document
+from model.editing import edits
+from model.editing.document import Document
 from model.files.project import load_project, save_project
-from model.files.reading.read import read_pasted, read_table
 from model.files.safekeeping import Safe
 from model.files.tables import save_table
 from model.notices import Refusal
+from model.reading.read import read_pasted, read_table
+from model.showing.display import Display
+from model.showing.view import Line
 from model.spec import Spec
-from model.view import Line
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXT = (

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from model import limits
-from model.files.reading import grid
-from model.files.reading.read import read_pasted, read_table
-from model.files.reading.receipt import Options
+from model.data.receipt import Options
 from model.notices import Refusal
+from model.reading import grid
+from model.reading.read import read_pasted, read_table
 from model.text.numbers import cell_text
 from tests.helpers import warnings
 
@@ -272,7 +272,8 @@ def test_random_tables_in_random_dialects_read_back_or_warn(seed):
         cells.append(
             [pick("NA", "n/a", "-") if gap else text for text, gap in zip(texts, gaps, strict=True)]
         )
-    quoted, trailing = pick(True, False) and separator.strip(" "), pick("", separator)
+    quoted = pick(True, False) and separator.strip(" ")
+    trailing = pick("", separator)
 
     def line(row):
         return separator.join(f'"{c}"' if quoted or separator in c else c for c in row) + trailing
@@ -292,7 +293,8 @@ def test_random_tables_in_random_dialects_read_back_or_warn(seed):
 def test_a_workbook_starts_on_the_first_sheet_with_a_table(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "b.xlsx") as book:
         book.add_worksheet("About").write_column(0, 0, ["Read me", "These are results."])
-        sheet, day = book.add_worksheet("Data"), book.add_format({"num_format": "dd/mm/yy"})
+        sheet = book.add_worksheet("Data")
+        day = book.add_format({"num_format": "dd/mm/yy"})
         sheet.write_row(2, 1, ["day", "share", "typed"])
         for row, cells in enumerate([(1.234, "2,5"), (0.61, 1.125)], 3):
             sheet.write_datetime(row, 1, datetime.date(2020, 2, row), day)

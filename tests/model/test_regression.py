@@ -11,22 +11,22 @@ from pytest import approx
 from sklearn.linear_model import ElasticNet, Ridge
 from statsmodels.stats import diagnostic, outliers_influence, stattools
 
-from model import edits
 from model.analyses import analyse
-from model.calibration import Calibration, recovery
-from model.comparison import compare
-from model.design.expression import Name
+from model.analyses.calibration import Calibration, recovery
+from model.analyses.comparison import compare
+from model.analyses.prediction import predict
+from model.analyses.working import working
+from model.data.table import Table
 from model.design.formula import formula_text, with_formula
-from model.design.parser import Mistake, parse_expression
-from model.display import Look
+from model.design.splits import folds_of
+from model.editing import edits
+from model.expressions.parser import Mistake, parse_expression
+from model.expressions.tree import Name
 from model.files.saved_model import load_model, save_model
 from model.methods import METHODS
 from model.notices import Undefined
-from model.prediction import predict
+from model.showing.display import Look
 from model.spec import Spec
-from model.stats.splits import folds_of
-from model.table import Table
-from model.text.working import working
 from tests.helpers import estimates, exact_least_squares, fitted, line_through
 
 seeds = st.integers(0, 2**32 - 1)
@@ -73,7 +73,8 @@ def test_random_designs_agree_with_statsmodels(seed, formula, n, weighted, error
     assert np.array(table) == approx(
         np.column_stack([theirs.params, theirs.bse, theirs.tvalues, theirs.conf_int()]), rel=1e-7
     )
-    bera, omnibus = stattools.jarque_bera(theirs.wresid), stattools.omni_normtest(theirs.wresid)
+    bera = stattools.jarque_bera(theirs.wresid)
+    omnibus = stattools.omni_normtest(theirs.wresid)
     wanted = {
         "aic": theirs.aic,
         "bic": theirs.bic,
@@ -97,12 +98,10 @@ def test_random_designs_agree_with_statsmodels(seed, formula, n, weighted, error
 @given(seeds)
 def test_anova_vif_influence_and_intervals_agree_with_statsmodels(seed):
     columns, new = data(seed), data(seed + 1, 5)
-    ours, theirs = (
-        fitted(columns, "y ~ g + a*b"),
-        smf.ols("y ~ g + a*b", pd.DataFrame(columns)).fit(),
-    )
+    ours = fitted(columns, "y ~ g + a*b")
+    theirs = smf.ols("y ~ g + a*b", pd.DataFrame(columns)).fit()
     anova = sm.stats.anova_lm(theirs).to_numpy()
-    assert np.array([list(row.values())[1:] for row in ours.plain()["anova"][:4]]) == approx(
+    assert np.array([list(row.values())[1:] for row in ours.as_json()["anova"][:4]]) == approx(
         anova[:4]
     )
     design = theirs.model.exog
@@ -123,7 +122,8 @@ def test_anova_vif_influence_and_intervals_agree_with_statsmodels(seed):
     [(1990, 6, 1), (1990, 15, 1), (1.7e9, 4, 1), (-8, 10, 1), (-8, 10, 150)],
 )
 def test_polynomials_far_from_zero_have_13_digits(start, degree, repeats):
-    x, y = start + np.arange(31.0) / 4, np.random.default_rng(degree).normal(size=31)
+    x = start + np.arange(31.0) / 4
+    y = np.random.default_rng(degree).normal(size=31)
     analysis = line_through(
         np.tile(x, repeats),
         np.tile(y, repeats),
@@ -245,7 +245,8 @@ class TestEveryMethod:
         assert analysis.unseen["cross_validation"].residuals[held] == approx(refit.residuals[held])
 
     def test_it_predicts_the_same_after_saving(self, method, tmp_path):
-        analysis, table = fitted(data(5), "log(y) ~ a*g + b^2", method=method), Table.of(data(6))
+        analysis = fitted(data(5), "log(y) ~ a*g + b^2", method=method)
+        table = Table.of(data(6))
         save_model(tmp_path / "m.json", analysis)
         np.testing.assert_equal(
             predict(load_model(tmp_path / "m.json"), table).columns,
@@ -256,10 +257,8 @@ class TestEveryMethod:
         analysis = fitted(data(7), "y ~ a*b + g + log(w)", method=method)
         for look in (Look(), Look("b", ""), Look("g"), Look(against_predicted=True)):
             view = analysis.looking(look).view
-            points, groups = (
-                view.points,
-                np.zeros(40, int) if view.points.groups is None else view.points.groups,
-            )
+            points = view.points
+            groups = np.zeros(40, int) if view.points.groups is None else view.points.groups
             heights = [view.curve(points.x[i : i + 1], groups[i])[0] for i in range(40)]
             assert points.y - heights == approx(analysis.fit.residuals)
 
@@ -345,11 +344,9 @@ def test_models_on_other_scales_are_compared_in_the_original_units():
     logged = fitted(columns, "log(y) ~ a + b")
     document = edits.pin(logged.document)
     sheet, word = compare(analyse(document.with_spec(response=Name("y"))))
-    x, folds, misses = (
-        sm.add_constant(np.column_stack([columns["a"], columns["b"]])),
-        folds_of(40, 10, 0),
-        np.empty(40),
-    )
+    x = sm.add_constant(np.column_stack([columns["a"], columns["b"]]))
+    folds = folds_of(40, 10, 0)
+    misses = np.empty(40)
     for fold in range(10):
         held = folds == fold
         misses[held] = columns["y"][held] - np.exp(
@@ -380,7 +377,10 @@ def test_a_weighted_prediction_interval_uses_the_new_rows_weight_or_is_withheld(
 def test_calibration_gives_fiellers_interval():
     x, y = np.array([0.0, 2, 4, 6, 8, 10, 12]), np.array([2.1, 5, 9, 12.6, 17.3, 21, 24.7])
     analysis = line_through(x, y)
-    (a, b), t, s, sxx = estimates(analysis), 2.570581835636314, analysis.errors["s"], 112
+    (a, b) = estimates(analysis)
+    t = 2.570581835636314
+    s = analysis.errors["s"]
+    sxx = 112
     (found,) = Calibration(analysis.model, {}).solve([13.4, 13.6])
     k, d = (t * s) ** 2, 13.5 - y.mean()
     ends = 6 + np.sort(np.roots([b * b - k / sxx, -2 * b * d, d * d - k * (1 / 2 + 1 / 7)]))

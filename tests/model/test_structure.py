@@ -8,11 +8,11 @@ from statsmodels.multivariate.factor import Factor
 from statsmodels.multivariate.factor_rotation import rotate_factors
 
 from model.analyses import analyse
-from model.document import Document
+from model.analyses.prediction import predict
+from model.data.table import Table
+from model.editing.document import Document
 from model.files.saved_model import load_model, save_model
-from model.prediction import predict
 from model.spec import Spec, plain_term
-from model.table import Table
 
 
 def found(columns, method, k):
@@ -35,8 +35,9 @@ def scores(seed=0, n=300):
 @pytest.mark.parametrize("seed", range(4))
 def test_factor_analysis_agrees_with_statsmodels(seed):
     columns = scores(seed)
-    ours, theirs = found(columns, "factors", 2), Factor(pd.DataFrame(columns), 2, method="ml").fit()
-    assert [v["communality"] for v in ours.plain()["variables"]] == approx(
+    ours = found(columns, "factors", 2)
+    theirs = Factor(pd.DataFrame(columns), 2, method="ml").fit()
+    assert [v["communality"] for v in ours.as_json()["variables"]] == approx(
         theirs.communality, abs=1e-4
     )
     lengths = np.sqrt(theirs.communality)[:, None]
@@ -47,10 +48,8 @@ def test_factor_analysis_agrees_with_statsmodels(seed):
 
 def test_principal_components_are_the_eigenvectors_of_the_correlations():
     columns = scores()
-    analysis, sizes = (
-        found(columns, "pca", 3),
-        np.linalg.eigvalsh(np.corrcoef(list(columns.values())))[::-1],
-    )
+    analysis = found(columns, "pca", 3)
+    sizes = np.linalg.eigvalsh(np.corrcoef(list(columns.values())))[::-1]
     assert np.square(analysis.model.loadings).sum(axis=0) == approx(sizes[:3])
     assert np.cov(list(analysis.per_row().values()), ddof=0) == approx(np.eye(3))
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from gui import controls
+from gui.widgets import controls
 
 SEVERAL = object()
 SEARCHABLE = 12

@@ -5,14 +5,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.model.spec_field import SpecField
 from gui.plots import shapes
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.curves.equations import curve_text, with_curve
 from model.curves.library import LIBRARY, Entry
-from model.design.expression import evaluate
-from model.design.parser import parse_expression
+from model.expressions.parser import parse_expression
+from model.expressions.tree import evaluate
 
 THUMBNAIL = QSize(30, 18)
 

@@ -2,13 +2,14 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gui import controls
 from gui.panels.model.spec_field import SpecField
-from gui.spec_slider import SpecSlider
-from gui.workspace import Workspace
-from model import limits, modelling
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.spec_slider import SpecSlider
+from model import limits
 from model.analyses.regression import Regression
 from model.design.formula import formula_text, with_formula
+from model.editing import modelling
 from model.methods import METHODS
 from model.methods.classifiers import STRENGTHS
 from model.spec import Spec
@@ -29,18 +30,14 @@ class Options(QWidget):
                 " category, and - 1 drops the intercept."
             )
         )
-        self.degree, self._degree_shown = (
-            SpecSlider(workspace, "degree", 1, limits.POWER, self._at_degree),
-            controls.label(),
-        )
+        self.degree = SpecSlider(workspace, "degree", 1, limits.POWER, self._at_degree)
+        self._degree_shown = controls.label()
         self._degree_shown.setFixedWidth(self.fontMetrics().horizontalAdvance("15") + 2)
         self.intercept = QCheckBox("Intercept")
         self.intercept.clicked.connect(lambda on: change(intercept=on))
-        self.weights, self.test, self.folds = (
-            controls.Choice(),
-            controls.Choice(),
-            controls.Choice(),
-        )
+        self.weights = controls.Choice()
+        self.test = controls.Choice()
+        self.folds = controls.Choice()
         self.weights.chosen.connect(
             lambda chosen: change(
                 "weight rows", weights=chosen[0], weights_are_deviations=chosen[1]
@@ -105,7 +102,10 @@ class Options(QWidget):
     def _refresh(self) -> None:
         document = self._workspace.document
         spec, along = document.spec, self._along
-        offers = set(METHODS[spec.method].offers) | (self._workspace.analysis.offers & {"text"})
+        offers: set[str] = {
+            *METHODS[spec.method].offers,
+            *self._workspace.analysis.offers & {"text"},
+        }
         if along and spec.degree(along) and "formula" in offers:
             offers.add("degree")
             self.degree.show_value(spec.degree(along))

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gui import controls
 from gui.panels.model.columns import ColumnPicker
 from gui.panels.model.curve import CurvePicker
 from gui.panels.model.options import Options
 from gui.panels.model.pen import PenPicker
-from gui.workspace import Workspace
-from model import modelling
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.analyses.regression import Regression
-from model.design.expression import Name, label
+from model.editing import modelling
+from model.expressions.tree import Name, label
 from model.methods import METHODS
 from model.spec import Spec
 
@@ -70,8 +70,8 @@ class ModelPanel(QWidget):
         self.separate.clicked.connect(
             lambda on: change("a line for each", modelling.with_lines_for, self.colour.value, on)
         )
-        self.along.chosen.connect(lambda name: workspace.look(along=name))
-        self.colour.chosen.connect(lambda name: workspace.look(colour=name))
+        self.along.chosen.connect(lambda name: workspace.change_look(along=name))
+        self.colour.chosen.connect(lambda name: workspace.change_look(colour=name))
         workspace.document_changed.connect(self._follow_document)
         workspace.analysis_changed.connect(self._follow_analysis)
         workspace.display_changed.connect(self._follow_analysis)

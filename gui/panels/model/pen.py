@@ -1,8 +1,9 @@
 """The class that a click on the canvas adds."""
 
-from gui import controls, theme
-from gui.workspace import Workspace
-from model import modelling
+from gui import theme
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.editing import modelling
 
 
 class PenPicker(controls.Choice):
@@ -14,7 +15,7 @@ class PenPicker(controls.Choice):
                 "The class that a click adds. On the canvas, the keys 1 to 9 choose it too."
             )
         )
-        self.chosen.connect(lambda name: workspace.show(pen=name))
+        self.chosen.connect(lambda name: workspace.change_display(pen=name))
         for signal in (workspace.analysis_changed, workspace.display_changed):
             signal.connect(self._refresh)
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit
 
-from gui import controls
-from gui.workspace import Workspace
-from model.design.parser import Mistake
-from model.document import Document
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.data.table import Table
+from model.editing.document import Document
+from model.expressions.parser import Mistake
 from model.spec import Spec
-from model.table import Table
 
 
 class SpecField(QLineEdit):

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from gui import controls
 from gui.panels.results.sums import Sums
 from gui.plots.canvas import showing_of
-from gui.sheets import SheetStack
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetStack
 from model.analyses.regression import Regression
 from model.text.phrases import left_to_right
 
@@ -22,7 +22,9 @@ class ResultsPanel(QWidget):
         self._workspace = workspace
         self.sentence = controls.label(wrap=True)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.reveal = controls.button("Show the best line", lambda: workspace.show(best=True))
+        self.reveal = controls.button(
+            "Show the best line", lambda: workspace.change_display(best=True)
+        )
         self.sheets, self.sums = SheetStack(), Sums(workspace)
         self.full = controls.having(QToolButton(), text="Full summary ›", objectName="disclosure")
         self.full.clicked.connect(lambda: workspace.tab_asked.emit("Summary"))

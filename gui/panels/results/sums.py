@@ -5,12 +5,13 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui import controls, theme
+from gui import theme
 from gui.plots.fit_figure import LINE_NAMES, Showing
-from gui.sheets import LEFT, RIGHT
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import LEFT, RIGHT
 from model.analyses.regression import Regression
-from model.display import Owner
+from model.showing.display import Owner
 from model.text.numbers import rounded
 
 BAR = 7
@@ -32,7 +33,9 @@ class Sums(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def refresh(self, showing: Showing) -> None:
-        analysis, display, before = showing.analysis, showing.display, self.sizeHint()
+        analysis = showing.analysis
+        display = showing.display
+        before = self.sizeHint()
         errors = (
             analysis.errors
             if isinstance(analysis, Regression) and "squares" in analysis.offers
@@ -116,4 +119,4 @@ class Sums(QWidget):
         place = int(event.position().y() - self._bars_top) // (self._line + BAR + 6)
         owner = list(self.sums)[place] if 0 <= place < len(self.sums) else None
         if event.button() == Qt.MouseButton.LeftButton and owner and owner != "descent":
-            self._workspace.show(owner=owner)
+            self._workspace.change_display(owner=owner)

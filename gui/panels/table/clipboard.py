@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
-from gui import controls
 from gui.panels.table.view import TableView
-from gui.sheets import copy_rows
-from model import edits
-from model.document import Document
+from gui.widgets import controls
+from gui.widgets.sheets import copy_rows
+from model.editing import edits
+from model.editing.document import Document
 from model.files.tables import inert, texts
 
 

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from gui import controls, theme
-from gui.workspace import Workspace
-from model import edits
+from gui import theme
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.arrays import NO_IDS, Ids
-from model.table import Column, Table, unused_name
-from model.text.columns import describe
+from model.data.describing import describe
+from model.data.table import Column, Table
+from model.editing import edits
+from model.text.names import unused_name
 from model.text.numbers import cell_text, value_text
 from model.text.phrases import shortened
 
@@ -137,7 +139,8 @@ class TableModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
             return self.shown(index.row(), index.column())[0]
         if role in (Role.EditRole, Role.ToolTipRole):
-            column, ids = self.columns[index.column()], self.ids[index.row() : index.row() + 1]
+            column = self.columns[index.column()]
+            ids = self.ids[index.row() : index.row() + 1]
             values = self.table.values(column.name, ids).tolist()
             text = (
                 (
@@ -154,7 +157,8 @@ class TableModel(QAbstractTableModel):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if role != Role.EditRole or str(value) == self.data(index, Role.EditRole):
             return False
-        name, ids = self.columns[index.column()].name, np.array([self.id_at(index.row())])
+        name = self.columns[index.column()].name
+        ids = np.array([self.id_at(index.row())])
         typing = partial(
             edits.type_cells,
             name=name,

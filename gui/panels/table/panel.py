@@ -6,14 +6,16 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from gui import controls, row_commands, theme
+from gui import theme
 from gui.dialogs import columns
 from gui.panels.table import clipboard
 from gui.panels.table.view import TableView
-from gui.workspace import Workspace
-from model import edits
-from model.arrangement import Filter
-from model.document import Document
+from gui.state import row_commands
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.data.arrangement import Filter
+from model.editing import edits
+from model.editing.document import Document
 from model.text.phrases import count, shortened
 
 
@@ -54,7 +56,8 @@ class TablePanel(QWidget):
         return names[min(max(self.view.currentIndex().column(), 0), len(names) - 1)]
 
     def _refresh(self) -> None:
-        document, selected = self._workspace.document, len(self._workspace.selection)
+        document = self._workspace.document
+        selected = len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
         self._name.setText(
             receipt.name if receipt else "Saved model" if document.saved else "Points"

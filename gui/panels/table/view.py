@@ -21,10 +21,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.table.model import BLOCK, Index, TableModel
-from gui.sheets import LEFT, RIGHT
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import LEFT, RIGHT
 from model.arrays import NO_IDS, Ids
 
 WIDEST = 220
@@ -190,8 +191,13 @@ class _CellPainter(QStyledItemDelegate):
         self._view = view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        cells, workspace, colours = self._view.cells, self._view.workspace, theme.current()
-        row, place, rect, state = index.row(), index.column(), option.rect, option.state
+        cells = self._view.cells
+        workspace = self._view.workspace
+        colours = theme.current()
+        row = index.row()
+        place = index.column()
+        rect = option.rect
+        state = option.state
         text, ignored = cells.shown(row, place)
         row_id, selection = cells.id_at(row), workspace.selection
         if state & QStyle.StateFlag.State_Selected:
@@ -207,7 +213,8 @@ class _CellPainter(QStyledItemDelegate):
             painter.setPen(colours.colour("accent"))
             painter.drawRect(rect.adjusted(0, 0, -1, -1))
         if text:
-            room, is_text = rect.adjusted(6, 0, -6, 0), cells.columns[place].kind == "text"
+            room = rect.adjusted(6, 0, -6, 0)
+            is_text = cells.columns[place].kind == "text"
             room.setRight(
                 min(room.right(), self._view.viewport().width() - 3)
             )  # 141 must not read as 14

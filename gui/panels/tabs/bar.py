@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
-from gui import controls
 from gui.panels.tabs.classes import ConfusionTab, FiveTab, TermsTab
 from gui.panels.tabs.compare import CompareTab
 from gui.panels.tabs.curve import CurveTab
@@ -20,7 +19,8 @@ from gui.panels.tabs.suggest import SuggestTab
 from gui.panels.tabs.summary import SummaryTab
 from gui.panels.tabs.tab import Tab
 from gui.panels.tabs.working import WorkingTab
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 
 
 class Tabs(QTabWidget):

@@ -1,19 +1,17 @@
-"""A classifier's tabs: the five compared, its confusions, and the terms that speak for each
-class.
-"""
+"""A classifier's tabs: the five compared, its confusions, and each class's terms."""
 
 import numpy as np
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.plots.plot import Plot
 from gui.plots.small_figures import threshold_figures
-from gui.sheets import SheetView
-from gui.workspace import Workspace
-from model import modelling
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetView
 from model.analyses.classification import Classification
+from model.editing import modelling
 from model.methods.classifiers import ESTIMATORS
-from model.results import Sheet
+from model.showing.sheet import Sheet
 
 
 class FiveTab(Tab):

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
-from gui.sheets import SheetView
-from gui.workspace import Workspace
-from model import edits
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetView
+from model.analyses.comparison import coefficients, compare
 from model.analyses.regression import Regression
-from model.comparison import coefficients, compare
-from model.results import Sheet
+from model.editing import edits
+from model.showing.sheet import Sheet
 
 HOW = (
     "Pin this model, then change it: the pinned one stays on the canvas, dashed, and in this table."
@@ -54,11 +54,9 @@ class CompareTab(Tab):
                 self.remove,
             )
         )
-        self.table, self.terms, self.word = (
-            SheetView(),
-            SheetView(),
-            controls.label(muted=True, wrap=True),
-        )
+        self.table = SheetView()
+        self.terms = SheetView()
+        self.word = controls.label(muted=True, wrap=True)
         self.table.row_clicked.connect(lambda row: self._activate(self._places[row]))
         bar = controls.row(self.pin, self._several, controls.STRETCH, gap=16)
         self.hold(

@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
-from gui.workspace import Workspace
-from model import modelling
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.analyses.regression import Regression
 from model.curves.equations import meanings
 from model.curves.model import CurveModel
+from model.editing import modelling
 from model.spec import Parameter
 from model.text.numbers import round_to_step
 
@@ -29,11 +29,9 @@ class ParameterRow:
             pageStep=NOTCHES // 10,
             minimumWidth=90,
         )
-        self.value, self.low, self.high = (
-            controls.NumberField(optional=False),
-            controls.NumberField(),
-            controls.NumberField(),
-        )
+        self.value = controls.NumberField(optional=False)
+        self.low = controls.NumberField()
+        self.high = controls.NumberField()
         self.fixed = QCheckBox()
         self.meaning = controls.Line(ink="muted")
         self.meaning.setText(meaning)
@@ -136,7 +134,8 @@ class CurveTab(Tab):
     @property
     def _values(self) -> list[float]:
         assert self._model
-        tried, fitted = self.workspace.display.my_values, self._model.coefficients.tolist()
+        tried = self.workspace.display.my_values
+        fitted = self._model.coefficients.tolist()
         return list(tried) if tried and len(tried) == len(fitted) else fitted
 
     def _show_values(self) -> None:
@@ -159,7 +158,7 @@ class CurveTab(Tab):
     def _try(self, place: int, value: float) -> None:
         values = self._values
         values[place] = value
-        self.workspace.show(my_values=tuple(values), owner="mine")
+        self.workspace.change_display(my_values=tuple(values), owner="mine")
 
     def _slide(self, place: int, notch: int) -> None:
         assert self._model

@@ -1,9 +1,9 @@
 """The four residual plots, linked to the canvas and the table."""
 
-from gui import controls
 from gui.panels.tabs.tab import Tab
 from gui.plots.side_plots import DiagnosticPlot
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.analyses.regression import Regression
 from model.stats.diagnostics import Diagnostic, diagnostics
 

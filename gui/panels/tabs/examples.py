@@ -5,10 +5,11 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.tabs.tab import Tab
-from gui.workspace import Workspace
-from model.analysis import Analysis
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.analyses.analysis import Analysis
 from model.examples.catalogue import EXAMPLES, Example
 
 ACROSS = 6
@@ -53,7 +54,8 @@ class Thumbnail(QAbstractButton):
         return QSize(40, 40)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, box = theme.current(), QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        colours = theme.current()
+        box = QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(
@@ -79,7 +81,8 @@ class Thumbnail(QAbstractButton):
         painter.setPen(Qt.PenStyle.NoPen)
         if not numeric:
             for line, (text, group) in enumerate(zip(words[1][:5], groups, strict=False)):
-                top, length = box.top() + line * box.height() / 5, box.width() * len(text) / 36
+                top = box.top() + line * box.height() / 5
+                length = box.width() * len(text) / 36
                 painter.fillRect(QRectF(box.left(), top, length, 3), colours.colour(int(group)))
             return
         numbered = spec.response and table[spec.columns[0]].kind != "text"

@@ -1,11 +1,11 @@
 """The loadings as a heat map, beside the scree plot."""
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.plots.plot import Plot
 from gui.plots.small_figures import scree_figure
-from gui.sheets import SheetView
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetView
 from model.analyses.factoring import Factoring
 
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.tabs.tab import Tab
-from gui.workspace import Workspace
-from model.analysis import Analysis
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.analyses.analysis import Analysis
 from model.examples.generator import SHAPES, Simulation
 
 WHOLE_NUMBERS = {

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.plots.plot import Plot
 from gui.plots.small_figures import penalty_figures
-from gui.spec_slider import SpecSlider
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.spec_slider import SpecSlider
 from model.analyses.regression import Regression
-from model.fitted import Path
+from model.models.base import PenaltyPath
 from model.spec import Spec
 
 
@@ -21,7 +22,7 @@ class PenaltyTab(Tab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._path: Path | None = None
+        self._path: PenaltyPath | None = None
         self.automatic = QCheckBox("By cross-validation")
         self.automatic.clicked.connect(
             lambda on: workspace.change_spec(

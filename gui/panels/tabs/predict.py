@@ -6,25 +6,31 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from gui import controls
 from gui.dialogs import paths
 from gui.dialogs.predictions import PredictionsDialog
-from gui.jobs import Lane
 from gui.panels.tabs.tab import Tab, scrolling
-from gui.sheets import SheetStack
-from gui.workspace import Workspace
-from model.analysis import Analysis
-from model.calibration import Calibration, invertible_along, is_plain_line, recovery
-from model.cells import Cells
-from model.classes.classifier import Classifier
-from model.classes.features import Vocabulary
-from model.design.expression import names_in
+from gui.state.jobs import Lane
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetStack
+from model.analyses.analysis import Analysis
+from model.analyses.calibration import Calibration, invertible_along, is_plain_line, recovery
+from model.analyses.prediction import (
+    Predictions,
+    matching,
+    one_row_sheet,
+    predict,
+    predict_document,
+)
+from model.data.cells import Cells
+from model.data.table import Column, Table
+from model.design.features import Vocabulary
 from model.design.rows import Input
-from model.fitted import Model, NumberModel
+from model.expressions.tree import names_in
+from model.models.base import Model, NumberModel
+from model.models.classifier import Classifier
 from model.notices import Notice, Refusal
-from model.prediction import Predictions, matching, one_row_sheet, predict, predict_document
-from model.results import Heading, Sheet
-from model.table import Column, Table
+from model.showing.sheet import Heading, Sheet
 from model.text.numbers import cell_text, round_to_step
 from model.text.phrases import shortened
 
@@ -76,7 +82,8 @@ class PredictTab(Tab):
     def present(self, analysis: Analysis) -> None:
         self._analysis, model = analysis, analysis.model
         along = invertible_along(model) if isinstance(model, NumberModel) else None
-        backwards, response = self.direction.value, shortened(analysis.spec.columns[0], 20)
+        backwards = self.direction.value
+        response = shortened(analysis.spec.columns[0], 20)
         self.direction.offer(
             {
                 False: f"{response} from {shortened(along, 20)}",
@@ -104,10 +111,10 @@ class PredictTab(Tab):
         asked = [(name, model.inputs[name].kind, model.inputs[name].levels) for name in names]
         if asked != self._asked:
             typed = self._typed()
-            self._asked, self.fields = (
-                asked,
-                {name: self._field(name, model.inputs[name], typed.get(name)) for name in names},
-            )
+            self._asked = asked
+            self.fields = {
+                name: self._field(name, model.inputs[name], typed.get(name)) for name in names
+            }
             while self._form.rowCount():
                 self._form.removeRow(0)
             for name, field in self.fields.items():
@@ -185,7 +192,7 @@ class PredictTab(Tab):
 
 
 def _read(model: Model, name: str, texts: list[str], decimal_mark: str) -> Column:
-    from model.files.reading.typed import read_typed
+    from model.reading.typed import read_typed
 
     column = Column.blank(name, model.inputs[name].kind)
     values = read_typed(texts, column, decimal_mark, None)
@@ -208,7 +215,8 @@ def _forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> A
 
 
 def _deciding_terms(model: Classifier, table: Table) -> Answer:
-    found, evidence = predict(model, table), model.evidence(matching(model, table, table.names))
+    found = predict(model, table)
+    evidence = model.evidence(matching(model, table, table.names))
     rows = tuple((Heading(term), (share,)) for term, share in evidence[:12])
     terms = Sheet(
         "Deciding terms",

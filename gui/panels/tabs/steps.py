@@ -4,16 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.panels.tabs.transport import Transport
 from gui.plots.plot import Plot
 from gui.plots.small_figures import choosing_k_figures
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.analyses.analysis import Analysis
 from model.analyses.clustering import Clustering
-from model.analysis import Analysis
 from model.arrays import Floats
-from model.moments import Moment
+from model.showing.stages import Stage
 
 INVITATION = "Press Play, or step through, to watch the method work."
 
@@ -23,10 +24,8 @@ class StepsTab(Tab):
 
     def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
         super().__init__(workspace)
-        self.transport, self.words = (
-            Transport(workspace, transport),
-            controls.label(INVITATION, wrap=True),
-        )
+        self.transport = Transport(workspace, transport)
+        self.words = controls.label(INVITATION, wrap=True)
         self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31)
         self.plots = Plot("Elbow", 0.9), Plot("Silhouette", 0.9)
         side = controls.column(self.transport, self.words, controls.STRETCH, margin=theme.GAP)
@@ -58,5 +57,5 @@ class StepsTab(Tab):
     def _follow_frame(self) -> None:
         frames = self.workspace.playback.frames
         self.words.setText(
-            frames[0].words if frames and isinstance(frames[0], Moment) else INVITATION
+            frames[0].words if frames and isinstance(frames[0], Stage) else INVITATION
         )

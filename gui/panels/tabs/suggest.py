@@ -1,12 +1,12 @@
 """The library's curves, ranked on the data."""
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
-from gui.sheets import SheetView
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetView
 from model.analyses.regression import Regression
 from model.curves.equations import with_curve
-from model.curves.suggest import Ranking, suggest
+from model.stats.suggest import Ranking, suggest
 
 
 class SuggestTab(Tab):

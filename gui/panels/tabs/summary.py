@@ -1,12 +1,12 @@
 """Every result, in full."""
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
-from gui.sheets import SheetStack
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetStack
+from model.analyses.analysis import Analysis
 from model.analyses.regression import Regression
-from model.analysis import Analysis
-from model.results import Sheet
+from model.showing.sheet import Sheet
 
 
 class SummaryTab(Tab):

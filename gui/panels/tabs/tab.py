@@ -6,10 +6,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedLayout, QWidget
 
-from gui import controls, theme
-from gui.jobs import Lane
-from gui.workspace import Workspace
-from model.analysis import Analysis
+from gui import theme
+from gui.state.jobs import Lane
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.analyses.analysis import Analysis
+from model.methods.method import Offer
 
 STALE_AFTER = 250  # milliseconds
 
@@ -18,7 +20,7 @@ class Tab(QWidget):
     """It works out its contents in the background, and only while it can be seen."""
 
     title = ""
-    needs = ""  # what an analysis must offer for the tab to apply
+    needs: Offer | None = None  # what an analysis must offer for the tab to apply
     needs_model = True
     follows_drags = True
     absent = "This appears once there is a fit."

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
-from gui import controls
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 
 NOTCHES = 1000
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}

@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from gui import controls
 from gui.panels.tabs.tab import Tab, scrolling
-from gui.sheets import SheetView
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetView
 from model.analyses.regression import Regression
-from model.results import Sheet
-from model.text.working import working
+from model.analyses.working import working
+from model.showing.sheet import Sheet
 
 Steps = list[tuple[str, str]]
 

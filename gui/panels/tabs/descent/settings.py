@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from gui import controls, theme
-from gui.workspace import Workspace
+from gui import theme
+from gui.state.workspace import Workspace
+from gui.widgets import controls
 from model.descent.optimisers import OPTIMISERS, SOLVER
 from model.descent.settings import MOST_STEPS, SCALINGS
 from model.text.numbers import exact
@@ -110,5 +111,5 @@ class DescentSettings(QWidget):
         for key in ("momentum", "smoothing", "batch", "seed"):
             self.more_form.setRowVisible(self._fields[key], key in run.optimiser.settings)
         self.more_form.setRowVisible(
-            self.choices["loss"], self._workspace.analysis.spec.method == "ols"
+            self.choices["loss"], "absolute-loss" in self._workspace.analysis.offers
         )

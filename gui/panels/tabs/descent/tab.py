@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QToolButton
 
-from gui import controls, theme
+from gui import theme
 from gui.panels.tabs.descent.settings import DescentSettings
 from gui.panels.tabs.descent.surface_plot import SurfacePlot
 from gui.panels.tabs.tab import Tab, scrolling
@@ -13,12 +13,14 @@ from gui.panels.tabs.transport import Transport
 from gui.plots.bowl import Camera
 from gui.plots.descent_figures import DescentFigures
 from gui.plots.plot import Plot
-from gui.sheets import SheetView
-from gui.workspace import Workspace
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from gui.widgets.sheets import SheetView
 from model.analyses.regression import Regression
+from model.descent.peers import beside_scikit_learn
 from model.descent.race import MOST_RUNS, Lesson
-from model.descent.tables import beside_scikit_learn, this_step
-from model.linear import LinearModel
+from model.descent.tables import this_step
+from model.models.linear import LinearModel
 
 LESSONS: dict[Lesson, str] = {
     "optimisers": "Race four optimisers",
@@ -35,7 +37,8 @@ class DescentTab(Tab):
         super().__init__(workspace)
         self._figures: DescentFigures | None = None
         self._pair = 0, 1
-        self.transport, self.settings = Transport(workspace, transport), DescentSettings(workspace)
+        self.transport = Transport(workspace, transport)
+        self.settings = DescentSettings(workspace)
         self.lessons = controls.having(
             QToolButton(),
             text="Race ▾",

@@ -1,0 +1,183 @@
+"""Taking results out of the window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QWidget
+
+from gui.dialogs import messages, paths
+from gui.dialogs.export_plot import ExportPlotDialog
+from gui.files.opening import Files
+from gui.plots.export import Page, image_of, save_figure
+from gui.plots.figure import Figure
+from gui.plots.fit_figure import plain_figure
+from gui.plots.plot import NOTHING, Plot
+from gui.state.jobs import Lane
+from gui.state.workspace import Workspace
+from gui.widgets import controls
+from model.analyses import analyse
+from model.analyses.analysis import Analysis
+from model.exporting.steps import save_steps
+from model.files.saved_model import save_model
+from model.files.tables import save_table
+from model.models.base import Model
+from model.notices import Refusal
+from model.showing.display import Display
+from model.text.phrases import listing
+
+if TYPE_CHECKING:
+    from model.exporting.report import Report
+
+
+class Exports(QObject):
+    done = Signal(str)
+
+    def __init__(self, window: QWidget, workspace: Workspace, files: Files) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._files = window, workspace, files
+        self._page = Page()
+        self.lane = Lane(self, "Exporting")
+        self.lane.refused.connect(partial(messages.tell_failure, window))
+
+    def _write(self, what: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
+        stem = f"{self._files.stem}-{what.lower().replace(' ', '-')}"
+        if path := paths.ask_to_write(self._window, f"Export {what.lower()}", stem, *suffixes):
+            self._submit(path, write)
+
+    def _submit(self, path: Path, write: Callable[[Path], None]) -> None:
+        self.lane.wait()
+        self.lane.submit(
+            partial(write, path), lambda _: self.done.emit(f"Saved {path.name}."), queue=True
+        )
+
+    def _current(self) -> Callable[[], Analysis]:
+        """The analysis of the document as it is now, even if the screen lags behind."""
+        shown, document = self._workspace.analysis, self._workspace.document
+        return lambda: (
+            shown
+            if shown.document is document and not shown.hurried
+            else analyse(document, shown.look)
+        )
+
+    def model(self) -> None:
+        current = self._current()
+
+        self._write("model", ("json",), lambda path: save_model(path, current()))
+
+    def code(self) -> None:
+        from model.exporting.code import save_code
+
+        model = self._model()
+        self._write("code", ("py", "tex", "txt"), lambda path: save_code(path, model()))
+
+    def copy_code(self, form: Literal["formula", "latex"]) -> None:
+        from model.exporting.latex import latex
+        from model.exporting.spreadsheet import formula
+
+        model, mark = self._model(), controls.decimal_mark()
+        predictors = listing(self._workspace.document.spec.predictors)
+        said = f"Copied a formula that reads {predictors} from row 2, starting at A2."
+
+        def copied(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self.done.emit(said if form == "formula" else "Copied the equation as LaTeX.")
+
+        self.lane.submit(
+            lambda: formula(model(), mark) if form == "formula" else latex(model()), copied, True
+        )
+
+    def _model(self) -> Callable[[], Model]:
+        current = self._current()
+
+        def model() -> Model:
+            analysis = current()
+            if not analysis.model:
+                raise Refusal(analysis.problem)
+            return analysis.model
+
+        return model
+
+    def _reported(self) -> "Callable[[], tuple[Report, Figure]]":
+        """A report is of the exact fit and every point, wherever the playback and the view are."""
+        from model.exporting.report import Report
+
+        current, shown = self._current(), self._workspace.display
+        display = Display(shown.residuals, shown.look, shown.bands)
+
+        def reported() -> tuple[Report, Figure]:
+            report = Report(current())
+            return report, plain_figure(report.analysis, display)
+
+        return reported
+
+    def report(self) -> None:
+        from gui.files.report import save_report
+
+        reported = self._reported()
+        self._write("report", ("pdf", "html", "xlsx"), lambda path: save_report(path, *reported()))
+
+    def everything(self) -> None:
+        from gui.files.report import save_everything
+
+        reported = self._reported()
+        display = self._workspace.display
+        page = self._page
+        if path := paths.ask_for_new_folder(self._window, f"{self._files.stem}-results"):
+            self._submit(path, lambda path: save_everything(path, *reported(), display, page))
+
+    def animation(self, canvas: Plot) -> None:
+        from gui.plots.animation import save_animation
+
+        workspace = self._workspace
+        if race := workspace.descent.race:
+            save = partial(
+                save_animation,
+                analysis=workspace.analysis,
+                display=workspace.display,
+                race=race,
+                ranges=canvas.frame.ranges,
+            )
+            self._write("descent", ("gif",), save)
+
+    def steps(self) -> None:
+        if race := self._workspace.descent.race:
+            self._write("steps", ("csv",), partial(save_steps, race=race))
+
+    def table(self, with_fit: bool) -> None:
+        current, document = self._current(), self._workspace.document
+
+        def write(path: Path) -> None:
+            save_table(
+                path,
+                current().table_with_fit if with_fit else document.table,
+                document.shown_rows(),
+            )
+
+        self._write("fit" if with_fit else "table", ("csv", "xlsx"), write)
+
+    def plot(self, first: Plot) -> None:
+        plots = [
+            plot
+            for plot in self._window.findChildren(Plot)
+            if plot.isVisible() and plot.figure is not NOTHING
+        ]
+        figures = {plot.accessibleName(): plot.figure for plot in [first, *plots]}
+        dialog = ExportPlotDialog(self._window, figures, first.accessibleName(), self._page)
+        if dialog.exec():
+            self._page = dialog.page
+            what = "plot" if dialog.plot.value == "Canvas" else dialog.plot.value
+            self._write(
+                what, (dialog.format.value,), partial(save_figure, dialog.figure, page=dialog.page)
+            )
+        dialog.deleteLater()
+
+    def copy_plot(self, plot: Plot) -> None:
+        def copied(image: QImage) -> None:
+            QApplication.clipboard().setImage(image)
+            self.done.emit("Copied the plot.")
+
+        self.lane.submit(partial(image_of, plot.figure, self._page), copied, queue=True)

@@ -1,0 +1,76 @@
+"""A report with its plots drawn, and everything at once in a folder."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from gui.files.typesetting import pdf_of
+from gui.plots.export import Page, encoded, save_figure
+from gui.plots.figure import Figure
+from gui.plots.small_figures import side_figures
+from model import progress
+from model.exporting.code import FORMS
+from model.exporting.command import project_name
+from model.exporting.report import Picture, Report
+from model.files.project import save_project
+from model.files.saved_model import save_model
+from model.files.tables import SHEET_ROWS, save_table
+from model.files.writing import filling, replacing
+from model.notices import Refusal
+from model.showing.display import Display
+
+MAIN, SIDE = Page(6.5, 4.0, 220), Page(3.2, 2.3, 220, 8.0)
+
+
+def save_report(path: Path, report: Report, main: Figure) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        report.save_workbook(path)
+        return
+    if suffix not in (".html", ".pdf"):
+        raise Refusal(f"{path.name} must end in .html, .pdf or .xlsx to be saved as a report.")
+    _save_pages(path, report, _pictures(main, side_figures(report.analysis)))
+
+
+def save_everything(path: Path, report: Report, main: Figure, display: Display, page: Page) -> None:
+    analysis, document = report.analysis, report.analysis.document
+    assert analysis.model
+    with filling(path) as folder:
+        save_project(folder / project_name(document), document, display)
+        save_model(folder / "model.json", analysis)
+        save_table(folder / "fitted.csv", analysis.table_with_fit, document.shown_rows())
+        sides = side_figures(analysis)
+        pictures = _pictures(main, sides)
+        for name in ("report.html", "report.pdf"):
+            _save_pages(folder / name, report, pictures)
+        if document.table.size < SHEET_ROWS:
+            report.save_workbook(folder / "report.xlsx")
+        for suffix, write in FORMS.items():
+            with suppress(Refusal):  # not every form can hold every model
+                text = write(analysis.model)
+                (folder / f"model{suffix}").write_text(text, encoding="utf-8")
+        for figure in (main, *sides):
+            name = "plot" if figure is main else re.sub(r"\W+", "-", figure.title.lower())
+            for suffix in ("png", "svg"):
+                progress.report()
+                save_figure(figure, folder / f"{name}.{suffix}", page)
+
+
+def _save_pages(path: Path, report: Report, pictures: list[Picture]) -> None:
+    paper = path.suffix.lower() == ".pdf"
+    page = report.html(pictures[0], pictures[1:], paper)
+    data = pdf_of(page, report.title) if paper else page.encode()
+    progress.report()
+    with replacing(path) as temporary:
+        temporary.write_bytes(data)
+
+
+def _pictures(main: Figure, sides: list[Figure]) -> list[Picture]:
+    first = _picture(main.title, replace(main, title=""), MAIN)
+    return [first, *(_picture(figure.title, figure, SIDE) for figure in sides)]
+
+
+def _picture(title: str, figure: Figure, page: Page) -> Picture:
+    progress.report()
+    return Picture(title, encoded(figure, page, "png"))

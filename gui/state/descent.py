@@ -1,0 +1,195 @@
+"""Keeps a descent ready for the present fit, and hands it to the playback."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from gui.state.jobs import Lane
+from gui.state.playback import Playback
+from model.analyses.analysis import Analysis
+from model.analyses.regression import Regression
+from model.arrays import Floats
+from model.descent.objective import Objective
+from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start
+from model.descent.settings import Settings
+from model.models.base import NumberModel
+from model.showing.display import Display
+from model.showing.view import Line
+
+UNSCALED_STEPS = 1000  # enough to see the crawl, and quick enough to follow a drag
+
+
+class Descent(QObject):
+    def __init__(self, parent: QObject, playback: Playback) -> None:
+        super().__init__(parent)
+        # Several make a race; the controls set the first.
+        self.entrants: tuple[Settings, ...] = (Settings(),)
+        self.lane = Lane(self, "Running the descent")
+        self._playback = playback
+        self._course: Course | None = None
+        self._start: Start | None = None
+        self._my_line: Line | tuple[float, ...] | None = None
+        self._watched, self._on_curve = True, False
+        self._current = False  # whether the playback holds the run for the present fit
+
+    @property
+    def available(self) -> bool:
+        return self._course is not None
+
+    @property
+    def settings(self) -> Settings:
+        return self.entrants[0]
+
+    @property
+    def _usual(self) -> Settings:
+        return Settings("solver") if self._on_curve else Settings()
+
+    @property
+    def race(self) -> Race | None:
+        return trace if isinstance(trace := self._playback.trace, Race) else None
+
+    def watch(self, watched: bool) -> None:
+        """While no one is looking, runs are not worked out until they are played."""
+        self._watched = watched
+        if watched and not self._current:
+            self.reset()
+
+    def follow(self, analysis: Analysis, display: Display) -> None:
+        """An edit during a run carries on from the present line."""
+        my_line = display.my_values or display.my_line
+        before = self._course.analysis if self._course else None
+        same = (
+            before and before.document is analysis.document and before.hurried == analysis.hurried
+        )
+        if same and my_line == self._my_line:
+            return
+        if my_line != self._my_line or not before or before.spec != analysis.spec:
+            self._start = None
+        carrying = before and before.spec == analysis.spec and my_line == self._my_line
+        self._my_line = my_line
+        if not (isinstance(analysis, Regression) and analysis.fit and "descent" in analysis.offers):
+            self._course = None
+            self.lane.cancel()
+            if self.race:
+                self._playback.load(None)
+            return
+        if not same:
+            self._course = Course(analysis)
+        is_curve = "curve" in analysis.offers
+        if is_curve != self._on_curve:
+            self._on_curve = is_curve
+            self.entrants = (self._usual,)
+        if "absolute-loss" not in analysis.offers:
+            self.entrants = tuple(replace(each, loss="squared") for each in self.entrants)
+        playback, race = self._playback, self.race
+        if carrying and race and len(race.runs) == 1 and playback.frames and not playback.ended:
+            frame = playback.frames[0]
+            start = _at(frame.model)
+            self._prepare(
+                lambda course: course.race(self.entrants, start, race.steps_before + frame.step),
+                started=True,
+            )
+        else:
+            self.reset()
+
+    def configure(self, play: bool = False, **changes: Any) -> None:
+        """The loss and the scaling are shared by a whole race; anything else sets its first run."""
+        if changes.get("scaling") == "none" and self.settings.steps is None:
+            changes["steps"] = UNSCALED_STEPS
+        if {"optimiser", "loss"} & set(changes):
+            changes = {"rate": None, "decay": None, **changes}  # these mean something else now
+        shared = {key: value for key, value in changes.items() if key in ("loss", "scaling")}
+        first, *others = self.entrants
+        self.entrants = replace(first, **changes), *(replace(each, **shared) for each in others)
+        self.reset(self._playback.play if play or self._playback.playing else None)
+
+    def enter_rival(self) -> None:
+        """Keep a run with the present settings, to race against what they are changed to."""
+        if self._course and len(self.entrants) < MOST_RUNS:
+            first = replace(
+                self.settings,
+                scaling=self.settings.scaling or self._course.uneven_scaling(self.settings),
+            )
+            self.entrants = first, first, *self.entrants[1:]
+            self.reset()
+
+    def forget_settings(self) -> None:
+        self.entrants, self._start = (self._usual,), None
+
+    def end_race(self) -> None:
+        self.entrants = (replace(self._usual, loss=self.settings.loss),)
+        self.reset()
+
+    def teach(self, lesson: Lesson) -> None:
+        loss, start = self.settings.loss, self._chosen_start()
+        self._playback.rewind()
+        self._prepare(
+            lambda course: course.race(course.lesson(lesson, loss), start), self._playback.play
+        )
+
+    def start_at(self, objective: Objective, offset: Floats) -> None:
+        self._start = _at(objective.model_at(offset))
+        self._prepare(
+            lambda course: course.race(self.entrants, self._start), started=True, queue=True
+        )
+
+    def forget_start(self) -> None:
+        self._start = None
+        self.reset()
+
+    def reset(self, then: Callable[[], None] | None = None) -> None:
+        if not self._course:
+            return
+        self._playback.rewind()
+        self._current = False
+        if self._course.analysis.hurried and not then:
+            return  # a drag has better uses for its frame; the release brings the run up to date
+        if self._watched or then:
+            entrants, start = self.entrants, self._chosen_start()
+            self._prepare(lambda course: course.race(entrants, start), then)
+        else:
+            self.lane.cancel()
+
+    def when_ready(self, then: Callable[[], None]) -> None:
+        if self._course and not self._current:
+            self.reset(then)
+        else:
+            then()
+
+    def _chosen_start(self) -> Start | None:
+        line, course = self._my_line, self._course
+        if self._start or not line or not course:
+            return self._start
+        if isinstance(line, tuple):
+            model = course.analysis.with_values(line)
+            return _at(model) if model else None
+        return lambda objective: objective.offset_of(
+            lambda rows: line(course.analysis.section.positions(rows))
+        )
+
+    def _prepare(
+        self,
+        make: Callable[[Course], Race],
+        then: Callable[[], None] | None = None,
+        started: bool = False,
+        queue: bool = False,
+    ) -> None:
+        course = self._course
+        if not course:
+            return
+
+        def done(race: Race) -> None:
+            self._current = True
+            if not queue:
+                self.entrants = tuple(run.asked for run in race.runs)
+            self._playback.load(race, started)
+            if then:
+                then()
+
+        self.lane.submit(lambda: make(course), done, queue)
+
+
+def _at(model: NumberModel) -> Start:
+    return lambda objective: objective.offset_of_model(model)

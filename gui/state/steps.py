@@ -1,0 +1,43 @@
+"""Keeps a method's own steps ready to play, for those that are not descents."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+
+from gui.state.jobs import Lane
+from gui.state.playback import Playback
+from model.analyses.analysis import Analysis
+from model.showing.stages import Stages
+
+
+class Steps(QObject):
+    """They are worked out only when first played."""
+
+    def __init__(self, parent: QObject, playback: Playback) -> None:
+        super().__init__(parent)
+        self.lane = Lane(self, "Working out the steps")
+        self._playback = playback
+        self._analysis: Analysis | None = None
+
+    @property
+    def available(self) -> bool:
+        return self._analysis is not None
+
+    def follow(self, analysis: Analysis) -> None:
+        self._analysis = analysis if analysis.model and "steps" in analysis.offers else None
+        self.lane.cancel()
+        if isinstance(self._playback.trace, Stages):
+            self._playback.load(None)
+
+    def when_ready(self, then: Callable[[], None]) -> None:
+        def done(trace: Stages) -> None:
+            self._playback.load(trace)
+            then()
+
+        if self._playback.trace:
+            then()
+        elif self._analysis:
+            self.lane.submit(self._analysis.trace, done)
+
+    def reset(self) -> None:
+        self._playback.rewind()

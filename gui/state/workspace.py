@@ -1,0 +1,269 @@
+"""The open document, its history, and its latest analysis. Every panel talks to this."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from gui.state.descent import Descent
+from gui.state.jobs import Lane
+from gui.state.playback import Playback
+from gui.state.steps import Steps
+from model.analyses import analyse
+from model.analyses.analysis import Analysis
+from model.arrays import NO_IDS, Ids
+from model.editing import edits
+from model.editing.document import Document
+from model.examples.generator import Simulation
+from model.notices import Notice, Refusal, Remedy
+from model.showing.display import Display, Owner
+
+
+class Workspace(QObject):
+    opened = Signal()  # a different document altogether
+    document_changed = Signal()
+    analysis_changed = Signal()
+    display_changed = Signal()
+    selection_changed = Signal()
+    hover_changed = Signal()
+    message_changed = Signal()
+    reread_asked = Signal(object)
+    pointer_moved = Signal(str)
+    tab_asked = Signal(str)
+    example_asked = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document = Document.blank()
+        self.analysis = analyse(self.document)
+        self.display = Display()
+        self.selection: Ids = NO_IDS
+        self.hovered: int | None = None
+        self.message: Notice | None = None  # about the last gesture, rather than the data
+        self.held_back = (
+            False  # something typed has a mistake, so the fit shown is the last good one
+        )
+        self.hint: Notice | None = None  # what to try, if this is an example
+        self.simulation: Simulation | None = None  # if the data were generated
+        self.history = QUndoStack(self)
+        self.playback = Playback(self)
+        self.descent = Descent(self, self.playback)
+        self.steps = Steps(self, self.playback)
+        self.lane = Lane(self, "Fitting")
+        self.errand = Lane(self, "Working")
+        self.errand.refused.connect(self.say)
+        self.descent.lane.refused.connect(self.say)
+        self._before_drag: Document | None = None
+
+    def open(self, analysis: Analysis, display: Display) -> None:
+        self.lane.cancel()
+        self.errand.cancel()
+        self.playback.load(None)
+        self.history.clear()
+        self.document, self.analysis, self.display = analysis.document, analysis, display
+        self.held_back, self.simulation, self.hint = False, None, None
+        self.descent.forget_settings()
+        self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
+        self.opened.emit()
+        self.document_changed.emit()
+        self.display_changed.emit()
+        self.selection_changed.emit()
+        self._adopt(analysis)
+
+    def edit(self, label: str, document: Document, simulation: Simulation | None = None) -> None:
+        """The one way in which a document changes: as one step of undo."""
+        before, self._before_drag = self._before_drag or self.document, None
+        self.history.push(_Step(self, label, before, document, simulation or self.simulation))
+
+    def simulate(self, simulation: Simulation, same_model: bool) -> None:
+        def done(document: Document) -> None:
+            if same_model and set(self.document.spec.columns) <= set(document.table.names):
+                document = document.with_spec(self.document.spec)
+            else:
+                self.change_display(ranges=None)
+            self.edit("draw data", document, simulation)
+
+        self.errand.submit(simulation.recipe.document, done)
+
+    def attempt(self, label: str, change: Callable[[Document], Document]) -> bool:
+        """Make an edit, or say why it can't be made."""
+        try:
+            document = change(self.document)
+        except Refusal as refusal:
+            self.say(str(refusal))
+            return False
+        self.edit(label, document)
+        return True
+
+    def attempt_in_background(self, label: str, change: Callable[[Document], Document]) -> None:
+        start = self.document
+
+        def done(document: Document) -> None:
+            if self.document is start:
+                self.edit(label, document)
+            else:
+                self.attempt_in_background(label, change)
+
+        self.errand.submit(lambda: change(start), done)
+
+    def preview(self, document: Document) -> None:
+        """Show a stage of a drag, which `edit` or `cancel_preview` ends."""
+        self._before_drag = self._before_drag or self.document
+        self.set_document(document, dragging=True)
+
+    def cancel_preview(self) -> None:
+        if before := self._before_drag:
+            self._before_drag = None
+            self.set_document(before)
+
+    @property
+    def dragging(self) -> bool:
+        return self._before_drag is not None
+
+    def change_spec(self, label: str = "change model", **changes: Any) -> None:
+        changed = self.document.with_spec(**changes)
+        if changed.spec != self.document.spec:
+            self.edit(label, changed)
+
+    def set_document(self, document: Document, dragging: bool = False) -> None:
+        if not dragging:
+            self._before_drag = None
+        same_rows = document.shows_rows_of(replace(self.document, order=document.order))
+        self.document, self.held_back = document, False
+        self.say(None)
+        self.document_changed.emit()
+        if len(self.selection) and not same_rows:
+            alive = self.selection[self.selection < document.table.size]
+            self.select(alive[document.in_play()[alive]])
+        self.refit()
+
+    def hold_back(self, mistake: str | None) -> None:
+        self.held_back = mistake is not None
+        self.say(mistake)
+        self.lane.busy_changed.emit()
+
+    def refit(self) -> None:
+        document, display, shown = self.document, self.display, self.analysis
+        previous = shown if self.dragging else None
+
+        def work() -> Analysis:
+            same = shown.document is document and not shown.hurried
+            analysis = (
+                shown.looking(display.look) if same else analyse(document, display.look, previous)
+            )
+            return analysis.prepared(display)
+
+        self.lane.submit(work, self._adopt, queue=self.dragging)
+
+    def change_look(self, **changes: Any) -> None:
+        self.display = replace(self.display, look=replace(self.display.look, **changes))
+        self.refit()
+
+    def _adopt(self, analysis: Analysis) -> None:
+        before, after = self.analysis.view, analysis.view
+        old, new = self.analysis.document, analysis.document
+        if old.spec != new.spec:
+            self.playback.load(None)  # no panel may see one model's frames beside another's fit
+        self.analysis = analysis
+        other_table = (old.receipt and old.receipt.used) is not (new.receipt and new.receipt.used)
+        if other_table or not (before.has_axes_of(after) or new.is_renamed(old)):
+            self.display = replace(self.display, ranges=None, my_line=None, my_values=None)
+            self.display_changed.emit()
+        elif old.spec != new.spec and (self.display.my_values or "curve" in analysis.offers):
+            self.display = replace(self.display, my_values=None, my_line=None)
+            self.display_changed.emit()
+        self.steps.follow(analysis)
+        self.descent.follow(analysis, self.display)
+        self.analysis_changed.emit()
+
+    @property
+    def player(self) -> Descent | Steps:
+        """Whichever has something for the playback."""
+        return self.steps if self.steps.available else self.descent
+
+    @property
+    def out_of_date(self) -> bool:
+        return self.analysis.document is not self.document
+
+    @property
+    def owner(self) -> Owner | None:
+        """The one line whose residuals are drawn."""
+        if self.playback.frames:
+            return "descent"
+        lines = [
+            line
+            for line in self.display.lines
+            if line == "fit"
+            or self.analysis.view.plain
+            or (line == "mine" and self.display.my_values)
+        ]
+        return self.display.owner if self.display.owner in lines else next(reversed(lines), None)
+
+    def change_display(self, **changes: Any) -> None:
+        before, self.display = self.display, replace(self.display, **changes)
+        if "owner" in changes:
+            self.playback.rewind()
+        self.descent.follow(self.analysis, self.display)
+        if self.display != before:
+            self.display_changed.emit()
+
+    def select(self, ids: Ids) -> None:
+        if not np.array_equal(ids, self.selection):
+            self.selection = ids
+            self.selection_changed.emit()
+
+    def hover(self, row: int | None) -> None:
+        if row != self.hovered:
+            self.hovered = row
+            self.hover_changed.emit()
+
+    def say(self, message: Notice | str | None) -> None:
+        if message or self.message:
+            self.message = (
+                Notice("warning", "gesture", message) if isinstance(message, str) else message
+            )
+            self.message_changed.emit()
+
+    def apply_remedy(self, remedy: Remedy) -> None:
+        self.say(None)
+        match remedy.target:
+            case "spec":
+                self.change_spec(remedy.label.lower(), **remedy.changes)
+            case "pin":
+                self.edit(remedy.label.lower(), edits.pin(self.document, **remedy.changes))
+                self.tab_asked.emit("Compare")
+            case "display":
+                self.change_display(**remedy.changes)
+            case "descent":
+                self.descent.configure(play=True, **remedy.changes)
+            case "edits":
+                self.edit("revert edits", self.document.reverted())
+            case "reading" if self.document.receipt:
+                self.reread_asked.emit(replace(self.document.receipt.asked, **remedy.changes))
+
+
+class _Step(QUndoCommand):
+    def __init__(
+        self,
+        workspace: Workspace,
+        label: str,
+        before: Document,
+        after: Document,
+        simulation: Simulation | None,
+    ) -> None:
+        super().__init__(label)
+        self._workspace = workspace
+        self._before, self._after = (before, workspace.simulation), (after, simulation)
+
+    def redo(self) -> None:
+        self._go(*self._after)
+
+    def undo(self) -> None:
+        self._go(*self._before)
+
+    def _go(self, document: Document, simulation: Simulation | None) -> None:
+        self._workspace.simulation = simulation
+        self._workspace.set_document(document)

@@ -1,0 +1,337 @@
+"""Small widgets and layouts that panels and dialogs share. All of them show text as plain text."""
+
+import html
+import math
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QLocale, QObject, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QToolTip,
+    QWidget,
+)
+
+from gui import theme
+from model.text.numbers import exact
+from model.text.phrases import left_to_right
+
+Q = TypeVar("Q", bound=QObject)
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def having(widget: Q, **properties: object) -> Q:
+    """Set Qt properties. PySide's constructors take them too, but its stubs know only a few."""
+    for name, value in properties.items():
+        known = widget.setProperty(name, value)
+        assert known, name
+    return widget
+
+
+def decimal_mark() -> str:
+    return "," if QLocale().decimalPoint() == "," else "."
+
+
+def tooltip(text: str) -> str:
+    """Qt would take any tooltip that looks like markup for markup."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def mnemonic_free(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", muted: bool = False, wrap: bool = False, bold: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("muted", muted)
+    if bold:
+        made.setFont(theme.font(bold=True))
+    if wrap:
+        made.setMinimumWidth(1)
+    return made
+
+
+def button(text: str, clicked: Callable[[], Any], tip: str = "") -> QPushButton:
+    made = having(QPushButton(text, autoDefault=False), toolTip=tooltip(tip))
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def menu(parent: QWidget, title: str = "") -> QMenu:
+    made = QMenu(title, parent)
+    made.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)  # the click that closes it does no more
+    return made
+
+
+def pop_up(made: QMenu, position: QPoint) -> None:
+    made.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    made.popup(position)
+
+
+def show_beside(popup: QWidget, anchor: QWidget) -> None:
+    """Under the anchor if there is room, and otherwise above it."""
+    popup.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+    popup.adjustSize()
+    room = anchor.screen().availableGeometry()
+    at = anchor.mapToGlobal(QPoint(0, anchor.height()))
+    top = (
+        at.y()
+        if at.y() + popup.height() <= room.bottom()
+        else at.y() - anchor.height() - popup.height()
+    )
+    popup.move(min(at.x(), room.right() - popup.width()), max(top, room.top()))
+    popup.show()
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that the style sheet selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def row(*items: Item, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, margin, gap)
+
+
+def column(*items: Item, margin: int = 0, gap: int = theme.GAP) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margin, gap)
+
+
+def _box(
+    direction: QBoxLayout.Direction, items: Iterable[Item], margin: int, gap: int
+) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(gap)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch()
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def form(fields: dict[str, QWidget | QLayout], least: int = 0) -> QFormLayout:
+    """`least` is the labels' width in characters, for forms that must line up."""
+    layout = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=5)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields.items():
+        caption = label(name.strip(), muted=True)
+        caption.setMinimumWidth(caption.fontMetrics().horizontalAdvance("0") * least)
+        layout.addRow(caption, field)
+        if isinstance(field, QWidget) and not field.accessibleName():
+            field.setAccessibleName(name)
+    return layout
+
+
+def holding(layout: QLayout, name: str = "") -> QWidget:
+    widget = having(QWidget(), objectName=name)
+    widget.setLayout(layout)
+    return widget
+
+
+def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    box.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
+class Line(QLabel):
+    """Text that never pushes the layout about: it wraps to `lines`, shrinks, and then is elided."""
+
+    def __init__(
+        self, scale: float = 1.0, bold: bool = False, lines: int = 1, ink: str = "text"
+    ) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.ink, self._lines = ink, lines
+        self._scale, self._bold = scale, bold
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(self.fontMetrics().height() * self._scale * self._lines) + 2)
+
+    def setFixedWidth(self, width: int) -> None:
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        super().setFixedWidth(width)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tooltip(self.text()))
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for scale in (self._scale, (self._scale + 1) / 2, 1.0):
+                painter.setFont(theme.font(scale, self._bold))
+                if painter.fontMetrics().horizontalAdvance(self.text()) <= self.width():
+                    break
+            metrics = painter.fontMetrics()
+            lines = max(1, self.height() // metrics.height())
+            room = self.width() * lines - 60 * (lines - 1)
+            painter.setPen(theme.current().colour(self.ink if self.isEnabled() else "muted"))
+            flags = self.alignment() | (Qt.TextFlag.TextWordWrap if lines > 1 else 0)
+            painter.drawText(
+                self.rect(),
+                flags,
+                metrics.elidedText(left_to_right(self.text()), Qt.TextElideMode.ElideRight, room),
+            )
+
+
+class Choice(QComboBox):
+    """A list of values. `chosen` is emitted only when the user chooses."""
+
+    chosen = Signal(object)
+
+    def __init__(self, options: dict[Any, str] | None = None) -> None:
+        super().__init__(maxVisibleItems=20, minimumContentsLength=6)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._options: dict[Any, str] = {}
+        self.activated.connect(self._announce)
+        self.offer(options or {})
+
+    def offer(self, options: dict[Any, str]) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = options
+            self.clear()
+            self.addItems(list(options.values()))
+
+    def offer_groups(self, options: dict[Any, tuple[str, str]]) -> None:
+        """Each option has a group's name and its own. The groups' names can't be chosen."""
+        flat: dict[Any, str] = {}
+        for key, (group, name) in options.items():
+            flat.setdefault((group,), group)
+            flat[key] = name
+        self.offer(flat)
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for place, key in enumerate(flat):
+            if key not in options:
+                model.item(place).setEnabled(False)
+                model.item(place).setFont(theme.font(0.9, bold=True))
+
+    @property
+    def value(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_value(self, value: Any) -> None:
+        self.setCurrentIndex(list(self._options).index(value) if value in self._options else -1)
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 520))
+        self.view().window().setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change the model
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+
+class NumberField(QLineEdit):
+    """Takes a number with either decimal mark, and refuses a wrong one where it is typed."""
+
+    entered = Signal(object)
+
+    def __init__(
+        self,
+        wanted: str = "a number",
+        accepts: Callable[[float], bool] = math.isfinite,
+        optional: bool = True,
+    ) -> None:
+        super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
+        self.value: float | None = None
+        self._wanted, self._accepts, self._optional = wanted, accepts, optional
+        self.setMinimumWidth(40)
+        self.editingFinished.connect(self.take)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * 9), super().sizeHint().height())
+
+    def set_value(self, value: float | None) -> None:
+        if value != self.value or not self.isModified():
+            self.value = value
+            self.setText("" if value is None else exact(value, decimal_mark()))
+            restyle(self, "refused", False)
+
+    def take(self) -> bool:
+        """Read what was typed, and say whether it will do."""
+        from model.reading.numbers import parse
+
+        if not self.isModified():
+            return True
+        written = parse(self.text())
+        value = written.value(decimal_mark()) if written and not written.unit else None
+        blank = self._optional and not self.text().strip()
+        good = blank or (value is not None and math.isfinite(value) and self._accepts(value))
+        restyle(self, "refused", not good)
+        if not good:
+            QToolTip.showText(
+                self.mapToGlobal(self.rect().bottomLeft()), f"Type {self._wanted}.", self
+            )
+            return False
+        self.setModified(False)
+        if value != self.value:
+            self.value = value
+            self.entered.emit(value)
+        return True
+
+
+def whole_field(low: int, high: int, optional: bool = True) -> NumberField:
+    wanted = f"a whole number from {low} to {high:,}"
+    return NumberField(wanted, lambda n: low <= n <= high and n % 1 == 0, optional)
+
+
+class IconButton(QToolButton):
+    """A button whose icon follows the theme."""
+
+    def __init__(self, icon: str, name: str, ink: str = "text") -> None:
+        super().__init__()
+        self._icon, self._ink = icon, ink
+        self.setText(name)
+        self.setAccessibleName(name)
+        self.set_icon(icon)
+
+    def set_icon(self, icon: str) -> None:
+        self._icon = icon
+        self.setIcon(theme.icon(icon, self._ink))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self.set_icon(self._icon)
+        super().changeEvent(event)
+
+
+class Disclosure(QToolButton):
+    """Shows and hides another widget."""
+
+    def __init__(self, text: str, contents: QWidget) -> None:
+        super().__init__()
+        having(self, objectName="disclosure", checkable=True, accessibleName=text)
+        self.toggled.connect(contents.setVisible)
+        self.toggled.connect(lambda shown: self.setText(f"{text} {'▾' if shown else '›'}"))
+        self.toggled.emit(False)

@@ -1,0 +1,229 @@
+"""Shows a table of results, and copies it at full precision."""
+
+import html
+from itertools import zip_longest
+
+from PySide6.QtCore import QEvent, QMimeData, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
+from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
+
+from gui import theme
+from gui.widgets import controls
+from model.files.tables import delimited, inert
+from model.notices import Undefined
+from model.showing.sheet import Estimated, Sheet
+from model.text.numbers import exact
+
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class SheetView(QWidget):
+    """Painted directly, as it changes on every frame of a drag or a descent."""
+
+    row_clicked = Signal(int)
+    cell_clicked = Signal(int, int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.marked: int | None = None
+        self._texts: list[list[str]] | None = None
+        self.sheet: Sheet | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        resized = not sheet or not self.sheet or len(sheet.rows) != len(self.sheet.rows)
+        if sheet is not self.sheet:
+            self.sheet, self._texts = sheet, None
+        self.setVisible(sheet is not None)
+        if resized:
+            self.setAccessibleName(sheet.title if sheet else "")
+            self.updateGeometry()
+        self.update()
+
+    @property
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 5
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self._row_height * (len(self.sheet.rows) + 1) + 2 if self.sheet else 0)
+
+    def texts(self) -> list[list[str]]:
+        """What is shown, a list for each row, with the headings first."""
+        assert self.sheet
+        if self._texts:
+            return self._texts
+        sheet = self.sheet
+        width = len(sheet.rows[0][1]) if sheet.rows else 0
+        headings = [sheet.title, *([column.label for column in sheet.columns] or [""] * width)]
+        self._texts = [
+            headings,
+            *([name.label, *map(sheet.text, entries)] for name, entries in sheet.rows),
+        ]
+        return self._texts
+
+    def _edges(self, texts: list[list[str]]) -> list[int]:
+        """Numbers get the room that they need, and the names what is left."""
+        measure = self.fontMetrics().horizontalAdvance
+        columns = list(zip(*texts, strict=True))
+        widths = [
+            max(map(measure, (*sorted(column, key=len)[-8:], column[0]))) + 14
+            for column in columns[1:]
+        ]
+        names = measure(max(columns[0], key=len)) + 14
+        if self.sheet and self.sheet.prose:
+            return [0, names, self.width()]
+        spare = max(self.width() - names - sum(widths), 0) // max(len(widths), 1)
+        edges = [self.width()]
+        for width in reversed(widths):
+            edges.insert(0, edges[0] - width - min(spare, 24))
+        return [0, *edges]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.sheet:
+            return
+        colours, height, texts = theme.current(), self._row_height, self.texts()
+        edges = self._edges(texts)
+        with QPainter(self) as painter:
+            painter.fillRect(
+                0,
+                height,
+                self.width(),
+                1,
+                colours.colour("accent" if self.hasFocus() else "border"),
+            )
+            last = min(event.rect().bottom() // height + 1, len(texts))
+            for line in range(max(event.rect().top() // height - 1, 0), last):
+                top = line * height + 2 * bool(line)
+                painter.setPen(colours.colour("text" if line and self.isEnabled() else "muted"))
+                if line - 1 == self.marked:
+                    painter.fillRect(0, top, self.width(), height, colours.colour("accent", 0.12))
+                name, *cells = texts[line]
+                room = edges[1] if any(cells) else self.width()
+                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+                painter.drawText(QRect(0, top, room, height), LEFT, name)
+                for place, (cell, left, right) in enumerate(
+                    zip(cells, edges[1:], edges[2:], strict=False)
+                ):
+                    box = QRect(left, top, right - left, height)
+                    if (
+                        line
+                        and place < self.sheet.heat
+                        and isinstance(size := self.sheet.rows[line - 1][1][place], float)
+                    ):
+                        painter.fillRect(
+                            box.adjusted(8, 0, 4, -1),
+                            colours.colour("data" if size > 0 else "fit", min(abs(size), 1) * 0.6),
+                        )
+                    if self.sheet.prose:
+                        cell = painter.fontMetrics().elidedText(
+                            cell, Qt.TextElideMode.ElideRight, box.width()
+                        )
+                    painter.drawText(box, LEFT if self.sheet.prose else RIGHT, cell)
+
+    def _column_at(self, x: int) -> int:
+        return (
+            min(sum(x >= edge for edge in self._edges(self.texts())[1:]), len(self.texts()[0]) - 1)
+            - 1
+        )
+
+    def tip_at(self, x: int, y: int) -> str:
+        line = y // self._row_height - 1
+        if not self.sheet or line >= len(self.sheet.rows):
+            return ""
+        place = self._column_at(x)
+        tips = [self.sheet.columns[place].tooltip] if place >= 0 and self.sheet.columns else []
+        if line >= 0:
+            name, entries = self.sheet.rows[line]
+            entry = entries[place] if place >= 0 else None
+            tips.insert(0, name.tooltip or name.label)
+            if isinstance(entry, Undefined):
+                tips.insert(0, entry.reason)
+            elif isinstance(entry, Estimated):
+                tips.insert(0, "Estimated from a sample of the rows while the line moves.")
+        return "\n\n".join(filter(None, tips))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(
+                event.globalPos(), controls.tooltip(self.tip_at(event.x(), event.y())), self
+            )
+            return True
+        if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
+            if event.type() == QEvent.Type.KeyPress:
+                self.copy()
+            event.accept()
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        row = int(event.position().y()) // self._row_height - 1
+        if (
+            self.sheet
+            and 0 <= row < len(self.sheet.rows)
+            and event.button() == Qt.MouseButton.LeftButton
+        ):
+            self.row_clicked.emit(row)
+            if (place := self._column_at(int(event.position().x()))) >= 0:
+                self.cell_clicked.emit(row, place)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = controls.menu(self)
+        menu.addAction("Copy table", self.copy)
+        controls.pop_up(menu, event.globalPos())
+
+    def copy(self) -> None:
+        if self.sheet:
+            copy_rows(_in_full(self.sheet, self.texts()[0]))
+
+
+class SheetStack(QWidget):
+    """Any number of sheets, one under or beside the other."""
+
+    def __init__(self, side_by_side: bool = False) -> None:
+        super().__init__()
+        self.views: list[SheetView] = []
+        self._box = controls.row(gap=32) if side_by_side else controls.column(gap=10)
+        self._stretch = int(side_by_side)  # in a column it would claim the panel's spare height
+        self.setLayout(self._box)
+
+    def show_sheets(self, sheets: list[Sheet]) -> None:
+        while len(self.views) < len(sheets):
+            self.views.append(SheetView())
+            self._box.addWidget(self.views[-1], self._stretch, Qt.AlignmentFlag.AlignTop)
+        for view, sheet in zip_longest(self.views, sheets):
+            view.show_sheet(sheet)
+
+
+def _in_full(sheet: Sheet, headings: list[str]) -> list[list[str]]:
+    rows = [[inert(heading) for heading in headings]]
+    for name, entries in sheet.rows:
+        values = (entry.value if isinstance(entry, Estimated) else entry for entry in entries)
+        cells = (
+            inert(v) if isinstance(v, str) else exact(v, controls.decimal_mark()) for v in values
+        )
+        rows.append([inert(name.label), *cells])
+    return rows
+
+
+def copy_rows(rows: list[list[str]]) -> None:
+    """As tab-separated text for a spreadsheet, and as a table for a document."""
+    data = QMimeData()
+    data.setText(delimited(rows, "\t"))
+    if len(rows) <= 2000:
+        lines = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
+        data.setHtml(
+            '<meta charset="utf-8"><table>'
+            + "".join(f"<tr>{line}</tr>" for line in lines)
+            + "</table>"
+        )
+    QApplication.clipboard().setMimeData(data)

@@ -1,0 +1,233 @@
+"""A document's active model, fitted and evaluated. Each part is computed when first asked for.
+
+This is what every kind of analysis has; the kinds themselves are in `model.analyses`.
+"""
+
+import copy
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from model.arrays import Array, Floats, Mask
+from model.data.cells import Cells
+from model.data.table import Column, Table
+from model.design.rows import Rows, gather
+from model.design.splits import held_out
+from model.editing.document import Document
+from model.methods import METHODS
+from model.methods.method import Offer
+from model.models.base import Model
+from model.notices import Notice, Refusal, Remedy
+from model.showing.display import Display, Look
+from model.showing.sheet import Sheet
+from model.showing.stages import Stages
+from model.showing.view import ALTERED, EXCLUDED, TEST, View
+from model.text.names import unused_name
+from model.text.phrases import count
+
+USUAL = Look()
+
+
+class Analysis(ABC):
+    # The cached parts that depend on how it is looked at.
+    _LOOKED = ("view", "sentence", "section")
+
+    def __init__(
+        self, document: Document, look: Look = USUAL, previous: "Analysis | None" = None
+    ) -> None:
+        """`previous` is given during a drag, so that searches can be skipped."""
+        self.document, self.spec, self.look = document, document.spec, look
+        self.method = METHODS[self.spec.method]
+        self.hurried = previous is not None
+        self.rows: Rows | None = None  # every row that can be drawn, excluded ones too
+        self.training: Rows | None = None
+        self.test: Rows | None = None
+        self.model: Model | None = None
+        self.problem: str | None = None  # why there is no model
+        self._remarks: list[Notice] = []
+        try:
+            if document.saved and document.saved.spec == self.spec and not document.table.size:
+                self.model = document.saved
+                text = (
+                    f"This model was fitted to {count(self.model.n, 'row')}, and is open without"
+                    " them. It predicts; adding rows refits it."
+                )
+                self._remarks = [Notice("info", "saved-model", text)]
+                return
+            self._divide_rows()
+            assert self.training is not None
+            self._fit(self.training, previous if type(previous) is type(self) else None)
+        except Refusal as refusal:
+            self.problem = str(refusal)
+
+    def _response(self) -> Floats | None:
+        """Each row's response, where it is not simply the number in its column."""
+        return None
+
+    def _divide_rows(self) -> None:
+        document, spec = self.document, self.spec
+        self.rows, self._remarks = gather(
+            document.table, spec, document.in_play(), self._response()
+        )
+        ids, excluded = self.rows.ids, document.excluded.put(spec.without, True)
+        self._roles: Array = np.zeros(len(ids), np.uint8)
+        if splitting := spec.test and "split" in self.method.offers:
+            self._roles[held_out(ids, spec.test, spec.seed)] = TEST
+        if excluded.patches:
+            self._roles[excluded.dense(max(document.table.size, *spec.without, 0) + 1)[ids]] = (
+                EXCLUDED
+            )
+        self.training = self.rows.where(self._roles == 0)
+        self.test = self.rows.where(self._roles == TEST) if splitting else None
+        if not len(self.training):
+            names = " and ".join(f"“{name}”" for name in spec.columns[:6])
+            cause = (
+                "Every row is excluded or held out"
+                if len(ids)
+                else f"No row has a usable value for {names}"
+            )
+            raise Refusal(f"{cause}, so there is nothing to fit.")
+
+    @abstractmethod
+    def _fit(self, rows: Rows, previous: Any) -> None: ...
+
+    def looking(self, look: Look) -> Self:
+        """The same fit, seen another way."""
+        other = copy.copy(self)
+        other.look = look
+        for name in self._LOOKED:
+            vars(other).pop(name, None)
+        return other
+
+    def prepared(self, display: Display) -> Self:
+        """With everything computed that the window shows at once, as a worker should leave it."""
+        _ = self.view.points.extent, self.view.points.fitted, self.view.points.root_weights
+        _ = self.equation, self.remark, self.sentence, self.brief, self.notices, self.offers
+        _ = display.fitted_columns and self.table_with_fit
+        return self
+
+    @cached_property
+    def offers(self) -> frozenset[Offer]:
+        saved = self.model and not self.training  # open without its data
+        return self.method.offers & {"predict", "intervals"} if saved else self.method.offers
+
+    @cached_property
+    def view(self) -> View:
+        raise NotImplementedError
+
+    @cached_property
+    def equation(self) -> str:
+        """The line above the canvas."""
+        return ""
+
+    @cached_property
+    def remark(self) -> str:
+        """The one number that stands beside it."""
+        return ""
+
+    @cached_property
+    def sentence(self) -> str:
+        return ""
+
+    @cached_property
+    def brief(self) -> list[Sheet]:
+        """The few results of the first view."""
+        return []
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        """All the results."""
+        return self.brief
+
+    @abstractmethod
+    def as_json(self) -> dict[str, Any]:
+        """The results under the keys of the command line's JSON."""
+
+    def per_row(self) -> dict[str, Array]:
+        """What the model says of each of `rows`."""
+        return {}
+
+    def trace(self) -> Stages:
+        """The method's own steps, where it offers them."""
+        raise NotImplementedError
+
+    def findings(self) -> list[Notice]:
+        return []
+
+    def roles(self) -> Array:
+        assert self.rows is not None
+        altered = self.document.altered()
+        return (
+            self._roles | np.isin(self.rows.ids, altered) * np.uint8(ALTERED)
+            if len(altered)
+            else self._roles
+        )
+
+    def is_training(self) -> Mask:
+        return self._roles == 0
+
+    @cached_property
+    def table_with_fit(self) -> Table:
+        table = self.document.table
+        columns = self.per_row() if self.rows and self.model else {}
+        if columns and self._roles.any():
+            columns["role"] = np.array(["fit", "excluded", "test"], object)[self._roles]
+        for name, values in columns.items():
+            assert self.rows
+            blank = Column.blank(
+                unused_name(name, table.names), "text" if values.dtype == object else "number"
+            )
+            cells = np.full(table.size, blank.cells.blank, values.dtype)
+            cells[self.rows.ids] = values
+            table = table.with_column(blank.name, Column(blank.name, blank.kind, Cells(cells)))
+        return table
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        document, used = self.document, set(self.spec.columns)
+        notices = []
+        if self.problem and document.table.present().any():
+            notices.append(Notice("warning", "no-fit", self.problem))
+        for notice in document.receipt.notices if document.receipt else ():
+            if not notice.columns or used.intersection(notice.columns):
+                notices.append(notice)
+        notices += [*self._remarks, *(self.findings() if self.model else ()), *self.disclosures]
+        return sorted(notices, key=lambda notice: notice.level != "warning")
+
+    @cached_property
+    def disclosures(self) -> list[Notice]:
+        """What was done to the data by hand, which every export must say."""
+        document, notices = self.document, []
+        if self.rows and len(ids := self.rows.ids[self._roles == EXCLUDED]):
+            text = (
+                f"{count(len(ids), 'row')} {'is' if len(ids) == 1 else 'are'} excluded from the"
+                " fit."
+            )
+            notices.append(Notice("info", "excluded", text, ids))
+        altered, removed = document.altered(), document.removed()
+        if len(altered) or len(removed):
+            changes = {"added or changed": len(altered), "deleted": len(removed)}
+            text = " and ".join(f"{count(n, 'row')} {verb}" for verb, n in changes.items() if n)
+            notices.append(
+                Notice("info", "altered", f"{text} by hand.", altered, Remedy("Revert", "edits"))
+            )
+        if document.filters:
+            kept = " and ".join(each.text(document.table) for each in document.filters)
+            notices.append(Notice("info", "filtered", f"Only rows where {kept} are used."))
+        if self.test is not None and self.training:
+            text = (
+                f"Fitted to {count(len(self.training), 'row')}; {len(self.test):,} (triangles) are"
+                " held out for testing."
+            )
+            notices.append(
+                Notice(
+                    "info",
+                    "split",
+                    text,
+                    self.test.ids,
+                    Remedy("Refit on all rows", "spec", {"test": 0.0}),
+                )
+            )
+        return notices

@@ -1,0 +1,248 @@
+"""A model applied to new rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.arrays import Array, Floats
+from model.data.categories import Categories
+from model.data.cells import Cells
+from model.data.table import Column, Table, is_missing
+from model.design.rows import Columns, read_columns
+from model.editing.document import Document
+from model.expressions.inverse import in_own_units
+from model.expressions.tree import Name, evaluate, label, names_in
+from model.methods.logistic import LogisticModel
+from model.models.base import Labeller, Model, NumberModel, Uncertainty
+from model.notices import Notice, Refusal
+from model.showing.sheet import Entry, Heading, Sheet
+from model.stats.metrics import ERROR_KEYS, Errors
+from model.stats.sheets import metrics_sheet
+from model.text.names import match_name, unused_name
+from model.text.numbers import cell_text, value_text
+from model.text.phrases import listing, rows_have
+
+INTERVALS = {
+    "ci": Heading("Mean, 95%", "Where the average of many such rows lies, with 95% confidence."),
+    "pi": Heading("One new row, 95%", "Where a single new row will fall, 95 times in 100."),
+}
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """`value` and its intervals; for a transformed response, again as `median` in its own units."""
+
+    columns: dict[str, Array]
+    notices: list[Notice]
+    scores: Sheet | None = None  # if the table holds the response
+    score_keys: tuple[str, ...] = ()
+
+    def beside(self, table: Table) -> Table:
+        for key, values in self.columns.items():
+            name = unused_name("predicted" if key == "value" else key, table.names)
+            table = table.with_column(
+                name, Column(name, "text" if values.dtype == object else "number", Cells(values))
+            )
+        return table
+
+
+def predict(model: Model, table: Table) -> Predictions:
+    if isinstance(model, Labeller | LogisticModel):
+        return _labelled(model, table)
+    assert isinstance(model, NumberModel) and model.spec.response
+    response = model.spec.response
+    optional = [
+        name
+        for name in model.spec.columns
+        if name not in model.spec.predictors and _usable(model, table, name)
+    ]
+    columns = matching(model, table, [*model.spec.predictors, *optional])
+    found: dict[str, Array] = dict(model.intervals(columns, table.size))
+    notices = strangers(model, columns, np.isfinite(found["value"]))
+    if (
+        model.spec.weights
+        and isinstance(model.uncertainty, Uncertainty)
+        and np.isnan(found["pi_low"]).all()
+    ):
+        text = (
+            f"The interval for one new row needs its {label(model.spec.weights)}, and is withheld."
+        )
+        notices.append(Notice("info", "no-weight", text))
+    if (
+        not isinstance(response, Name)
+        and (median := in_own_units(response, found["value"])) is not None
+    ):
+        found["median"] = median
+        for kind in INTERVALS:
+            ends = np.array(
+                [in_own_units(response, found[f"{kind}_{end}"]) for end in ("low", "high")]
+            )
+            ends = np.where(ends[:1] > ends[1:], ends[::-1], ends)
+            # Past a pole, as with 1/y, an interval no longer holds its own middle.
+            ends[:, (ends[0] > median) | (ends[1] < median)] = np.nan
+            found[f"median_{kind}_low"], found[f"median_{kind}_high"] = ends
+    scores = None
+    if set(names_in(response)) <= set(columns):
+        y = evaluate(response, columns, table.size)
+        known = np.isfinite(y) & np.isfinite(found["value"])
+        scores = (
+            metrics_sheet(Errors(y[known], (y - found["value"])[known]), ERROR_KEYS)
+            if known.any()
+            else None
+        )
+    return Predictions(found, notices, scores, ERROR_KEYS)
+
+
+def _labelled(model: Labeller | LogisticModel, table: Table) -> Predictions:
+    columns = matching(model, table, model.spec.predictors)
+    if isinstance(model, LogisticModel):
+        found: dict[str, Array] = dict(model.intervals(columns, table.size))
+        labels = found["class"] = np.array([*model.classes, None], object)[
+            np.where(np.isnan(found["value"]), -1, found["value"] > 0.5)
+        ]
+    else:
+        found = model.apply(columns, table.size)
+        labels = next(iter(found.values()))
+    given = ~is_missing(labels)
+    notices = strangers(model, columns, given, ranges=isinstance(model, LogisticModel))
+    truth = model.spec.response and match_name(model.spec.columns[0], table.names)
+    if truth and labels.dtype == object:
+        true = Categories.of(table.values(truth))
+        if (known := given & (true.codes >= 0)).any():
+            right = float(
+                np.mean(np.array(true.levels, object)[true.codes[known]] == labels[known])
+            )
+            return Predictions(
+                found, notices, Sheet("Fit", (), ((Heading("Accuracy"), (right,)),)), ("accuracy",)
+            )
+    return Predictions(found, notices)
+
+
+def predict_document(model: Model, document: Document) -> tuple[Table, Predictions]:
+    """For the rows as they are shown, with any doubts about how the model's columns were read."""
+    table = document.table.taking(document.shown_rows())
+    predictions = predict(model, table)
+    used = {match_name(name, table.names) for name in model.spec.columns}
+    read = document.receipt.notices if document.receipt else ()
+    predictions.notices.extend(n for n in read if not n.columns or used.intersection(n.columns))
+    return table, predictions
+
+
+def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
+    """The first row's prediction, for reading."""
+    if isinstance(model, Labeller | LogisticModel):
+        names = {"value": model.spec.columns[0] if model.spec.response else "cluster"}
+        if isinstance(model, LogisticModel):
+            names = {
+                "class": names["value"],
+                "value": f"chance of {model.classes[1]}",
+                "ci_low": "95% from",
+                "ci_high": "to",
+            }
+        firsts = {
+            key: column[0]
+            for key, column in predictions.columns.items()
+            if not key.startswith("pi_")
+        }
+        return Sheet(
+            "Prediction",
+            (),
+            tuple(
+                (
+                    Heading(names.get(key, key)),
+                    (first or "" if isinstance(first, str | None) else float(first),),
+                )
+                for key, first in firsts.items()
+            ),
+        )
+    assert model.spec.response
+    values = {key: float(column[0]) for key, column in predictions.columns.items()}
+    scales = {label(model.spec.response): ("value", "")}
+    if "median" in values:
+        scales = {f"{names_in(model.spec.response)[0]} (median)": ("median", "median_"), **scales}
+    rows: list[tuple[Heading, tuple[Entry, ...]]] = []
+    for name, (middle, prefix) in scales.items():
+        rows.append((Heading(name), (values[middle], "", "")))
+        for kind, heading in INTERVALS.items():
+            low, high = values[f"{prefix}{kind}_low"], values[f"{prefix}{kind}_high"]
+            if low == low or high == high:
+                title = "Median, 95%" if prefix and kind == "ci" else heading.label
+                rows.append((Heading(f"    {title}", heading.tooltip), ("", low, high)))
+    return Sheet(
+        "Prediction", (Heading("Value"), Heading("From"), Heading("To")), tuple(rows), digits=6
+    )
+
+
+def _usable(model: Model, table: Table, name: str) -> bool:
+    found = match_name(name, table.names)
+    return found is not None and (
+        table[found].kind == model.inputs[name].kind or model.inputs[name].kind == "text"
+    )
+
+
+def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats | Categories]:
+    """The table's columns under the model's names for them."""
+    columns: dict[str, Floats | Categories] = {}
+    for name in names:
+        column, wanted = table.find(name), model.inputs[name].kind
+        values = table.values(column.name)
+        if (
+            wanted == "text" and column.kind != "text"
+        ):  # a few rows of a category can look like numbers
+            strays = column.strays.dense(table.size)
+            texts = [
+                cell_text(value, column.kind) or stray
+                for value, stray in zip(values.tolist(), strays, strict=True)
+            ]
+            columns[name] = Categories.of(np.array(texts, object))
+        elif column.kind == wanted or is_missing(values).all():
+            columns[name] = read_columns(table, [column.name])[column.name]
+        else:
+            raise Refusal(
+                f"The model needs {wanted}s in “{name}”, but the column holds"
+                f" {column.kind}{'s' * (column.kind != 'text')}."
+            )
+    return columns
+
+
+def strangers(
+    model: Model, columns: Columns, predicted: Array, ranges: bool = True
+) -> list[Notice]:
+    """Notices of levels that training never saw, values beyond its range, and other gaps."""
+    notices, explained = [], predicted.copy()
+    for name in model.spec.predictors:
+        known, values = model.inputs[name], columns[name]
+        if known.levels:
+            found = values if isinstance(values, Categories) else Categories.of(values)
+            new = [code for code, level in enumerate(found.levels) if level not in known.levels]
+            if len(rows := np.flatnonzero(np.isin(found.codes, new))):
+                explained[rows] = True
+                levels = listing([f"“{found.levels[code]}”" for code in new])
+                text = (
+                    f"{rows_have(len(rows))} no prediction, as training never saw {levels} in"
+                    f" {name}."
+                )
+                notices.append(Notice("warning", "unseen-level", text, rows))
+        elif (
+            ranges
+            and isinstance(values, np.ndarray)
+            and len(
+                rows := np.flatnonzero(((values < known.low) | (values > known.high)) & predicted)
+            )
+        ):
+            span = " to ".join(value_text(end, known.kind, 4) for end in (known.low, known.high))
+            text = (
+                f"{rows_have(len(rows))} {name} outside the fitted range, {span}: that is"
+                " extrapolation."
+            )
+            notices.append(Notice("warning", "extrapolation", text, rows))
+    if len(rows := np.flatnonzero(~explained)):
+        notices.append(
+            Notice(
+                "warning",
+                "no-prediction",
+                f"{rows_have(len(rows))} no prediction, for lack of a usable value.",
+                rows,
+            )
+        )
+    return notices

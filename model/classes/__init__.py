@@ -1,1 +1,0 @@
-"""Classifiers: their features, their fitting and how they are judged."""

@@ -1,0 +1,150 @@
+"""What each command does."""
+
+import importlib
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+
+from model.analyses import analyse
+from model.analyses.analysis import Analysis
+from model.analyses.classification import Classification
+from model.analyses.prediction import predict_document
+from model.analyses.regression import Regression
+from model.cli.specs import classifier_spec, spec_for, structure_spec
+from model.data.receipt import Options
+from model.descent.race import Course, Race
+from model.descent.run import Run
+from model.descent.settings import Settings
+from model.editing.document import Document
+from model.exporting import summary
+from model.exporting.steps import save_steps
+from model.files.opening import open_document
+from model.files.saved_model import load_model, save_model
+from model.files.tables import write_csv
+from model.notices import Refusal
+from model.spec import Spec
+
+
+class Drawing(Protocol):
+    """The exports that need Qt. The caller supplies them, and only when one is asked for."""
+
+    def save_plot(self, analysis: Analysis, path: Path) -> None: ...
+
+    def save_report(self, analysis: Analysis, run: Run | None, path: Path) -> None: ...
+
+    def save_animation(self, analysis: Analysis, race: Race, path: Path) -> None: ...
+
+
+Draw = Callable[[], Drawing]
+
+
+def fit(arguments: Namespace, draw: Draw) -> None:
+    analysis = _analyse(arguments, spec_for)
+    race = _descend(analysis, arguments)
+    if race and arguments.gif:
+        draw().save_animation(analysis, race, arguments.gif)
+    if race and arguments.trace:
+        save_steps(arguments.trace, race)
+    _deliver(analysis, arguments, draw, race.runs[0] if race else None)
+
+
+def classify(arguments: Namespace, draw: Draw) -> None:
+    analysis = _analyse(arguments, classifier_spec)
+    assert isinstance(analysis, Classification)
+    _deliver(analysis if arguments.method else analysis.best(), arguments, draw)
+
+
+def find_structure(arguments: Namespace, draw: Draw) -> None:
+    _deliver(_analyse(arguments, structure_spec), arguments, draw)
+
+
+def _analyse(arguments: Namespace, spec_of: Callable[[Document, Namespace], Spec]) -> Analysis:
+    for name, export in vars(arguments).items():
+        if (
+            name != "file"
+            and isinstance(export, Path)
+            and export.resolve() == arguments.file.resolve()
+        ):
+            raise Refusal(f"{export.name} is the file being read; export under another name.")
+    document = _open(arguments)
+    analysis = analyse(document.with_spec(spec_of(document, arguments)))
+    if not analysis.training or not analysis.model:
+        raise Refusal(f"{arguments.file.name}: {analysis.problem or 'it holds no data to fit.'}")
+    return analysis
+
+
+def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | None = None) -> None:
+    said = (summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run)
+    if arguments.plot:
+        draw().save_plot(analysis, arguments.plot)
+    if arguments.report:
+        draw().save_report(analysis, run, arguments.report)
+    if arguments.code and analysis.model:
+        from model.exporting.code import save_code  # its libraries are slow to import
+
+        save_code(arguments.code, analysis.model)
+    if arguments.save:
+        save_model(arguments.save, analysis)
+    print(said)
+
+
+def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
+    given = {
+        name: vars(arguments)[name]
+        for name in ("rate", "steps", "loss", "scaling", "decay", "momentum", "batch", "seed")
+    }
+    given |= {
+        "optimiser": arguments.descent,
+        "scaling": "none" if arguments.no_scale else arguments.scaling,
+    }
+    given = {name: value for name, value in given.items() if value is not None}
+    if not (set(given) - {"seed"} or arguments.gif or arguments.trace):
+        return None
+    if not isinstance(analysis, Regression):
+        raise Refusal(f"Gradient descent does not apply to the method {analysis.spec.method}.")
+    return Course(analysis).race((Settings(**given),))
+
+
+def predict(arguments: Namespace, draw: Draw) -> None:
+    model = load_model(arguments.model)
+    table, predictions = predict_document(model, _open(arguments))
+    notices = predictions.notices
+    if arguments.json:
+        print(summary.predictions_json(predictions, notices))
+        return
+    write_csv(sys.stdout.buffer, predictions.beside(table), np.arange(table.size))
+    if notices:
+        print(summary.notices_text(notices), file=sys.stderr)
+
+
+COMMANDS = {
+    "fit": fit,
+    "predict": predict,
+    "classify": classify,
+    "cluster": find_structure,
+    "factors": find_structure,
+}
+
+
+def _open(arguments: Namespace) -> Document:
+    options = Options(
+        encoding=arguments.encoding,
+        separator=arguments.separator,
+        quoting=arguments.quotes,
+        decimal=arguments.decimal,
+        header_row=arguments.header_row,
+        date_order=arguments.date_order,
+        sheet=arguments.sheet,
+        kinds=dict(arguments.type),
+        keep_totals=arguments.keep_totals,
+        missing=tuple(arguments.missing),
+        clock=arguments.clock,
+    )
+    with ThreadPoolExecutor(1) as beside:  # every result needs it, and it is slow to load
+        beside.submit(importlib.import_module, "scipy.special")
+        return open_document(arguments.file, options)[0]

@@ -1,0 +1,186 @@
+"""From the command line's options to a spec."""
+
+import re
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from model.curves.equations import with_curve
+from model.data.table import Table
+from model.design.formula import with_formula
+from model.editing.choosing import continuous, default_predictor, default_response
+from model.editing.document import Document
+from model.editing.modelling import with_lines_for, with_parameter
+from model.expressions.parser import Mistake, parse_expression
+from model.expressions.tree import Expression, Name, renamed
+from model.files.project import is_project
+from model.methods import METHODS
+from model.notices import Refusal
+from model.spec import Spec, plain_term
+from model.text.names import match_name
+
+T = TypeVar("T")
+# Each option that is a field of the spec, and what a method must offer for it to apply.
+SETTINGS = {
+    "errors": "errors",
+    "penalty": "penalty",
+    "mix": "mix",
+    "test": "split",
+    "folds": "folds",
+}
+
+
+def spec_for(document: Document, arguments: Namespace) -> Spec:
+    """A project's own model is the starting point, unless columns or a formula are given."""
+    table, given = document.table, vars(arguments)
+    if arguments.curve and (
+        arguments.formula
+        or arguments.degree
+        or arguments.no_intercept
+        or arguments.method not in (None, "curve")
+    ):
+        raise Refusal(
+            "--curve is a whole model, and does not go with --formula, --method, --degree or"
+            " --no-intercept."
+        )
+    if arguments.formula:
+        if arguments.x or arguments.y:
+            raise Refusal("--formula takes the place of -x and -y; give one or the other.")
+        spec = _pointing("--formula", lambda: with_formula(Spec(), arguments.formula, table))
+    elif not arguments.x and not arguments.y and is_project(arguments.file):
+        spec = document.spec
+    else:
+        spec = _from_columns(table, arguments)
+    spec = replace(
+        spec,
+        method=arguments.method or spec.method,
+        intercept=spec.intercept and not arguments.no_intercept,
+    )
+    if arguments.curve:
+        spec = _pointing("--curve", lambda: with_curve(spec, arguments.curve, table))
+    if arguments.by:
+        spec = with_lines_for(document.with_spec(spec), table.find(arguments.by).name, True)
+    if arguments.start or arguments.fix or arguments.bound:
+        spec = _with_parameters(spec, arguments)
+    if arguments.seed is not None:
+        spec = replace(spec, seed=arguments.seed)
+    for option, needed in SETTINGS.items():
+        if given[option] is not None:
+            if needed not in METHODS[spec.method].offers:
+                raise Refusal(f"--{option} does not apply to the method {spec.method}.")
+            spec = replace(spec, **{option: given[option]})
+    if text := arguments.weights or arguments.sd:
+        weights = _pointing(
+            "--sd" if arguments.sd else "--weights", lambda: _expression(text, table, spec)
+        )
+        if "weights" not in METHODS[spec.method].offers:
+            raise Refusal(f"Weights do not apply to the method {spec.method}.")
+        spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
+    if arguments.degree:
+        numeric = [
+            n
+            for n in spec.predictors
+            if table[n].kind != "text"
+            and not any(f.as_category for t in spec.terms_of(n) for f in t)
+        ]
+        if not numeric:
+            raise Refusal("--degree needs a numeric predictor.")
+        for name in numeric:
+            spec = spec.with_degree(name, arguments.degree)
+    return spec
+
+
+def classifier_spec(document: Document, arguments: Namespace) -> Spec:
+    table = document.table
+    label = table.find(arguments.y).name
+    names = [table.find(name).name for name in arguments.x or [arguments.text]]
+    if label in names:
+        raise Refusal(f"“{label}” can't be both the label and what it is told from.")
+    if arguments.text and table[names[0]].kind != "text":
+        raise Refusal(
+            f"--text needs a column of text, and “{names[0]}” holds {table[names[0]].kind}s."
+        )
+    if arguments.strength and not arguments.method:
+        raise Refusal("--strength means something else to each classifier, so it needs --method.")
+    method = {"logistic": "logistic-classifier", None: "naive-bayes"}.get(
+        arguments.method, arguments.method
+    )
+    settings = {
+        name: vars(arguments)[name] for name in ("folds", "strength", "regulariser", "tokens")
+    }
+    return replace(
+        Spec.of(label, *dict.fromkeys(names)),
+        method=method,
+        text=bool(arguments.text),
+        tfidf=not arguments.counts,
+        seed=arguments.seed or 0,
+        **settings,
+    )
+
+
+def structure_spec(document: Document, arguments: Namespace) -> Spec:
+    names = dict.fromkeys(document.table.find(name).name for name in arguments.x) or continuous(
+        document.table
+    )
+    rotate = not vars(arguments).get("no_rotation")
+    return Spec(
+        method=arguments.method,
+        terms=tuple(map(plain_term, names)),
+        k=arguments.k,
+        rotate=rotate,
+        seed=arguments.seed or 0,
+    )
+
+
+def _with_parameters(spec: Spec, arguments: Namespace) -> Spec:
+    if spec.method != "curve":
+        raise Refusal("--start, --fix and --bound go with --curve.")
+    for name, value in arguments.start:
+        spec = with_parameter(spec, name, start=value)
+    for name, value in arguments.fix:
+        spec = with_parameter(spec, name, start=value, fixed=True)
+    for name, low, high in arguments.bound:
+        spec = with_parameter(spec, name, low=low, high=high)
+    return spec
+
+
+def _pointing(option: str, parse: Callable[[], T]) -> T:
+    try:
+        return parse()
+    except Mistake as mistake:
+        raise Refusal(f"In {option}, at character {mistake.start + 1}: {mistake}") from mistake
+
+
+def _expression(text: str, table: Table, spec: Spec) -> Expression:
+    """A column, or arithmetic in which x may stand for the only predictor."""
+    if name := match_name(text, table.names):
+        return Name(name)
+    if len(spec.predictors) == 1 and not match_name("x", table.names):
+        return renamed(parse_expression(text, [*table.names, "x"]), {"x": spec.predictors[0]})
+    return parse_expression(text, table.names)
+
+
+def _from_columns(table: Table, arguments: Namespace) -> Spec:
+    predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
+    in_curve = [name for name in re.findall(r"\w+", arguments.curve or "") if name in table.names]
+    aside = [
+        *predictors,
+        *in_curve,
+        match_name(arguments.weights or arguments.sd or "", table.names),
+    ]
+    others = replace(table, columns=tuple(c for c in table.columns if c.name not in aside))
+    response = table.find(arguments.y).name if arguments.y else default_response(others)
+    if response is None:
+        raise Refusal(f"{arguments.file.name} has no numeric column to use as the response.")
+    if response in predictors:
+        raise Refusal(f"“{response}” can't be both the response and a predictor.")
+    if not predictors:
+        predictor = default_predictor(others, response) or default_predictor(table, response)
+        if predictor is None:
+            raise Refusal(
+                f"{arguments.file.name} has no numeric or date column besides “{response}”;"
+                " name a text column with -x, or force a type with --type."
+            )
+        predictors = [predictor]
+    return Spec.of(response, *predictors)

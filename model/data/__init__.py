@@ -1,0 +1,1 @@
+"""A table, and the record of how it was read."""

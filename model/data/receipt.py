@@ -1,0 +1,106 @@
+"""The choices that reading a file takes, and the record of how they were made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from model.notices import Notice
+from model.text.kinds import Kind
+
+# Separators that are not one character.
+SPACES, WIDE_SPACES, NO_SEPARATOR = "spaces", "wide-spaces", "none"
+SEPARATORS = {
+    ",": "comma",
+    ";": "semicolon",
+    "\t": "tab",
+    "|": "bar",
+    SPACES: "spaces",
+    WIDE_SPACES: "two or more spaces",
+    NO_SEPARATOR: "none",
+}
+DateOrder = Literal["dmy", "mdy", "ymd"]
+DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What is None is worked out from the file."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    quoting: bool | None = None
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1; 0 for no header
+    date_order: DateOrder | None = None
+    sheet: str | None = None
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    keep_totals: bool = False
+    missing: tuple[float, ...] = ()  # numbers that stand for no value
+    # Whether 1:05 is in hours or in minutes; or "running", hours that count on past midnight.
+    clock: Literal["hours", "minutes", "running"] | None = None
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A row of the file that is not in the table."""
+
+    line: int
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    name: str
+    asked: Options
+    used: Options
+    notices: tuple[Notice, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    sheets: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()  # as they were named when read
+
+    @property
+    def assumptions(self) -> list[tuple[str, str]]:
+        """Each choice that applied, in words."""
+        used = self.used
+        choices = {
+            "Sheet": used.sheet,
+            "Encoding": used.encoding,
+            "Separator": used.separator and SEPARATORS.get(used.separator, used.separator),
+            "Quotes": {True: "enclose cells", False: "are part of the text"}.get(used.quoting),  # type: ignore[arg-type]
+            "Decimal mark": {".": "point", ",": "comma"}.get(used.decimal or ""),
+            "Header": {None: None, 0: "none"}.get(used.header_row, f"row {used.header_row}"),
+            "Dates": used.date_order and DATE_ORDERS[used.date_order],
+        }
+        return [(name, choice) for name, choice in choices.items() if choice]
+
+    @property
+    def lines(self) -> list[str]:
+        """The whole receipt: each assumption, each doubt, and each row left out."""
+        assumed = "; ".join(f"{name.lower()}: {choice}" for name, choice in self.assumptions)
+        left_out = (f"Row {row.line:,} {row.reason}: {row.text}" for row in self.left_out)
+        return [
+            f"{self.name}. {assumed[:1].upper()}{assumed[1:]}".strip(),
+            *(n.text for n in self.notices),
+            *left_out,
+        ]
+
+    @property
+    def summary(self) -> str:
+        """One line that mentions only what was out of the ordinary."""
+        used, parts = self.used, []
+        if len(self.sheets) > 1:
+            parts.append(f"sheet “{used.sheet}”")
+        if used.encoding and used.encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
+            parts.append(f"encoding {used.encoding}")
+        if used.separator not in (None, ",", NO_SEPARATOR):
+            parts.append(f"{SEPARATORS.get(used.separator or '', used.separator)} as separator")
+        if used.decimal == ",":
+            parts.append("decimal commas")
+        if used.header_row == 0:
+            parts.append("no header")
+        text = f"Read {self.name}" + (f" with {', '.join(parts)}" if parts else "")
+        if self.left_out:
+            one = len(self.left_out) == 1
+            text += f"; {len(self.left_out):,} {'row is' if one else 'rows are'} not data"
+        return text + "."

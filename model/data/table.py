@@ -1,0 +1,145 @@
+"""An immutable table whose rows keep their ids through every edit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from model.arrays import NO_IDS, Array, Ids, Mask
+from model.data.cells import Cells
+from model.expressions.tree import Expression, evaluate, names_in
+from model.notices import Refusal
+from model.text.kinds import Kind
+from model.text.names import match_name, no_such_column
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    cells: Cells
+    unit: str = ""
+    # What stood in the cells that could not be read as this kind; shown while they are missing.
+    strays: Cells = field(default_factory=lambda: Cells.empty(object))
+    # A computed column has no cells of its own: it follows those that it is computed from.
+    expression: Expression | None = None
+
+    @classmethod
+    def blank(cls, name: str, kind: Kind = "number") -> "Column":
+        return cls(name, kind, Cells.empty(object if kind == "text" else float))
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit not in self.name else self.name
+
+    def put(self, ids: Any, values: Any) -> "Column":
+        return replace(self, cells=self.cells.put(ids, values))
+
+    def as_read(self) -> "Column":
+        return replace(self, cells=Cells(self.cells.base))
+
+
+@dataclass(frozen=True)
+class Table:
+    """Row ids run from 0 to `size`. A deleted row keeps its id, and is shown to no one."""
+
+    columns: tuple[Column, ...]
+    size: int = 0
+    deleted: Cells = field(default_factory=lambda: Cells.empty(bool))
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any]) -> "Table":
+        """A table of numbers and text, from equally long sequences."""
+        made = []
+        for name, values in columns.items():
+            array = np.asarray(values)
+            is_text = array.dtype.kind in "OUS"
+            cells = Cells(array.astype(object if is_text else float, copy=False).view())
+            made.append(Column(name, "text" if is_text else "number", cells))
+        return cls(tuple(made), len(made[0].cells.base))
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def __getitem__(self, name: str) -> Column:
+        if name not in self._by_name:
+            raise Refusal(no_such_column(name, self.names))
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def find(self, wanted: str) -> Column:
+        """The column that a person means by a header, loosely spelt, or by `@N`."""
+        name = match_name(wanted, self.names)
+        return self[wanted if name is None else name]
+
+    def values(self, name: str, ids: Ids | None = None) -> Array:
+        """A column's values for some rows, or for every id."""
+        column = self[name]
+        if column.expression is not None:
+            inputs = {used: self.values(used, ids) for used in names_in(column.expression)}
+            result = evaluate(column.expression, inputs, self.size if ids is None else len(ids))
+            return np.where(np.isfinite(result), result, np.nan)
+        return column.cells.dense(self.size) if ids is None else column.cells.take(ids)
+
+    def sources(self, name: str) -> tuple[object, ...]:
+        """What a column's values follow from: equal sources mean equal values."""
+        column = self[name]
+        if column.expression is None:
+            return (column.cells,)
+        return column.expression, *map(self.sources, names_in(column.expression))
+
+    @property
+    def rows_read(self) -> int:
+        """The rows that came with the table. Later ids were added by hand."""
+        return max(len(column.cells.base) for column in self.columns)
+
+    def present(self) -> Mask:
+        return ~self.deleted.dense(self.size)
+
+    def edited(self) -> Ids:
+        """The rows with a cell that was changed or filled in since its column was read."""
+        changes = [column.cells.changed() for column in self.columns if len(column.cells.base)]
+        ids = np.unique(np.concatenate([NO_IDS, *changes]))
+        return ids[~self.deleted.take(ids)]
+
+    def with_column(self, name: str, column: Column) -> "Table":
+        """This table with `column` in the place of the one named, or added at the end."""
+        if name not in self.names:
+            return replace(self, columns=(*self.columns, column))
+        return replace(self, columns=tuple(column if c.name == name else c for c in self.columns))
+
+    def put(self, ids: Any, values: Mapping[str, Any]) -> "Table":
+        """Set cells. Ids past the end add rows, whose other cells are missing."""
+        columns = tuple(
+            column.put(ids, values[column.name]) if column.name in values else column
+            for column in self.columns
+        )
+        return replace(self, columns=columns, size=max(self.size, int(np.max(ids)) + 1))
+
+    def taking(self, ids: Ids) -> "Table":
+        """A fresh table of these rows, in this order."""
+        if np.array_equal(ids, np.arange(self.size)):
+            return self
+        columns = (
+            replace(
+                c,
+                cells=Cells(c.cells.take(ids)),
+                strays=Cells.empty(object).put(np.arange(len(ids)), c.strays.take(ids)),
+            )
+            for c in self.columns
+        )
+        return Table(tuple(columns), len(ids))
+
+    def without_rows(self, ids: Ids) -> "Table":
+        return replace(self, deleted=self.deleted.put(ids, True))
+
+
+def is_missing(values: Array) -> Mask:
+    missing: Mask = np.equal(values, np.array(None)) if values.dtype == object else np.isnan(values)
+    return missing

@@ -1,0 +1,1 @@
+"""The document, and the pure functions that change it."""

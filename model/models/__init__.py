@@ -1,0 +1,1 @@
+"""Fitted models. They hold no data, predict, and are what gets saved."""

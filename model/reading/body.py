@@ -1,0 +1,118 @@
+"""Converts every row below the header, a piece at a time and on two threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model import limits
+from model.arrays import NO_IDS, Array, Ids
+from model.data.table import is_missing
+from model.reading.formats import Format, Formats, TextFormat, kind_of
+from model.reading.grid import Grid, Piece
+from model.text.numbers import cell_text
+
+THREADS = min(os.cpu_count() or 1, 4)
+
+
+@dataclass
+class Converted:
+    format: Format
+    values: Array
+    stray_rows: Ids
+    stray_texts: Array
+    unusual: tuple[str, ...]
+
+    def stray_at(self, row: int) -> str | None:
+        place = int(np.searchsorted(self.stray_rows, row))
+        found = place < len(self.stray_rows) and self.stray_rows[place] == row
+        return str(self.stray_texts[place]) if found else None
+
+    def words_at(self, row: int) -> str | None:
+        """The cell's text, unless it is a value or missing."""
+        return self.values[row] if isinstance(self.format, TextFormat) else self.stray_at(row)
+
+
+@dataclass
+class Body:
+    columns: dict[str, Converted]
+    size: int
+    overflow: dict[int, list[str]]
+
+    @property
+    def typed(self) -> list[Converted]:
+        """The columns that hold numbers or dates."""
+        columns = (c for c in self.columns.values() if not isinstance(c.format, TextFormat))
+        return [column for column in columns if not is_missing(column.values).all()]
+
+    def cells(self, row: int) -> list[str]:
+        return [
+            column.words_at(row) or cell_text(column.values[row], kind_of(column.format))
+            for column in self.columns.values()
+        ] + self.overflow.get(row, [])
+
+
+def convert(grid: Grid, start: int, formats: Formats) -> Body:
+    parts: dict[str, list[Converted]] = {name: [] for name in formats.columns}
+    values = {
+        name: np.empty(0, object if isinstance(f, TextFormat) else float)
+        for name, f in formats.columns.items()
+    }
+    overflow: dict[int, list[str]] = {}
+    size = 0
+    likely_rows = min(round(grid.likely_rows * 1.05), limits.CELLS // len(values))
+
+    def collect(done: Body) -> None:
+        """Values are copied out at once, so that the table is never held twice."""
+        nonlocal size
+        end = size + done.size
+        limits.check_cells(end * len(values), "it")
+        for name, column in done.columns.items():
+            if end > len(values[name]):
+                larger = np.empty(max(2 * end, likely_rows), values[name].dtype)
+                larger[:size] = values[name][:size]
+                values[name] = larger
+            values[name][size:end] = column.values
+            parts[name].append(replace(column, values=NO_IDS, stray_rows=column.stray_rows + size))
+        overflow.update({row + size: cells for row, cells in done.overflow.items()})
+        size = end
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        waiting: deque[Future[Body]] = deque()
+        for piece in grid.pieces(start, formats.expected):
+            waiting.append(pool.submit(_convert_piece, piece, formats.columns))
+            if len(waiting) > THREADS + 1:
+                collect(waiting.popleft().result())
+        while waiting:
+            collect(waiting.popleft().result())
+    for array in values.values():
+        array.resize(size, refcheck=False)
+    return Body(
+        {name: _joined(parts[name], f, values[name]) for name, f in formats.columns.items()},
+        size,
+        overflow,
+    )
+
+
+def _convert_piece(parse: Callable[[], Piece], formats: dict[str, Format]) -> Body:
+    piece = parse()
+    columns = {}
+    for (name, format), cells in zip(formats.items(), piece.columns, strict=True):
+        values, stray, unusual = format.convert(cells)
+        rows = np.flatnonzero(stray)
+        texts = [text.strip() for text in cells.take(rows).to_pylist()] if len(rows) else []
+        columns[name] = Converted(format, values, rows, np.array(texts, object), unusual)
+    return Body(columns, len(piece.columns[0]), piece.overflow)
+
+
+def _joined(parts: list[Converted], format: Format, values: Array) -> Converted:
+    return Converted(
+        format,
+        values,
+        np.concatenate([NO_IDS, *(part.stray_rows for part in parts)]),
+        np.concatenate([np.empty(0, object), *(part.stray_texts for part in parts)]),
+        tuple(text for part in parts for text in part.unusual)[:300],
+    )

@@ -1,0 +1,303 @@
+"""Decides what each column holds, and how the file writes its numbers and dates."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from model.arrays import Array
+from model.data.receipt import DateOrder, Options
+from model.notices import Notice, Remedy
+from model.reading import dates, numbers
+from model.reading.dates import DateFormat
+from model.reading.grid import Expected
+from model.reading.numbers import Conversion, NumberFormat
+from model.reading.shapes import GUARDED
+from model.text.kinds import Kind
+from model.text.numbers import date_text, rounded
+from model.text.phrases import listing
+
+DATE_HEADER = re.compile(r"(?i)date|^day$|datum|^data$|fecha|ymd|yyyy|日付|日期")
+
+Sample = dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class TextFormat:
+    missing: frozenset[str] = numbers.MISSING
+
+    def direct_type(self, sample: list[str]) -> pa.DataType:
+        return pa.string()
+
+    def convert(self, cells: pa.Array) -> Conversion:
+        distinct = pc.fill_null(cells, "").dictionary_encode()
+        words = pc.utf8_trim_whitespace(distinct.dictionary)
+        words = pc.if_else(pc.is_in(words, pa.array(list(self.missing))), None, words)
+        if pc.any(pc.starts_with(words, "'")).as_py():
+            words = pc.replace_substring_regex(words, GUARDED, r"\1")
+        values = words.to_numpy(zero_copy_only=False)[distinct.indices.to_numpy()]
+        return Conversion(values, np.zeros(len(cells), bool))
+
+
+Format = NumberFormat | DateFormat | TextFormat
+
+
+def kind_of(format: Format) -> Kind:
+    if isinstance(format, DateFormat):
+        return "date" if format.order else "time"
+    return "number" if isinstance(format, NumberFormat) else "text"
+
+
+def holds_values(values: int, strays: int, distinct_strays: int) -> bool:
+    """A few stray cells, or a few stray spellings such as "<0.01", don't make a column text."""
+    if strays <= 1:
+        return values >= strays
+    return values >= 4 * strays or (values >= strays and distinct_strays <= 3)
+
+
+class Formats:
+    """The format of each column. Where a column's own cells don't settle it, the file votes."""
+
+    def __init__(self, sample: Sample, options: Options, separator: str | None) -> None:
+        self._options, self._separator = options, separator
+        self._sample = {
+            name: [cell for cell in map(str.strip, cells) if cell not in numbers.MISSING_NUMBER]
+            for name, cells in sample.items()
+        }
+        kinds = {
+            name: options.kinds.get(name) or _kind(name, cells, sample[name])
+            for name, cells in self._sample.items()
+        }
+        self._votes = {name: numbers.votes(cells) for name, cells in self._sample.items()}
+        # Text such as "3,31B" shows the decimal mark too, but prose and codes do not.
+        self._file_votes: Counter[str] = Counter()
+        for name, cells in self._sample.items():
+            if kinds[name] == "number" or all(map(numbers.parse, cells)):
+                self._file_votes += self._votes[name]
+        self._orders = {
+            name: dates.possible_orders(cells)
+            for name, cells in self._sample.items()
+            if kinds[name] == "date"
+        }
+        self.columns = {name: self._format(name, kinds[name], sample[name]) for name in sample}
+
+    @property
+    def decimal(self) -> str | None:
+        marks = Counter(f.decimal for f in self.columns.values() if isinstance(f, NumberFormat))
+        return marks.most_common(1)[0][0] if marks else None
+
+    @property
+    def expected(self) -> Expected:
+        decimal = self.decimal or "."
+        types = (
+            pa.string()
+            if isinstance(f, NumberFormat) and f.decimal != decimal
+            else f.direct_type(self._sample[name])
+            for name, f in self.columns.items()
+        )
+        return Expected(tuple(types), decimal)
+
+    @property
+    def date_order(self) -> DateOrder | None:
+        ordered = (
+            name for name, orders in self._orders.items() if self._two_way_date(name, *dates.ORDERS)
+        )
+        return next((self._order(name) for name in ordered), None)
+
+    def _format(self, name: str, kind: Kind, cells: list[str]) -> Format:
+        if kind == "number":
+            unit = _unit(self._sample[name])
+            return NumberFormat(self._decimal(name), unit, not unit or numbers.is_currency(unit))
+        if kind != "text":
+            return DateFormat(self._order(name) if kind == "date" else None)
+        words = {cell.strip() for cell in cells} - {""}
+        # Beside "+" a dash is a result, and among two-letter codes NA is a place.
+        meant = {"-"} if "+" in words else set()
+        if len(words) > 2 and all(len(word) == 2 and word.isupper() for word in words):
+            meant.add("NA")
+        return TextFormat(numbers.MISSING - meant)
+
+    def _decimal(self, name: str) -> str:
+        if self._options.decimal:
+            return self._options.decimal
+        if votes := self._votes[name] or self._file_votes:
+            return votes.most_common(1)[0][0]
+        unsure = [cell for column in self._sample.values() for cell in column if _two_ways(cell)]
+        if not any("," in cell for cell in unsure):
+            # Decimals come in equal lengths, so "1.000" beside "900" is a thousand.
+            whole = any(cell.isdecimal() and len(cell) > 1 for cell in self._sample[name])
+            grouped = whole and self._separator == ";" and any(map(_two_ways, self._sample[name]))
+            return "," if grouped else "."
+        if self._separator == ",":
+            return "."
+        if self._separator == ";":
+            return ","
+        return "." if all(cell.rstrip(" %").endswith("00") for cell in unsure) else ","
+
+    def _order(self, name: str) -> DateOrder:
+        if self._options.date_order:
+            return self._options.date_order
+        possible = self._agreed_orders(name)
+        if len(possible) == 1:
+            return possible[0]
+        # Real dates tend to run in order and close together.
+        cells = pa.array(self._sample[name], pa.string())
+        steps = {o: np.nansum(np.abs(np.diff(DateFormat(o).convert(cells)[0]))) for o in possible}
+        return min(possible, key=lambda order: steps[order] * (3 if order == "ymd" else 1))
+
+    def _agreed_orders(self, name: str) -> list[DateOrder]:
+        own = self._orders[name]
+        return [o for o in own if all(o in orders for orders in self._orders.values())] or own
+
+    def _two_way_date(self, name: str, *orders: DateOrder) -> str | None:
+        for cell in self._sample[name]:
+            readings = dates.day_readings((dates.split(cell) or [""])[0])
+            if readings and len({readings.get(order) for order in orders}) > 1:
+                return cell
+        return None
+
+    def doubts(self, values: dict[str, Array]) -> list[Notice]:
+        """A warning for what reads two ways, even with every row in view."""
+        notices = [self._number_doubt(values)] if not self._options.decimal else []
+        if not self._options.date_order:
+            notices += [
+                self._date_doubt(name, values[name]) for name in self._orders if name in values
+            ]
+        for name, format in self.columns.items():
+            if isinstance(format, DateFormat) and name in values:
+                notices.append(
+                    self._century_doubt(name, values[name])
+                    if format.order
+                    else self._clock_doubt(name, values[name])
+                )
+        return [notice for notice in notices if notice]
+
+    def _century_doubt(self, name: str, days: Array) -> Notice | None:
+        if any(re.search(r"\d{4}", cell) for cell in self._sample[name][:20]):
+            return None
+        known = np.unique(days[np.isfinite(days)])
+        if np.diff(known).max(initial=0) < 50 * 365:
+            return None
+        text = (
+            f"The years in {name} have two digits, and were read as 1950 to 2049, which puts them"
+            " decades apart."
+        )
+        return Notice("warning", "century", text, columns=(name,))
+
+    def _clock_doubt(self, name: str, days: Array) -> Notice | None:
+        cells = self._sample[name]
+        if (
+            self._options.clock
+            or not cells
+            or not all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells)
+        ):
+            return None
+        latest = np.nanmax(days, initial=0) * 24
+        if 6 <= latest <= 24 and not re.search(r"(?i)min|mm:ss|lap|pace|split", name):
+            return None
+        text = (
+            f"“{cells[0]}” in {name} was read as hours and minutes, but could be minutes and"
+            " seconds."
+        )
+        return Notice(
+            "warning",
+            "two-way-time",
+            text,
+            remedy=Remedy("Read as minutes", "reading", {"clock": "minutes"}),
+            columns=(name,),
+        )
+
+    def _number_doubt(self, values: dict[str, Array]) -> Notice | None:
+        examples = {}
+        for name, format in self.columns.items():
+            example = next(filter(_two_ways, self._sample[name]), None)
+            if not (isinstance(format, NumberFormat) and example and name in values):
+                continue
+            if len(self._votes[name] or self._file_votes) == 1:
+                continue
+            # A point is a decimal point, and between commas a quoted comma marks thousands.
+            usual = self._separator == "," or ("." in example and self._separator != ";")
+            if (
+                self._votes[name]
+                or self._file_votes
+                or not (usual or _settles(values[name], format, example))
+            ):
+                examples[name] = example, format
+        if not examples:
+            return None
+        example, format = next(iter(examples.values()))
+        other = NumberFormat("," if format.decimal == "." else ".", format.unit)
+        read, otherwise = (rounded(f.value(example) or 0.0, 9) for f in (format, other))
+        return Notice(
+            "warning",
+            "two-way-number",
+            f"“{example}” in {listing(list(examples))} was read as {read}, but could be"
+            f" {otherwise}.",
+            remedy=Remedy(f"Read as {otherwise}", "reading", {"decimal": other.decimal}),
+            columns=tuple(examples),
+        )
+
+    def _date_doubt(self, name: str, days: Array) -> Notice | None:
+        order = self._order(name)
+        others = [o for o in self._agreed_orders(name) if o not in (order, "ymd")]
+        example = others and self._two_way_date(name, order, others[0])
+        if not example:
+            return None
+        known = np.unique(np.floor(days[np.isfinite(days)])).astype("datetime64[D]")
+        if order != "ymd" and ((known - known.astype("datetime64[M]")).astype(int) >= 12).any():
+            return None  # a day past the twelfth, beyond the sample
+        read, otherwise = (date_text(DateFormat(o).value(example) or 0) for o in (order, others[0]))
+        return Notice(
+            "warning",
+            "two-way-date",
+            f"“{example}” in {name} was read as {read}, but could be {otherwise}.",
+            remedy=Remedy(f"Read as {otherwise}", "reading", {"date_order": others[0]}),
+            columns=(name,),
+        )
+
+
+def _kind(name: str, cells: list[str], all_cells: list[str]) -> Kind:
+    if not cells:
+        return "text" if any(cell.strip().lower() == "none" for cell in all_cells) else "number"
+    if DATE_HEADER.search(name) and all(map(dates.day_readings, cells)):
+        return "date"  # though 20200130 is a number too
+    number = NumberFormat(".", _unit(cells))
+    split = [dates.split(cell) if number.value(cell) is None else None for cell in cells]
+    fits: dict[Kind, list[bool]] = {
+        "number": [number.value(cell) is not None for cell in cells],
+        "date": [bool(parts and parts[0]) for parts in split],
+        "time": [bool(parts and not parts[0]) for parts in split],
+    }
+    kind = max(fits, key=lambda kind: sum(fits[kind]))
+    strays = [cell for cell, fit in zip(cells, fits[kind], strict=True) if not fit]
+    return kind if holds_values(len(cells) - len(strays), len(strays), len(set(strays))) else "text"
+
+
+def _unit(cells: list[str]) -> str:
+    units = Counter(written.unit for written in map(numbers.parse, cells) if written)
+    unit, times = max(units.items(), key=lambda item: (item[1], item[0]), default=("", 0))
+    if not unit:
+        # A spreadsheet may show a currency sign on only a few of a column's cells.
+        signs = [u for u in units if u and numbers.is_currency(u)]
+        return signs[0] if len(signs) == 1 else ""
+    # Letters are a unit only if they stand on nearly every number: "1st" and "2nd" are words.
+    return unit if not unit.isalpha() or times >= 0.8 * units.total() else ""
+
+
+def _two_ways(cell: str) -> bool:
+    written = numbers.parse(cell)
+    return bool(written and written.reads_two_ways)
+
+
+def _settles(values: Array, format: NumberFormat, example: str) -> bool:
+    """Whether some value, perhaps beyond the sample, could only have been written this way."""
+    finite = np.abs(values[np.isfinite(values)])
+    if format.decimal not in example:
+        return bool((finite >= 1e6).any() or (finite % 1).any())
+    fractional = finite[finite % 1 > 0]
+    return bool(
+        ((fractional < 1) | (fractional >= 1000) | (fractional != fractional.round(3))).any()
+    )

@@ -1,0 +1,294 @@
+"""Tells data from what else stands below the header: gaps, notes, totals and further tables."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import compress, islice
+from typing import Any
+
+import numpy as np
+
+from model.arrays import Floats, Mask
+from model.data.table import is_missing
+from model.notices import Notice, Remedy
+from model.reading import shapes
+from model.reading.body import Body
+from model.reading.formats import TextFormat
+from model.reading.layout import RULE
+from model.reading.numbers import NumberFormat
+from model.text.phrases import shortened
+
+TOTAL = re.compile(
+    r"\b((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma"
+    r"|gesamt\w*"
+    r"|insgesamt|razem|toplam|итого|всего|合計|合计|総計|总计|小計|計|합계|الإجمالي|الاجمالي|المجموع)\b",
+    re.IGNORECASE,
+)
+SUMMARIES: dict[str, Callable[[Floats], Any]] = {
+    "mean|average|avg|m[eé]dia|promedio|moyenne|mittel(wert)?|durchschnitt|平均|среднее": np.mean,
+    "median": np.median,
+    "min(imum)?": np.min,
+    "max(imum)?": np.max,
+    r"s\.?d|st(d|andard)?\.? ?dev\w*|std": lambda values: np.std(values, ddof=1),
+    "count|n": len,
+}
+LAST_ROWS = 8  # a block of summaries is no longer than this
+SEARCHED_FOR_SUBTOTALS = 50_000
+
+
+@dataclass
+class Sifted:
+    keep: Mask
+    reasons: dict[int, str] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+
+
+def sift(body: Body, header: tuple[str, ...], first_line: int, keep_totals: bool) -> Sifted:
+    """`first_line` is the file's number for the body's first row."""
+    return _Sieve(body, header, first_line).run(keep_totals)
+
+
+class _Sieve:
+    def __init__(self, body: Body, header: tuple[str, ...], first_line: int) -> None:
+        self.body, self.header, self.first_line = body, header, first_line
+        self.columns, self.typed = list(body.columns.values()), body.typed
+        # For each row, how many of its cells are of each sort.
+        self.values, self.strays, self.words = np.zeros(
+            (3, body.size), np.min_scalar_type(len(self.columns))
+        )
+        for column in self.typed:
+            self.values += column.values == column.values
+            self.strays[column.stray_rows] += 1
+        valueless = np.flatnonzero(self.values == 0)  # text is counted only in these
+        for column in self.columns:
+            if isinstance(column.format, TextFormat):
+                self.words[valueless] += ~is_missing(column.values[valueless])
+            else:
+                self.words[column.stray_rows] += 1
+        self.blank = (self.values == 0) & (self.words == 0)
+        # Where every other line is blank, a gap says nothing.
+        self.spaced_out = np.count_nonzero(self.blank) > max(2, 0.45 * body.size)
+        self.result = Sifted(~self.blank)
+
+    def run(self, keep_totals: bool) -> Sifted:
+        self._overflowing_rows()
+        if self.typed:
+            self._rows_without_values()
+            self._notes_below()
+            if not keep_totals:
+                self._totals()
+        return self.result
+
+    def _drop(self, rows: int | list[int], reason: str) -> None:
+        for row in np.atleast_1d(rows).tolist():
+            if self.result.keep[row]:
+                self.result.keep[row] = False
+                self.result.reasons[row] = reason
+
+    def _warn(self, code: str, text: str, remedy: Remedy | None = None) -> None:
+        self.result.notices.append(Notice("warning", code, text, remedy=remedy))
+
+    def _quote(self, row: int) -> str:
+        return (
+            f"Row {self.first_line + row:,} of the file"
+            f" (“{shortened(' '.join(self.body.cells(row)), 40)}”)"
+        )
+
+    def _overflowing_rows(self) -> None:
+        """A remark beside a row is harmless, but a value too many leaves its cells in doubt."""
+        doubtful = [
+            row
+            for row, extra in self.body.overflow.items()
+            if self.values[row]
+            and (self.strays[row] or not all(not c.strip() or shapes.is_name(c) for c in extra))
+        ]
+        if doubtful:
+            others = f", like {len(doubtful) - 1:,} more," if len(doubtful) > 1 else ""
+            text = (
+                f"{self._quote(doubtful[0])}{others} has more cells than the table has columns,"
+                " and is left out."
+            )
+            self._warn("too-many-cells", text)
+            self._drop(doubtful, "has more cells than the table has columns")
+
+    def _rows_without_values(self) -> None:
+        first = self.columns[0]
+        few = (self.values == 0) & ((self.strays > 0) | (self.words == 1))
+        for row in np.flatnonzero(few & self.result.keep).tolist():
+            opening = first.words_at(row) or ""
+            if self.words[row] == 1 and not self.strays[row]:
+                if opening.startswith("#"):
+                    self._drop(row, "is a comment")
+                continue
+            cells = self.body.cells(row)
+            names = sum(shapes.is_name(column.stray_at(row) or "") for column in self.typed)
+            after_gap = row > 0 and not self.result.keep[row - 1] and not self.spaced_out
+            if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell):
+                self._drop(row, "repeats the header")
+                if after_gap and not any(n.code == "joined" for n in self.result.notices):
+                    self._warn(
+                        "joined",
+                        f"{self._quote(row)} starts a further table with the same header; the"
+                        " tables are read as one.",
+                    )
+            elif opening.startswith(("#", "//")) or RULE.fullmatch("".join(cells)):
+                self._drop(row, "is a comment")
+            elif self.words[row] == 1 and len(self.typed) > 1 and names:
+                self._drop(row, "is a note")
+            elif after_gap and 2 * names >= len(self.typed) and self._further_table(row):
+                return
+
+    def _further_table(self, row: int) -> bool:
+        if not self.values[:row].any() or np.count_nonzero(self.values[row:]) < 2:
+            return False
+        remedy = Remedy("Read that table", "reading", {"header_row": self.first_line + row})
+        self._warn(
+            "further-table", f"{self._quote(row)} starts another table, which is left out.", remedy
+        )
+        self._drop(list(range(row, self.body.size)), "belongs to another table")
+        return True
+
+    def _notes_below(self) -> None:
+        """Below the last full row, notes start at a gap, or at a row that holds only words."""
+        is_full = (self.values > len(self.typed) // 2) & self.result.keep
+        is_full[self.columns[0].stray_rows] = False
+        if not (full := _last_rows(is_full, 1)):
+            return
+        below = False
+        for row in range(full[-1] + 1, min(self.body.size, full[-1] + 1000)):
+            below |= bool(self.blank[row]) and not self.spaced_out
+            opening = self.columns[0].words_at(row) or ""
+            is_prose = self.words[row] == 1 and (len(opening.split()) > 2 or ":" in opening)
+            opens_oddly = self._opens_with_name(row)
+            only_words = not self.values[row] and (
+                is_prose or (opens_oddly and len(self.columns) > 1)
+            )
+            if only_words or (below and (opens_oddly or self.strays[row] or not self.values[row])):
+                self._drop(row, "is a note below the data")
+
+    def _opens_with_name(self, row: int) -> bool:
+        """Whether a word stands where the first column has values."""
+        return shapes.is_name(self.columns[0].stray_at(row) or "")
+
+    def _label(self, row: int) -> str:
+        return next(filter(None, (column.words_at(row) for column in self.columns)), "")
+
+    def _totals(self) -> None:
+        numeric = [c.values for c in self.typed if isinstance(c.format, NumberFormat)]
+        rows = np.count_nonzero(self.result.keep)
+        last = _last_rows(self.result.keep, LAST_ROWS)
+        labelled = dict.fromkeys(self._labelled_totals())
+        plain = self.result.keep.copy()
+        plain[list(labelled)] = False
+        edges = [-1, *labelled, self.body.size]
+        # Where many rows say "Total", it is a category, which someone may want to keep.
+        common = len(labelled) > max(3, rows / 4)
+        for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
+            spans = [
+                slice(before + 1, row),
+                slice(row + 1, after),
+                *[slice(None)] * (len(labelled) < 20 or row == edges[-2]),
+            ]
+            sums = (
+                _matches(v[row], v[span][plain[span]], np.sum) for span in spans for v in numeric
+            )
+            if any(sums):
+                self._drop(row, "is a total")
+            elif (
+                row == last[-1] and not common and TOTAL.fullmatch(self._label(row).strip(" :*()"))
+            ):
+                self._doubtful_total(row)
+        if common and (dropped := int((~self.result.keep[list(labelled)]).sum())):
+            remedy = Remedy("Keep them", "reading", {"keep_totals": True})
+            self._warn(
+                "total",
+                f"{dropped:,} rows are totals of their neighbours, and are left out.",
+                remedy,
+            )
+
+        for row in last:
+            if self.result.keep[row] and self._is_summary(row, numeric, row == last[-1]):
+                later = [r for r in last if r > row and _summary_named(self._label(r))]
+                self._drop([row, *later], "is a summary of the rows above")
+
+    def _labelled_totals(self) -> Iterator[int]:
+        keep = self.result.keep
+        if np.count_nonzero(keep) > SEARCHED_FOR_SUBTOTALS:
+            ends = [int(keep.argmax()), *_last_rows(keep, LAST_ROWS)]
+            rows = np.union1d(ends, np.flatnonzero(self.strays * keep)[:1000])
+        else:
+            rows = np.flatnonzero(keep)
+        found = np.zeros(len(rows), bool)
+        for column in self.columns[:3]:
+            if isinstance(column.format, TextFormat):
+                words = column.values[rows]
+                for word in set(words.tolist()):
+                    if word and len(word) < 60 and TOTAL.search(word):
+                        found |= words == word
+            else:
+                strays = zip(column.stray_rows[:1000], column.stray_texts, strict=False)
+                found |= np.isin(rows, [row for row, text in strays if TOTAL.search(text)])
+        return iter(rows[found].tolist())
+
+    def _is_summary(self, row: int, numeric: list[Floats], is_last: bool) -> bool:
+        label = self._label(row)
+        rows_above = np.count_nonzero(self.result.keep[:row])
+        above = slice(row) if rows_above == row else np.flatnonzero(self.result.keep[:row])
+        if rows_above < 2:
+            return False
+        if summary := _summary_named(label):
+            if self._opens_with_name(row) or (
+                not self.result.keep[row - 1] and not self.spaced_out
+            ):
+                return True
+            agree = sum(_matches(v[row], v[above], summary) for v in numeric)
+            return bool(agree == sum(v[row] == v[row] for v in numeric))
+        if not is_last:
+            return False
+        sums = sum(_matches(v[row], v[above], np.sum, exactly=True) for v in numeric)
+        has_words = len(self.typed) < len(self.columns) and any(
+            isinstance(c.format, TextFormat) for c in self.columns
+        )
+        set_apart = (
+            self._opens_with_name(row)
+            or (not self.result.keep[row - 1] and self.result.keep[row - 2])
+            or (has_words and not label)
+        )
+        # A few small numbers can add up by chance.
+        if sums and (set_apart or (label and rows_above >= (3 if sums > 1 else 10))):
+            self._doubtful_total(row)
+        elif sums > 1 and rows_above >= 5:
+            self._warn(
+                "total",
+                f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it"
+                " is a total.",
+            )
+        return False
+
+    def _doubtful_total(self, row: int) -> None:
+        if not (self.strays[row] and TOTAL.search(self._label(row))):
+            remedy = Remedy("Keep it", "reading", {"keep_totals": True})
+            self._warn("total", f"{self._quote(row)} looks like a total, and is left out.", remedy)
+        self._drop(row, "is a total")
+
+
+def _last_rows(mask: Mask, most: int) -> list[int]:
+    backwards = compress(range(len(mask) - 1, -1, -1), mask[::-1])
+    return sorted(islice(backwards, most))
+
+
+def _summary_named(label: str) -> Callable[[Floats], Any] | None:
+    named = (f for words, f in SUMMARIES.items() if re.fullmatch(rf"\W*({words})\W*", label, re.I))
+    return next(named, None)
+
+
+def _matches(
+    value: float, others: Floats, summary: Callable[[Floats], Any], exactly: bool = False
+) -> bool:
+    """Whether `value` sums up the others, but for rounding."""
+    known = np.isfinite(others)
+    others = others if known.all() else others[known]
+    if len(others) < 2 or not np.isfinite(value) or not value:
+        return False
+    close = abs(summary(others) - value) <= (1e-9 if exactly else 0.01) * abs(value)
+    return bool(close and np.count_nonzero(others) > 1)

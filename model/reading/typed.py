@@ -1,0 +1,37 @@
+"""Cells that are typed or pasted into a table, read by the same rules as a file's."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from model.data.receipt import Options, Receipt
+from model.data.table import Column
+from model.reading import dates, numbers
+from model.reading.formats import Formats, kind_of
+from model.text.kinds import Kind
+
+
+def kind_of_typed(texts: list[str]) -> Kind:
+    return kind_of(Formats({"": texts[:300]}, Options(), None).columns[""])
+
+
+def read_typed(
+    texts: list[str], column: Column, decimal_mark: str, receipt: Receipt | None
+) -> list[Any]:
+    """A value for each text. Outside a text column, None marks one that can't be read."""
+    if column.kind == "text":
+        return [text.strip() or None for text in texts]
+    if column.kind == "number":
+        votes = numbers.votes(texts[:300])
+        decimal = votes.most_common(1)[0][0] if votes else decimal_mark
+        written = next(filter(None, map(numbers.parse, texts[:300])), None)
+        unit = written.unit if written and not written.unit.isalpha() else ""
+        return [numbers.NumberFormat(decimal, column.unit or unit).value(text) for text in texts]
+    possible = dates.possible_orders(texts[:300])
+    usual = receipt.used.date_order if receipt else None
+    order = usual if usual in possible else possible[0]
+    days, stray, _ = dates.DateFormat(order if column.kind == "date" else None).convert(
+        pa.array(texts)
+    )
+    return list(np.where(stray, np.array(None), days))

@@ -1,0 +1,1 @@
+"""What is shown, as values that know nothing of Qt."""

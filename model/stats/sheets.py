@@ -1,0 +1,22 @@
+"""Terms and statistics as sheets."""
+
+from collections.abc import Iterable, Sequence
+
+from model.showing.sheet import Heading, Sheet
+from model.stats.metrics import STATISTICS, Errors, label_of
+from model.stats.terms import TERM_COLUMNS, TermRow
+
+
+def terms_sheet(terms: Sequence[TermRow], keys: Iterable[str] = tuple(TERM_COLUMNS)) -> Sheet:
+    keys = list(keys)
+    columns = tuple(Heading(*TERM_COLUMNS[key]) for key in keys)
+    rows = tuple((Heading(t.name), tuple(getattr(t, key) for key in keys)) for t in terms)
+    return Sheet("Coefficients", columns, rows, digits=6)
+
+
+def statistic_heading(key: str, errors: Errors) -> Heading:
+    return Heading(label_of(key, errors), STATISTICS[key].tooltip)
+
+
+def metrics_sheet(errors: Errors, keys: Iterable[str], title: str = "Fit") -> Sheet:
+    return Sheet(title, (), tuple((statistic_heading(key, errors), (errors[key],)) for key in keys))

@@ -1,1 +1,0 @@
-"""Structure among rows and among columns: clusters and factors."""
