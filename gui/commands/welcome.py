@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gui.commands.actions import Actions, Key
 from gui.dialogs import help
 from gui.files.opening import Files
-from gui.state.workspace import Workspace
+from gui.state.workspace import Demo, Workspace
 from model.examples.catalogue import EXAMPLES, Example
 from model.examples.generator import Recipe, Simulation
 from model.notices import Notice
@@ -22,21 +22,15 @@ def add_welcome_commands(
 ) -> None:
     def open_example(example: Example) -> None:
         hint = Notice("info", "example", f"{example.hint} {example.credit}")
-
-        def begin() -> None:
-            workspace.hint = hint
-            workspace.say(hint)
-            workspace.tab_asked.emit(example.tab)
-
-        files.load(example.opened, None, begin)
+        files.load(example.opened, None, partial(workspace.tab_asked.emit, example.tab), Demo(hint))
 
     def generate() -> None:
-        def begin() -> None:
-            workspace.simulation = Simulation(Recipe())
-            workspace.analysis_changed.emit()
-            workspace.tab_asked.emit("Generator")
-
-        files.load(lambda: (Recipe().document(), Display()), None, begin)
+        files.load(
+            lambda: (Recipe().document(), Display()),
+            None,
+            partial(workspace.tab_asked.emit, "Generator"),
+            Demo(simulation=Simulation(Recipe())),
+        )
 
     workspace.example_asked.connect(open_example)
     for name, example in zip(EXAMPLE_NAMES.split(), EXAMPLES, strict=True):

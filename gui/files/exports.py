@@ -19,8 +19,6 @@ from gui.plots.plot import NOTHING, Plot
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses import analyse
-from model.analyses.analysis import Analysis
 from model.exporting.steps import save_steps
 from model.files.saved_model import save_model
 from model.files.tables import save_table
@@ -54,18 +52,8 @@ class Exports(QObject):
             partial(write, path), lambda _: self.done.emit(f"Saved {path.name}."), queue=True
         )
 
-    def _current(self) -> Callable[[], Analysis]:
-        """The analysis of the document as it is now, even if the screen lags behind."""
-        shown, document = self._workspace.analysis, self._workspace.document
-        return lambda: (
-            shown
-            if shown.document is document and not shown.hurried
-            else analyse(document, shown.look)
-        )
-
     def model(self) -> None:
-        current = self._current()
-
+        current = self._workspace.current_analysis()
         self._write("model", ("json",), lambda path: save_model(path, current()))
 
     def code(self) -> None:
@@ -91,7 +79,7 @@ class Exports(QObject):
         )
 
     def _model(self) -> Callable[[], Model]:
-        current = self._current()
+        current = self._workspace.current_analysis()
 
         def model() -> Model:
             analysis = current()
@@ -105,7 +93,7 @@ class Exports(QObject):
         """A report is of the exact fit and every point, wherever the playback and the view are."""
         from model.exporting.report import Report
 
-        current, shown = self._current(), self._workspace.display
+        current, shown = self._workspace.current_analysis(), self._workspace.display
         display = Display(shown.residuals, shown.look, shown.bands)
 
         def reported() -> tuple[Report, Figure]:
@@ -148,7 +136,7 @@ class Exports(QObject):
             self._write("steps", ("csv",), partial(save_steps, race=race))
 
     def table(self, with_fit: bool) -> None:
-        current, document = self._current(), self._workspace.document
+        current, document = self._workspace.current_analysis(), self._workspace.document
 
         def write(path: Path) -> None:
             save_table(

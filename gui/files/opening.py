@@ -1,7 +1,6 @@
 """Opening and saving."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +9,16 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from gui.dialogs import messages, paths
 from gui.state.jobs import Lane
-from gui.state.workspace import Workspace
+from gui.state.workspace import NO_DEMO, Demo, Workspace
 from model.analyses import analyse
 from model.analyses.analysis import Analysis
 from model.data.receipt import Options
 from model.data.table import Table
-from model.editing import edits
 from model.editing.document import Document
+from model.editing.rereading import read_again
+from model.reading.errors import OTHER_ENCODING
 from model.showing.display import Display
+from model.text.phrases import listing
 
 MOST_RECENT = 10
 Source = Path | str  # a table's file, or pasted text
@@ -59,7 +60,7 @@ class Files(QObject):
     def modified(self) -> bool:
         workspace = self._workspace
         history, table = workspace.history, workspace.document.table
-        if (workspace.hint or workspace.simulation) and not self.path and _is_untouched(table):
+        if workspace.demo is not NO_DEMO and not self.path and _is_untouched(table):
             return False  # an example that holds none of the user's points opens again at will
         return not history.isClean() and (
             self.path is not None or self._workspace.document.table.size > 0 or history.index() > 1
@@ -105,6 +106,7 @@ class Files(QObject):
         read: Callable[[], tuple[Document, Display]],
         path: Path | None,
         then: Callable[[], None] | None = None,
+        demo: Demo = NO_DEMO,
     ) -> None:
         """The open work is touched only once the new one has been read and fitted."""
 
@@ -125,7 +127,7 @@ class Files(QObject):
             self._sources.clear()
             if path and not self._in_project:
                 self._note_source(analysis.document, path)
-            self._workspace.open(analysis, display)
+            self._workspace.open(analysis, display, demo)
             self._set_path(path)
             if not analysis.document.table.size:
                 self._workspace.tab_asked.emit("Predict" if analysis.model else "Examples")
@@ -138,7 +140,7 @@ class Files(QObject):
     def _tell_unread(self, text: str) -> None:
         path = self._opening
         way_out = None
-        if path and "encoding" in text:
+        if path and text.endswith(f"{OTHER_ENCODING}."):
             way_out = "Choose how to read it…", partial(self._open_with_options, path)
         messages.tell_failure(self._window, text, way_out)
 
@@ -183,17 +185,14 @@ class Files(QObject):
     def _adopt(self, label: str, source: Source, read: Document) -> None:
         """Put another table in the document's place, as a step that can be undone."""
         workspace = self._workspace
+        lost: list[str] = []
         if source == self.source:
-            same_models = replace(
-                read, specs=workspace.document.specs, active=workspace.document.active
-            )
-            read = edits.with_columns(same_models, read.table)
+            read, lost = read_again(workspace.document, read)
         self._note_source(read, source)
         workspace.change_display(edit_points=False)
-        before = workspace.document
-        workspace.edit(label, read)
-        if len(before.table.edited()) or before.table.deleted.patches or before.excluded.patches:
-            workspace.say("The table was read afresh, without your edits. Undo brings them back.")
+        workspace.edit(label, read, NO_DEMO)
+        if lost:
+            workspace.say(f"The table was read afresh, without {listing(lost, 6)}. Undo goes back.")
 
     def _note_source(self, document: Document, source: Source) -> None:
         if document.receipt:

@@ -13,6 +13,7 @@ from model import progress
 from model.exporting.code import FORMS
 from model.exporting.command import project_name
 from model.exporting.report import Picture, Report
+from model.exporting.workbook import save_workbook
 from model.files.project import save_project
 from model.files.saved_model import save_model
 from model.files.tables import SHEET_ROWS, save_table
@@ -26,7 +27,7 @@ MAIN, SIDE = Page(6.5, 4.0, 220), Page(3.2, 2.3, 220, 8.0)
 def save_report(path: Path, report: Report, main: Figure) -> None:
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
-        report.save_workbook(path)
+        save_workbook(path, report)
         return
     if suffix not in (".html", ".pdf"):
         raise Refusal(f"{path.name} must end in .html, .pdf or .xlsx to be saved as a report.")
@@ -45,7 +46,7 @@ def save_everything(path: Path, report: Report, main: Figure, display: Display, 
         for name in ("report.html", "report.pdf"):
             _save_pages(folder / name, report, pictures)
         if document.table.size < SHEET_ROWS:
-            report.save_workbook(folder / "report.xlsx")
+            save_workbook(folder / "report.xlsx", report)
         for suffix, write in FORMS.items():
             with suppress(Refusal):  # not every form can hold every model
                 text = write(analysis.model)

@@ -5,7 +5,6 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from gui import theme
-from gui.plots.canvas import showing_of
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.analyses.regression import Regression
@@ -35,16 +34,16 @@ class Headline(QWidget):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        showing = showing_of(self._workspace)
-        self._equation.setText(showing.equation)
+        scene = self._workspace.scene
+        self._equation.setText(scene.equation)
         self._remark.ink = (
             "descent"
-            if showing.frames
+            if scene.frames
             else "muted"
-            if showing.display.best and not showing.my_model
+            if scene.display.best and not scene.my_model
             else "mine"
         )
-        self._remark.setText(showing.remark.rpartition(", ")[2])
+        self._remark.setText(scene.remark.rpartition(", ")[2])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         analysis = self._workspace.analysis

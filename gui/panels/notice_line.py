@@ -36,23 +36,7 @@ class NoticeLine(QFrame):
         self._show()
 
     def _gather(self) -> None:
-        workspace, playback = self._workspace, self._workspace.playback
-        notices = workspace.analysis.notices
-        if workspace.hint and workspace.hint is not workspace.message:
-            notices = sorted([workspace.hint, *notices], key=lambda n: n.level != "warning")
-        if playback.trace and playback.ended:
-            # A run's outcome comes first, unless the data or the equation are in doubt.
-            receipt = workspace.document.receipt
-            doubts = [
-                n
-                for n in notices
-                if n.code == "misspelt"
-                or (n.level == "warning" and receipt and n in receipt.notices)
-            ]
-            notices = [*doubts, playback.trace.notice, *(n for n in notices if n not in doubts)]
-        if message := workspace.message:
-            ran = message is workspace.hint and playback.trace and playback.ended
-            notices = [*notices, message] if ran else [message, *notices]
+        notices = _most_urgent_first(self._workspace)
         changed = notices != self._notices
         self._notices = notices
         if changed:
@@ -87,3 +71,18 @@ class NoticeLine(QFrame):
     def _apply(self) -> None:
         if remedy := self._notices[self._place].remedy:
             self._workspace.apply_remedy(remedy)
+
+
+def _most_urgent_first(workspace: Workspace) -> list[Notice]:
+    playback, receipt = workspace.playback, workspace.document.receipt
+    message, hint, found = workspace.message, workspace.demo.hint, workspace.analysis.notices
+    warnings = [notice for notice in found if notice.level == "warning"]
+    doubts_of_input = [
+        each
+        for each in warnings
+        if each.code == "misspelt" or (receipt and each in receipt.notices)
+    ]
+    answer = None if message is hint else message
+    outcome = playback.trace.notice if playback.trace and playback.ended else None
+    ranked = answer, *doubts_of_input, outcome, message, *warnings, hint, *found
+    return list({id(notice): notice for notice in ranked if notice}.values())

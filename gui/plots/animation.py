@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from gui.plots.descent_figures import DescentFigures
 from gui.plots.export import UNITS_AN_INCH, Page, paint_page
 from gui.plots.figure import Figure
-from gui.plots.fit_figure import Showing
+from gui.plots.fit_figure import scene_figure
 from gui.plots.frame import Ranges
 from gui.plots.layers import Cloud
 from model import progress
@@ -19,6 +19,7 @@ from model.descent.pace import Pace
 from model.descent.race import Race
 from model.files.writing import replacing
 from model.notices import Refusal
+from model.scene import Scene
 from model.showing.display import Display
 
 MAIN, SIDE = Page(6.25, 5.0, points=11), Page(3.25, 2.5, points=9.5)
@@ -40,9 +41,8 @@ def save_animation(
         progress.report(share * 0.8)
         position = pace.position_at(share)
         frames = race.frames(position)
-        canvas = Showing(
-            analysis, display, "descent", race, frames, share == 1 and race.arrives
-        ).figure(cloud, ranges)
+        scene = Scene(analysis, display, "descent", race, frames, share == 1 and race.arrives)
+        canvas = scene_figure(scene, cloud, ranges)
         second = (
             figures.contours(frames)
             if len(race.runs[0].offsets[0]) > 1

@@ -7,14 +7,13 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from gui.plots.figure import Figure
-from gui.plots.fit_figure import Showing, all_of
+from gui.plots.fit_figure import all_of, scene_figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.layers import HANDLE_RADIUS, Cloud, Graph, Invitation, Marks
 from gui.plots.plot import Gesture
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
 from gui.state.workspace import Workspace
-from model.analyses.regression import Regression
 from model.arrays import Floats
 from model.editing import edits, modelling
 from model.notices import Notice, Remedy
@@ -33,25 +32,12 @@ EMPTY = Invitation(
 )
 
 
-def showing_of(workspace: Workspace) -> Showing:
-    playback = workspace.playback
-    return Showing(
-        workspace.analysis,
-        workspace.display,
-        workspace.owner,
-        playback.trace,
-        playback.frames,
-        not playback.on_the_way,
-    )
-
-
 class Canvas(PointPlot):
     axis_asked = Signal(int)  # 0 for x, 1 for y
 
     def __init__(self, workspace: Workspace) -> None:
-        self._held: tuple[Floats, Floats] | None = (
-            None  # where the dragged point is, ahead of the fit
-        )
+        # Where the dragged point is, ahead of the fit.
+        self._held: tuple[Floats, Floats] | None = None
         super().__init__(workspace, "Canvas")
         self.setObjectName("canvas")
         workspace.analysis_changed.connect(self._follow_analysis)
@@ -68,7 +54,7 @@ class Canvas(PointPlot):
         workspace, view = self.workspace, self.workspace.analysis.view
         ranges = workspace.display.ranges
         if ranges is None or self._has_left_view(ranges):
-            workspace.display = replace(workspace.display, ranges=all_of(view))
+            workspace.note_ranges(all_of(view))
         self.show_view(view)
 
     def _has_left_view(self, ranges: Ranges) -> bool:
@@ -95,7 +81,7 @@ class Canvas(PointPlot):
 
     def compose(self, cloud: Cloud) -> Figure:
         workspace = self.workspace
-        figure = showing_of(workspace).figure(cloud, workspace.display.ranges or all_of(self.view))
+        figure = scene_figure(workspace.scene, cloud, workspace.display.ranges or all_of(self.view))
         if (
             not len(self.view.points)
             and not workspace.display.my_line
@@ -115,7 +101,7 @@ class Canvas(PointPlot):
                 layers=(Invitation("A saved model", "Try it in the Predict tab."),),
                 bare=True,
             )
-        elif (simulation := workspace.simulation) and simulation.can_be_drawn_on(self.view):
+        elif (simulation := workspace.demo.simulation) and simulation.can_be_drawn_on(self.view):
             ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in simulation.ghosts)
             truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
             legend = *(figure.legend or (("Best fit", "fit"),)), ("True curve", "text")
@@ -123,7 +109,7 @@ class Canvas(PointPlot):
         return figure
 
     def move_to(self, ranges: Ranges) -> None:
-        self.workspace.display = replace(self.workspace.display, ranges=ranges)
+        self.workspace.note_ranges(ranges)
         super().move_to(ranges)
         self._moved_to = None  # the workspace remembers it
 
@@ -134,18 +120,18 @@ class Canvas(PointPlot):
         workspace, points = self.workspace, self.view.points
         if self._held and workspace.out_of_date:
             return [Marks(*self._held, "selection")]
-        showing = showing_of(workspace)
-        owner, curve = showing.owner, showing.curves.get(showing.owner or "fit")
+        scene = workspace.scene
+        owner, curve = scene.owner, scene.curves.get(scene.owner or "fit")
         layers = super().highlight(place)
         drawn = (
             workspace.display.residuals != "none" and self.view.residuals and points.fitted[place]
         )
         if owner and curve and drawn and not workspace.playback.playing:
-            layers.insert(0, LitResidual(points, place, curve, owner, showing.squares))
+            layers.insert(0, LitResidual(points, place, curve, owner, scene.squares))
         return layers
 
     def refresh_overlay(self) -> None:
-        if showing_of(self.workspace).moves_points or (
+        if self.workspace.scene.moves_points or (
             self.workspace.steps.available and self.workspace.playback.on_the_way
         ):
             self.show_overlay()  # the points are not where the view has them
@@ -153,20 +139,10 @@ class Canvas(PointPlot):
             super().refresh_overlay()
 
     def facts(self, place: int) -> list[tuple[str, str]]:
-        facts = super().facts(place)
-        view = self.view
-        showing = showing_of(self.workspace)
-        points, curve = view.points, showing.curves.get(showing.owner or "fit")
-        if curve and view.residuals and isinstance(showing.analysis, Regression):
-            group = 0 if points.groups is None else int(points.groups[place])
-            spread = showing.analysis.spread
-            actual, predicted = view.y_axis.value(
-                np.array([points.y[place], curve(points.x[place : place + 1], group)[0]])
-            )
-            facts += [
-                ("predicted" if view.plain else "on the line", view.y_axis.text(predicted)),
-                ("residual", rounded(np.round((actual - predicted) / spread, 12) * spread)),
-            ]
+        facts, view = super().facts(place), self.view
+        if miss := self.workspace.scene.miss(place):
+            facts.append(("predicted" if view.plain else "on the line", view.y_axis.text(miss[0])))
+            facts.append(("residual", rounded(miss[1])))
         return facts
 
     def hover(self, position: QPointF | None) -> None:

@@ -115,16 +115,16 @@ def scree_figure(sizes: Floats, chance: Floats) -> Figure:
 
 def threshold_figures(verdicts: Verdicts, positive: str) -> tuple[Figure, Figure]:
     """The ROC curve and the precision-recall curve of two classes."""
-    false, recall, precision = verdicts.curves()
+    false, recall, precision = verdicts.curves
     unit, found = (padded((0.0, 1.0), 0.04),) * 2, Axis(f"recall of {positive}")
     roc = (
         Path(np.array([0.0, 1]), np.array([0.0, 1]), "muted", 1.0, dashed=True),
         Path(false, recall, "data"),
-        Note(f"area {np.trapezoid(recall, false):.3f}"),
+        Note(f"area {verdicts.areas['roc_area']:.3f}"),
     )
     average = (
         Path(recall, precision, "data"),
-        Note(f"average {np.diff(recall) @ precision[1:]:.3f}"),
+        Note(f"average {verdicts.areas['average_precision']:.3f}"),
     )
     return (
         Figure(Axis("false-positive rate"), found, (unit[0], unit[1]), roc, title="ROC curve"),

@@ -1,7 +1,8 @@
 """The open document, its history, and its latest analysis. Every panel talks to this."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,20 @@ from model.editing import edits
 from model.editing.document import Document
 from model.examples.generator import Simulation
 from model.notices import Notice, Refusal, Remedy
+from model.scene import Scene
 from model.showing.display import Display, Owner
+from model.showing.view import Range
+
+
+@dataclass(frozen=True)
+class Demo:
+    """What goes with a table that is not the user's own."""
+
+    hint: Notice | None = None  # what to try, if it is an example
+    simulation: Simulation | None = None  # if it was generated
+
+
+NO_DEMO = Demo()
 
 
 class Workspace(QObject):
@@ -43,28 +57,25 @@ class Workspace(QObject):
         self.selection: Ids = NO_IDS
         self.hovered: int | None = None
         self.message: Notice | None = None  # about the last gesture, rather than the data
-        self.held_back = (
-            False  # something typed has a mistake, so the fit shown is the last good one
-        )
-        self.hint: Notice | None = None  # what to try, if this is an example
-        self.simulation: Simulation | None = None  # if the data were generated
+        self.held_back = False  # something typed has a mistake, so the last good fit is shown
+        self.demo = NO_DEMO
         self.history = QUndoStack(self)
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
         self.steps = Steps(self, self.playback)
         self.lane = Lane(self, "Fitting")
         self.errand = Lane(self, "Working")
-        self.errand.refused.connect(self.say)
-        self.descent.lane.refused.connect(self.say)
+        for lane in (self.lane, self.errand, self.descent.lane, self.steps.lane):
+            lane.refused.connect(self.say)
         self._before_drag: Document | None = None
 
-    def open(self, analysis: Analysis, display: Display) -> None:
+    def open(self, analysis: Analysis, display: Display, demo: Demo = NO_DEMO) -> None:
         self.lane.cancel()
         self.errand.cancel()
         self.playback.load(None)
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
-        self.held_back, self.simulation, self.hint = False, None, None
+        self.held_back, self.demo = False, demo
         self.descent.forget_settings()
         self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
         self.opened.emit()
@@ -72,11 +83,18 @@ class Workspace(QObject):
         self.display_changed.emit()
         self.selection_changed.emit()
         self._adopt(analysis)
+        self.say(demo.hint)
 
-    def edit(self, label: str, document: Document, simulation: Simulation | None = None) -> None:
+    def edit(self, label: str, document: Document, demo: Demo | None = None) -> None:
         """The one way in which a document changes: as one step of undo."""
         before, self._before_drag = self._before_drag or self.document, None
-        self.history.push(_Step(self, label, before, document, simulation or self.simulation))
+        going_back = partial(self._go_to, before, self.demo)
+        going_on = partial(self._go_to, document, demo or self.demo)
+        self.history.push(_Step(label, going_on, going_back))  # which takes the step, too
+
+    def _go_to(self, document: Document, demo: Demo) -> None:
+        self.demo = demo
+        self.set_document(document)
 
     def simulate(self, simulation: Simulation, same_model: bool) -> None:
         def done(document: Document) -> None:
@@ -84,7 +102,7 @@ class Workspace(QObject):
                 document = document.with_spec(self.document.spec)
             else:
                 self.change_display(ranges=None)
-            self.edit("draw data", document, simulation)
+            self.edit("draw data", document, replace(self.demo, simulation=simulation))
 
         self.errand.submit(simulation.recipe.document, done)
 
@@ -146,17 +164,15 @@ class Workspace(QObject):
         self.lane.busy_changed.emit()
 
     def refit(self) -> None:
-        document, display, shown = self.document, self.display, self.analysis
-        previous = shown if self.dragging else None
+        current, display = self.current_analysis(self.dragging), self.display
+        self.lane.submit(lambda: current().prepared(display), self._adopt, queue=self.dragging)
 
-        def work() -> Analysis:
-            same = shown.document is document and not shown.hurried
-            analysis = (
-                shown.looking(display.look) if same else analyse(document, display.look, previous)
-            )
-            return analysis.prepared(display)
-
-        self.lane.submit(work, self._adopt, queue=self.dragging)
+    def current_analysis(self, hurried: bool = False) -> Callable[[], Analysis]:
+        """Work that gives the analysis of the document as it is now, though the screen may lag."""
+        document, look, shown = self.document, self.display.look, self.analysis
+        if shown.document is document and not shown.hurried:
+            return lambda: shown if shown.look == look else shown.looking(look)
+        return partial(analyse, document, look, shown if hurried else None)
 
     def change_look(self, **changes: Any) -> None:
         self.display = replace(self.display, look=replace(self.display.look, **changes))
@@ -178,6 +194,18 @@ class Workspace(QObject):
         self.steps.follow(analysis)
         self.descent.follow(analysis, self.display)
         self.analysis_changed.emit()
+
+    @property
+    def scene(self) -> Scene:
+        playback = self.playback
+        arrived = not playback.on_the_way
+        return Scene(
+            self.analysis, self.display, self.owner, playback.trace, playback.frames, arrived
+        )
+
+    def note_ranges(self, ranges: tuple[Range, Range]) -> None:
+        """Where the canvas is looking, which is saved but concerns no other panel."""
+        self.display = replace(self.display, ranges=ranges)
 
     @property
     def player(self) -> Descent | Steps:
@@ -246,24 +274,12 @@ class Workspace(QObject):
 
 
 class _Step(QUndoCommand):
-    def __init__(
-        self,
-        workspace: Workspace,
-        label: str,
-        before: Document,
-        after: Document,
-        simulation: Simulation | None,
-    ) -> None:
+    def __init__(self, label: str, forwards: Callable[[], None], back: Callable[[], None]) -> None:
         super().__init__(label)
-        self._workspace = workspace
-        self._before, self._after = (before, workspace.simulation), (after, simulation)
+        self._forwards, self._back = forwards, back
 
     def redo(self) -> None:
-        self._go(*self._after)
+        self._forwards()
 
     def undo(self) -> None:
-        self._go(*self._before)
-
-    def _go(self, document: Document, simulation: Simulation | None) -> None:
-        self._workspace.simulation = simulation
-        self._workspace.set_document(document)
+        self._back()

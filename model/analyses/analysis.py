@@ -81,6 +81,9 @@ class Analysis(ABC):
             )
         self.training = self.rows.where(self._roles == 0)
         self.test = self.rows.where(self._roles == TEST) if splitting else None
+        if self.test is not None and not self.test and len(self.training):
+            text = f"{spec.test:.0%} of {count(len(ids), 'row')} leaves none to test on."
+            self._remarks.append(Notice("warning", "no-test-rows", text))
         if not len(self.training):
             names = " and ".join(f"“{name}”" for name in spec.columns[:6])
             cause = (
@@ -216,18 +219,11 @@ class Analysis(ABC):
         if document.filters:
             kept = " and ".join(each.text(document.table) for each in document.filters)
             notices.append(Notice("info", "filtered", f"Only rows where {kept} are used."))
-        if self.test is not None and self.training:
+        if self.test and self.training:
             text = (
-                f"Fitted to {count(len(self.training), 'row')}; {len(self.test):,} (triangles) are"
-                " held out for testing."
+                f"Fitted to {count(len(self.training), 'row')}, with {len(self.test):,} held out"
+                " for testing."
             )
-            notices.append(
-                Notice(
-                    "info",
-                    "split",
-                    text,
-                    self.test.ids,
-                    Remedy("Refit on all rows", "spec", {"test": 0.0}),
-                )
-            )
+            remedy = Remedy("Refit on all rows", "spec", {"test": 0.0})
+            notices.append(Notice("info", "split", text, self.test.ids, remedy))
         return notices

@@ -291,6 +291,7 @@ class Classification(Analysis):
             "methods": methods,
             "largest_class": baseline,
             "confusion": self.validated.confusion.tolist(),
+            **self.validated.areas,
         }
 
     def trace(self) -> Stages:

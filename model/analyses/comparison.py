@@ -24,10 +24,7 @@ def compare(active: Regression) -> tuple[Sheet, str]:
     """A row for each model, in the document's order, and a word on what is withheld."""
     analyses = sorted([active, *active.pinned], key=lambda analysis: analysis.document.active)
     fitted = [analysis for analysis in analyses if analysis.errors]
-    differences = _differences(fitted)
-    withheld = Undefined(
-        f"The models differ in their {listing(differences)}, so this can't be compared."
-    )
+    withheld, word = _withheld(fitted)
     validated = {} if active.hurried else _validated(fitted)
     waiting = Undefined(
         "It is worked out when the drag ends."
@@ -41,7 +38,7 @@ def compare(active: Regression) -> tuple[Sheet, str]:
         name = Heading(_described(analysis), f"{_described(analysis)}\n{about}")
         entries: tuple[Entry, ...] = (Undefined(analysis.problem or ""),) * 8
         if errors and analysis.model:
-            scores = (withheld if differences else errors[key] for key in FIT_KEYS)
+            scores = (withheld.get(key) or errors[key] for key in FIT_KEYS)
             entries = (
                 float(errors.n),
                 float(len(analysis.model.coefficients)),
@@ -59,12 +56,6 @@ def compare(active: Regression) -> tuple[Sheet, str]:
         *own,
         Heading("CV RMSE", VALIDATED),
         Heading("CV MAE", VALIDATED),
-    )
-    word = (
-        f"R², AIC and BIC are withheld, as the models differ in their {listing(differences)}."
-        " Go by the coefficients and the cross-validated errors."
-        if differences
-        else ""
     )
     return Sheet(count(len(rows), "model"), columns, tuple(rows)), word
 
@@ -85,6 +76,20 @@ def _described(analysis: Regression) -> str:
     spec = analysis.spec
     what = formula_text(spec) if "formula" in analysis.offers else spec.library or "typed curve"
     return f"{spec.name}: {what}" + ("" if spec.method in ("ols", "curve") else f", {spec.method}")
+
+
+def _withheld(analyses: list[Regression]) -> tuple[dict[str, Undefined], str]:
+    """The statistics that would mislead, and a word on why."""
+    if differences := listing(_differences(analyses)):
+        reason = Undefined(f"The models differ in their {differences}, so this can't be compared.")
+        return dict.fromkeys(FIT_KEYS, reason), (
+            f"R², AIC and BIC are withheld, as the models differ in their {differences}."
+            " Go by the coefficients and the cross-validated errors."
+        )
+    if len({analysis.spec.intercept for analysis in analyses}) > 1:
+        word = "R² is withheld, as it is measured about zero for a model with no intercept."
+        return dict.fromkeys(("r2", "adj_r2"), Undefined(word)), word
+    return {}, ""
 
 
 def _differences(analyses: list[Regression]) -> list[str]:

@@ -22,6 +22,7 @@ from model.notices import Notice, Refusal, Undefined, Value
 from model.showing.sheet import Entry, Heading, Sheet, number_or_none
 from model.stats.sheets import terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
+from model.stats.validation import Unseen
 
 SEPARATED = Undefined("This term separates the classes, so it has no finite estimate.")
 HEADINGS = {
@@ -87,8 +88,8 @@ class Logistic(Regression):
         return None  # sums of squares say nothing of chances
 
     @cached_property
-    def unseen(self) -> dict[str, Any]:
-        return {}
+    def unseen(self) -> Unseen:
+        return Unseen()
 
     @cached_property
     def spread(self) -> float:

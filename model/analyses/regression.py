@@ -15,7 +15,7 @@ from model.design.rows import Rows
 from model.methods import METHODS
 from model.methods.method import Offer
 from model.models.base import Fit, NumberModel
-from model.notices import Notice, Refusal, Undefined
+from model.notices import Notice, Undefined
 from model.showing.display import Display
 from model.showing.sheet import Entry, Estimated, Heading, Sheet, number_or_none
 from model.showing.view import View
@@ -25,13 +25,13 @@ from model.stats.diagnostics import Influence
 from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
 from model.stats.sheets import metrics_sheet, statistic_heading, terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
-from model.stats.validation import held_out_residuals
-from model.text.phrases import rows_have
+from model.stats.validation import Unseen
 
 BRIEF_KEYS = ("r", "r2", "mae", "median_ae", "mse", "rmse", "s")
 RESIDUAL_KEYS = tuple(STATISTICS)[tuple(STATISTICS).index("durbin_watson") :]
 BRIEF_TERMS = 12
 MOST_ROWS_PER_FRAME = 60_000
+MOVING_POINTS = 3_000
 ON_THE_WAY = Undefined("This belongs to the exact fit alone.")
 SAMPLES = {
     "train": Heading("Train", "On the rows that the model was fitted to."),
@@ -83,9 +83,8 @@ class Regression(Analysis):
     def errors(self) -> Errors | None:
         if not self.fit or not self.training:
             return None
-        return Errors(
-            self.training.y, self.fit.residuals, self.training.weights, self.fit, self.training
-        )
+        rows, fit = self.training, self.fit
+        return Errors(rows.y, fit.residuals, rows.weights, fit, rows, self.spec.intercept)
 
     @cached_property
     def terms(self) -> list[TermRow]:
@@ -107,38 +106,10 @@ class Regression(Analysis):
         return residuals
 
     @cached_property
-    def unseen(self) -> dict[str, Errors]:
-        """The errors on rows that the model never saw, by each way that was asked for."""
-        found: dict[str, tuple[Rows, Floats]] = {}
-        if self.model and self.test:
-            found["test"] = (
-                self.test,
-                self.test.y - self.model.predict(self.test.columns, len(self.test)),
-            )
-        if self.fit and self.training and self.spec.folds and not self.hurried:
-            try:
-                found["cross_validation"] = (
-                    self.training,
-                    held_out_residuals(self.fit, self.training, self.spec.folds),
-                )
-            except Refusal as refusal:
-                self._remarks.append(Notice("warning", "folds", str(refusal)))
-        errors = {}
-        for key, (rows, residuals) in found.items():
-            known = np.isfinite(residuals)
-            if not known.all():
-                text = (
-                    f"{rows_have(int((~known).sum()))} a level or a value that training never saw,"
-                    " and can't be scored."
-                )
-                self._remarks.append(Notice("warning", "unseen-level", text, rows.ids[~known]))
-            if known.any():
-                errors[key] = (
-                    Errors(rows.y, residuals)
-                    if known.all()
-                    else Errors(rows.y[known], residuals[known])
-                )
-        return errors
+    def unseen(self) -> Unseen:
+        if not self.fit or not self.training:
+            return Unseen()
+        return Unseen.of(self.fit, self.training, self.test, 0 if self.hurried else self.spec.folds)
 
     @cached_property
     def pinned(self) -> "list[Regression]":
@@ -196,13 +167,8 @@ class Regression(Analysis):
             return []
         own = [*misspelt(self.spec, self.document.table), *self.fit.notices]
         if "curve" in self.offers and any(notice.level == "warning" for notice in own):
-            return own
-        return [*own, *checks.check(self.fit, self.training, self.influence)]
-
-    @cached_property
-    def notices(self) -> list[Notice]:
-        _ = self.unseen  # which may have remarks of its own
-        return super().notices
+            return [*own, *self.unseen.notices]
+        return [*own, *self.unseen.notices, *checks.check(self.fit, self.training, self.influence)]
 
     @property
     def _brief_keys(self) -> list[str]:
@@ -214,20 +180,7 @@ class Regression(Analysis):
     def _brief_terms(self, terms: list[TermRow]) -> Sheet:
         keys = ("estimate", "std_error") if "intervals" in self.offers else ("estimate",)
         sheet = terms_sheet(terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms, keys)
-        # In the narrow panel, a long category's name would crowd its level out.
-        rows = (
-            (
-                Heading(
-                    h.label[h.label.find("[") :]
-                    if len(h.label) > 16 and h.label.count("[") == 1 and ":" not in h.label
-                    else h.label,
-                    h.label,
-                ),
-                e,
-            )
-            for h, e in sheet.rows
-        )
-        sheet = replace(sheet, rows=tuple(rows))
+        sheet = replace(sheet, rows=tuple((_narrow(h.label), e) for h, e in sheet.rows))
         if len(terms) > BRIEF_TERMS:
             more = (
                 Heading(f"and {len(terms) - BRIEF_TERMS + 1:,} more, in the Summary tab"),
@@ -249,9 +202,9 @@ class Regression(Analysis):
         assert self.errors
         samples: dict[str, Errors | None] = {"train": self.errors}
         if self.spec.test:
-            samples["test"] = self.unseen.get("test")
+            samples["test"] = self.unseen.errors.get("test")
         if self.spec.folds:
-            samples["cross_validation"] = self.unseen.get("cross_validation")
+            samples["cross_validation"] = self.unseen.errors.get("cross_validation")
         absent = Undefined(
             "It is worked out when the drag ends." if self.hurried else "No row could be scored."
         )
@@ -321,11 +274,11 @@ class Regression(Analysis):
             )
         return float(squares.sum()) * len(self.training) / len(rows)
 
-    def drawn_sample(self, most: int) -> Rows:
+    @cached_property
+    def drawn_sample(self) -> Rows:
+        """The rows whose points move with the coefficients during a run."""
         assert self.rows
-        if "_drawn_sample" not in vars(self):
-            self._drawn_sample = self.rows.sample(most)
-        return self._drawn_sample
+        return self.rows.sample(MOVING_POINTS)
 
     @cached_property
     def _frame_rows(self) -> Rows:
@@ -370,7 +323,7 @@ class Regression(Analysis):
             ],
             "metrics": {key: number_or_none(self.errors[key]) for key in STATISTICS},
         }
-        for name, errors in self.unseen.items():
+        for name, errors in self.unseen.errors.items():
             result[name] = {
                 "n": errors.n,
                 **{key: number_or_none(errors[key]) for key in ERROR_KEYS},
@@ -387,3 +340,9 @@ class Regression(Analysis):
         if self.fit.path:
             result["penalty"] = self.fit.path.chosen
         return result
+
+
+def _narrow(term: str) -> Heading:
+    """In the narrow panel, a long category's name would crowd its level out."""
+    crowded = len(term) > 16 and term.count("[") == 1 and ":" not in term
+    return Heading(term[term.find("[") :] if crowded else term, term)

@@ -175,6 +175,13 @@ def _classify(parser: argparse.ArgumentParser) -> None:
         "--regulariser", choices=["l2", "l1", "elasticnet"], default="l2", help="SGD's penalty"
     )
     parser.add_argument(
+        "--mix",
+        type=_between(0, 1, float),
+        default=0.5,
+        metavar="M",
+        help="l1's share of elasticnet",
+    )
+    parser.add_argument(
         "--tokens",
         choices=["words", "characters"],
         help="default: characters for scripts without spaces",

@@ -64,13 +64,7 @@ def find_structure(arguments: Namespace, draw: Draw) -> None:
 
 
 def _analyse(arguments: Namespace, spec_of: Callable[[Document, Namespace], Spec]) -> Analysis:
-    for name, export in vars(arguments).items():
-        if (
-            name != "file"
-            and isinstance(export, Path)
-            and export.resolve() == arguments.file.resolve()
-        ):
-            raise Refusal(f"{export.name} is the file being read; export under another name.")
+    _check_exports(arguments)
     document = _open(arguments)
     analysis = analyse(document.with_spec(spec_of(document, arguments)))
     if not analysis.training or not analysis.model:
@@ -78,11 +72,25 @@ def _analyse(arguments: Namespace, spec_of: Callable[[Document, Namespace], Spec
     return analysis
 
 
+def _check_exports(arguments: Namespace) -> None:
+    taken = {arguments.file.resolve(): "the file being read"}
+    for name, path in vars(arguments).items():
+        if name != "file" and isinstance(path, Path):
+            if path.resolve() in taken:
+                raise Refusal(f"{path.name} is {taken[path.resolve()]}; export under another name.")
+            taken[path.resolve()] = f"also given to --{name}"
+
+
 def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | None = None) -> None:
     said = (summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run)
     if arguments.plot:
         draw().save_plot(analysis, arguments.plot)
-    if arguments.report:
+    if arguments.report and arguments.report.suffix.lower() == ".xlsx":
+        from model.exporting.report import Report
+        from model.exporting.workbook import save_workbook
+
+        save_workbook(arguments.report, Report(analysis, run))
+    elif arguments.report:
         draw().save_report(analysis, run, arguments.report)
     if arguments.code and analysis.model:
         from model.exporting.code import save_code  # its libraries are slow to import

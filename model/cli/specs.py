@@ -9,7 +9,7 @@ from typing import TypeVar
 from model.curves.equations import with_curve
 from model.data.table import Table
 from model.design.formula import with_formula
-from model.editing.choosing import continuous, default_predictor, default_response
+from model.editing.choosing import continuous, default_predictor, default_response, measurements
 from model.editing.document import Document
 from model.editing.modelling import with_lines_for, with_parameter
 from model.expressions.parser import Mistake, parse_expression
@@ -107,7 +107,8 @@ def classifier_spec(document: Document, arguments: Namespace) -> Spec:
         arguments.method, arguments.method
     )
     settings = {
-        name: vars(arguments)[name] for name in ("folds", "strength", "regulariser", "tokens")
+        name: vars(arguments)[name]
+        for name in ("folds", "strength", "regulariser", "mix", "tokens")
     }
     return replace(
         Spec.of(label, *dict.fromkeys(names)),
@@ -163,17 +164,20 @@ def _expression(text: str, table: Table, spec: Spec) -> Expression:
 
 def _from_columns(table: Table, arguments: Namespace) -> Spec:
     predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
-    in_curve = [name for name in re.findall(r"\w+", arguments.curve or "") if name in table.names]
-    aside = [
-        *predictors,
-        *in_curve,
-        match_name(arguments.weights or arguments.sd or "", table.names),
-    ]
-    others = replace(table, columns=tuple(c for c in table.columns if c.name not in aside))
+    weighting, by = (
+        arguments.weights or arguments.sd or "",
+        match_name(arguments.by or "", table.names),
+    )
+    in_curve = re.findall(r"\w+", arguments.curve or "")
+    others = _without(table, *predictors, *in_curve, match_name(weighting, table.names), by)
+    # Weights such as 1/x^2 may well be made of the model's own columns.
+    unweighted = _without(others, *re.findall(r"\w+", weighting))
+    if len(measurements(unweighted)) + len(predictors) >= 2:
+        others = unweighted
     response = table.find(arguments.y).name if arguments.y else default_response(others)
     if response is None:
         raise Refusal(f"{arguments.file.name} has no numeric column to use as the response.")
-    if response in predictors:
+    if response in (*predictors, by):
         raise Refusal(f"“{response}” can't be both the response and a predictor.")
     if not predictors:
         predictor = default_predictor(others, response) or default_predictor(table, response)
@@ -184,3 +188,7 @@ def _from_columns(table: Table, arguments: Namespace) -> Spec:
             )
         predictors = [predictor]
     return Spec.of(response, *predictors)
+
+
+def _without(table: Table, *names: str | None) -> Table:
+    return replace(table, columns=tuple(c for c in table.columns if c.name not in names))

@@ -48,6 +48,10 @@ class LeftOut:
     reason: str
     text: str
 
+    @property
+    def sentence(self) -> str:
+        return f"Row {self.line:,} of the file {self.reason}: {self.text}"
+
 
 @dataclass(frozen=True)
 class Receipt:
@@ -62,7 +66,7 @@ class Receipt:
     @property
     def assumptions(self) -> list[tuple[str, str]]:
         """Each choice that applied, in words."""
-        used = self.used
+        used, asked = self.used, self.asked
         choices = {
             "Sheet": used.sheet,
             "Encoding": used.encoding,
@@ -71,6 +75,10 @@ class Receipt:
             "Decimal mark": {".": "point", ",": "comma"}.get(used.decimal or ""),
             "Header": {None: None, 0: "none"}.get(used.header_row, f"row {used.header_row}"),
             "Dates": used.date_order and DATE_ORDERS[used.date_order],
+            "Clock times": asked.clock,
+            "Missing": ", ".join(f"{code:.15g}" for code in asked.missing),
+            "Totals": "kept" * asked.keep_totals,
+            "Types": ", ".join(f"{name} as {kind}" for name, kind in asked.kinds.items()),
         }
         return [(name, choice) for name, choice in choices.items() if choice]
 
@@ -78,7 +86,7 @@ class Receipt:
     def lines(self) -> list[str]:
         """The whole receipt: each assumption, each doubt, and each row left out."""
         assumed = "; ".join(f"{name.lower()}: {choice}" for name, choice in self.assumptions)
-        left_out = (f"Row {row.line:,} {row.reason}: {row.text}" for row in self.left_out)
+        left_out = (row.sentence for row in self.left_out)
         return [
             f"{self.name}. {assumed[:1].upper()}{assumed[1:]}".strip(),
             *(n.text for n in self.notices),

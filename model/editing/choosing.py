@@ -13,6 +13,10 @@ ID_HEADER = re.compile(
     r"(?i:^(#|n[or]?\.?|num|row(name)?s?|index|obs|case|unnamed.*|column 1)$|(^|[\W_])(id|code)$"
     r"|^id[\W_]|番号|编号|コード)|[a-z]I[Dd]$"
 )
+# These often count 1, 2, 3 and are still what was varied.
+QUANTITY = re.compile(
+    r"(?i)([xt]|conc\w*|dose|time|hours?|days?|weeks?|months?|years?|age|mass|load|volume)($|\W)"
+)
 OUTCOME = re.compile(r"(?i)^(class|label|target|outcome|survived|diagnosis|species|y)$")
 
 
@@ -113,7 +117,7 @@ def _filled(table: Table, kinds: tuple[str, ...]) -> list[str]:
 
 def _names_rows(table: Table, name: str) -> bool:
     values = table.values(name, np.arange(min(table.size, 1000)))
-    if table[name].kind != "number" or not len(values) or name.lower() in ("x", "t"):
+    if table[name].kind != "number" or not len(values) or QUANTITY.match(name):
         return False
     counts_up = values[0] in (0, 1) and (np.diff(values) == 1).all()
     return bool(counts_up or (ID_HEADER.search(name) and (values == np.floor(values)).all()))

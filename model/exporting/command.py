@@ -109,6 +109,7 @@ def _classifying(spec: Spec, text: bool) -> Iterator[Option]:
     yield "--method", spec.method.removesuffix("-classifier")
     yield from (("--folds", spec.folds or None), ("--strength", spec.strength))
     yield "--regulariser", spec.regulariser != "l2" and spec.regulariser
+    yield "--mix", spec.regulariser == "elasticnet" and spec.mix
     yield from (("--tokens", spec.tokens), ("--counts", not spec.tfidf))
 
 

@@ -1,27 +1,19 @@
-"""What a report says, as a page of HTML or as a workbook. Its plots are drawn elsewhere."""
+"""What a report says, and its page of HTML. Its plots are drawn elsewhere."""
 
 import base64
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
 from model.analyses.analysis import Analysis
-from model.analyses.calibration import is_plain_line
 from model.descent.run import Run
 from model.descent.verdict import verdict
 from model.exporting import summary
 from model.exporting.command import command, needs_project, project_name
 from model.exporting.methods import methods
-from model.exporting.spreadsheet import formula
 from model.exporting.templates import render
-from model.exporting.workbook import _write_calibration, _write_prediction
-from model.files.tables import workbook, write_sheet
-from model.models.base import NumberModel
 from model.notices import Notice, Refusal
-from model.showing.sheet import Estimated, Heading, Sheet, number_or_none
+from model.showing.sheet import Heading, Sheet
 from model.text.phrases import count, listing, shortened
 
 # A page has room for so many; the workbook holds them all.
@@ -117,45 +109,6 @@ class Report:
             paper=paper,
             **self.paragraphs,
         )
-
-    def save_workbook(self, path: Path) -> None:
-        analysis = self.analysis
-        with workbook(path) as book:
-            self._write_results(book)
-            write_sheet(book, "Data", analysis.table_with_fit, analysis.document.shown_rows())
-            if isinstance(analysis.model, NumberModel):
-                with suppress(Refusal):  # too large a model has no formula
-                    _write_prediction(book, analysis.model, formula(analysis.model))
-
-                if is_plain_line(analysis.model):
-                    _write_calibration(book, analysis.model)
-
-    def _write_results(self, book: Any) -> None:
-        page, bold = book.add_worksheet("Results"), book.add_format({"bold": True})
-        head = book.add_format({"bold": True, "bottom": 1})
-        page.set_column(0, 0, 34)
-        page.set_column(1, 12, 14)
-        line = 0
-        for text in (self.title, self.subtitle, self.analysis.equation, self.analysis.sentence):
-            page.write_string(line, 0, text, None if line else bold)
-            line += 1
-        for sheet in self.sheets:
-            line += 1
-            for place, text in enumerate([sheet.title, *(c.label for c in sheet.columns)]):
-                page.write_string(line, place, text, head)
-            for heading, entries in sheet.rows:
-                line += 1
-                page.write_string(line, 0, heading.label)
-                for place, entry in enumerate(entries, 1):
-                    number = number_or_none(entry.value if isinstance(entry, Estimated) else entry)
-                    if number is not None:
-                        page.write_number(line, place, number)
-                    elif isinstance(entry, str) and entry:
-                        page.write_string(line, place, entry)
-            line += 1
-        notes = [*(n.text for n in self.notices), *self.data, *self.paragraphs.values()]
-        for place, text in enumerate(notes, line + 1):
-            page.write_string(place, 0, text)
 
 
 def _fitting_a_page(sheet: Sheet) -> Iterator[Sheet]:

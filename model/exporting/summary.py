@@ -27,10 +27,8 @@ def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
             dataclasses.replace(n, level="info") for n in receipt.notices if n not in notices
         ]
         notices.append(Notice("info", "read", receipt.summary))
-        for row in receipt.left_out[:MOST_LEFT_OUT]:
-            notices.append(
-                Notice("info", "left-out", f"Row {row.line:,} {row.reason}: {shortened(row.text)}")
-            )
+        left_out = receipt.left_out[:MOST_LEFT_OUT]
+        notices += [Notice("info", "left-out", shortened(row.sentence, 120)) for row in left_out]
     return notices
 
 

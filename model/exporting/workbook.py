@@ -1,11 +1,57 @@
 """A report as a workbook, with live formulas to predict and calibrate by."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from model.exporting.spreadsheet import inverse_formula
-from model.files.tables import SHEET_EPOCH
+from model.analyses.calibration import is_plain_line
+from model.exporting.report import Report
+from model.exporting.spreadsheet import formula, inverse_formula
+from model.files.tables import SHEET_EPOCH, workbook, write_sheet
 from model.models.base import NumberModel
-from model.showing.sheet import number_or_none
+from model.notices import Refusal
+from model.showing.sheet import Estimated, number_or_none
+
+
+def save_workbook(path: Path, report: Report) -> None:
+    analysis = report.analysis
+    with workbook(path) as book:
+        _write_results(report, book)
+        write_sheet(book, "Data", analysis.table_with_fit, analysis.document.shown_rows())
+        if isinstance(analysis.model, NumberModel):
+            with suppress(Refusal):  # too large a model has no formula
+                _write_prediction(book, analysis.model, formula(analysis.model))
+
+            if is_plain_line(analysis.model):
+                _write_calibration(book, analysis.model)
+
+
+def _write_results(report: Report, book: Any) -> None:
+    page, bold = book.add_worksheet("Results"), book.add_format({"bold": True})
+    head = book.add_format({"bold": True, "bottom": 1})
+    page.set_column(0, 0, 34)
+    page.set_column(1, 12, 14)
+    line = 0
+    for text in (report.title, report.subtitle, report.analysis.equation, report.analysis.sentence):
+        page.write_string(line, 0, text, None if line else bold)
+        line += 1
+    for sheet in report.sheets:
+        line += 1
+        for place, text in enumerate([sheet.title, *(c.label for c in sheet.columns)]):
+            page.write_string(line, place, text, head)
+        for heading, entries in sheet.rows:
+            line += 1
+            page.write_string(line, 0, heading.label)
+            for place, entry in enumerate(entries, 1):
+                number = number_or_none(entry.value if isinstance(entry, Estimated) else entry)
+                if number is not None:
+                    page.write_number(line, place, number)
+                elif isinstance(entry, str) and entry:
+                    page.write_string(line, place, entry)
+        line += 1
+    notes = [*(n.text for n in report.notices), *report.data, *report.paragraphs.values()]
+    for place, text in enumerate(notes, line + 1):
+        page.write_string(place, 0, text)
 
 
 def _write_prediction(book: Any, model: NumberModel, text: str) -> None:

@@ -110,6 +110,10 @@ def split(text: str) -> tuple[str, bool] | None:
     return (day, bool(found["hour"])) if valid else None
 
 
+def reads_two_ways(text: str) -> bool:
+    return len(set(day_readings((split(text) or [""])[0]).values())) > 1
+
+
 def possible_orders(cells: Iterable[str]) -> list[DateOrder]:
     """The orders that can read the most of these cells."""
     readings = [day_readings(parts[0]) for parts in map(split, cells) if parts and parts[0]]

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from model.notices import Refusal
 
+OTHER_ENCODING = "choose another encoding"
+
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:

@@ -1,5 +1,6 @@
 """Decides what each column holds, and how the file writes its numbers and dates."""
 
+import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -128,8 +129,9 @@ class Formats:
         unsure = [cell for column in self._sample.values() for cell in column if _two_ways(cell)]
         if not any("," in cell for cell in unsure):
             # Decimals come in equal lengths, so "1.000" beside "900" is a thousand.
-            whole = any(cell.isdecimal() and len(cell) > 1 for cell in self._sample[name])
-            grouped = whole and self._separator == ";" and any(map(_two_ways, self._sample[name]))
+            wholes = [len(cell) for cell in self._sample[name] if cell.isdecimal()]
+            least = {";": 2, ",": math.inf}.get(self._separator or "", 3)
+            grouped = max(wholes, default=0) >= least and any(map(_two_ways, self._sample[name]))
             return "," if grouped else "."
         if self._separator == ",":
             return "."
@@ -219,7 +221,8 @@ class Formats:
             if len(self._votes[name] or self._file_votes) == 1:
                 continue
             # A point is a decimal point, and between commas a quoted comma marks thousands.
-            usual = self._separator == "," or ("." in example and self._separator != ";")
+            as_point = "." in example and format.decimal == "." and self._separator != ";"
+            usual = self._separator == "," or as_point
             if (
                 self._votes[name]
                 or self._file_votes

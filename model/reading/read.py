@@ -15,7 +15,7 @@ from model.data.table import Column, Table, is_missing
 from model.notices import Refusal
 from model.reading import doubts, parquet, workbook
 from model.reading.body import Body, Converted, convert
-from model.reading.errors import reading
+from model.reading.errors import OTHER_ENCODING, reading
 from model.reading.formats import Formats, Sample, TextFormat, holds_values, kind_of
 from model.reading.grid import Grid, ListGrid, TextGrid, find_encoding
 from model.reading.layout import Layout, find_layout
@@ -48,7 +48,7 @@ def read_table(path: Path, options: Options = NO_OPTIONS) -> tuple[Table, Receip
         except (UnicodeError, LookupError) as error:
             if isinstance(error, KeyError | IndexError):
                 raise
-            raise Refusal(f"it is not text in the encoding {encoding}; choose another") from error
+            raise Refusal(f"it is not text in {encoding}; {OTHER_ENCODING}") from error
 
 
 def read_pasted(text: str, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
@@ -96,7 +96,7 @@ def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
         sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
 
     left_out = tuple(_left_out(grid, layout, body, sifted))
-    table = _as_asked(_table(body, sifted.keep, layout), options)
+    table = _as_asked(_take_table(body, sifted.keep, layout), options)
     if not table.size:
         raise Refusal("it has no rows of data")
     notices = [
@@ -173,7 +173,8 @@ def _quoted(cells: list[str]) -> str:
     return shortened(" | ".join(filter(None, map(str.strip, cells))), 200)
 
 
-def _table(body: Body, keep: Mask, layout: Layout) -> Table:
+def _take_table(body: Body, keep: Mask, layout: Layout) -> Table:
+    """It empties `body` a column at a time, so that the table is never held twice."""
     columns = []
     size = int(keep.sum())
     for name, given, unit in zip(list(body.columns), layout.names, layout.units, strict=True):

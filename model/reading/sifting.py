@@ -88,11 +88,10 @@ class _Sieve:
     def _warn(self, code: str, text: str, remedy: Remedy | None = None) -> None:
         self.result.notices.append(Notice("warning", code, text, remedy=remedy))
 
-    def _quote(self, row: int) -> str:
-        return (
-            f"Row {self.first_line + row:,} of the file"
-            f" (“{shortened(' '.join(self.body.cells(row)), 40)}”)"
-        )
+    def _quote(self, row: int, *others: int) -> str:
+        cells = shortened(" ".join(self.body.cells(row)), 40)
+        more = f", like {len(others):,} more," if others else ""
+        return f"Row {self.first_line + row:,} of the file (“{cells}”){more}"
 
     def _overflowing_rows(self) -> None:
         """A remark beside a row is harmless, but a value too many leaves its cells in doubt."""
@@ -103,10 +102,9 @@ class _Sieve:
             and (self.strays[row] or not all(not c.strip() or shapes.is_name(c) for c in extra))
         ]
         if doubtful:
-            others = f", like {len(doubtful) - 1:,} more," if len(doubtful) > 1 else ""
             text = (
-                f"{self._quote(doubtful[0])}{others} has more cells than the table has columns,"
-                " and is left out."
+                f"{self._quote(*doubtful)} has more cells than the table has columns, and is left"
+                " out."
             )
             self._warn("too-many-cells", text)
             self._drop(doubtful, "has more cells than the table has columns")
@@ -183,28 +181,24 @@ class _Sieve:
         edges = [-1, *labelled, self.body.size]
         # Where many rows say "Total", it is a category, which someone may want to keep.
         common = len(labelled) > max(3, rows / 4)
+        unsure = []
         for before, row, after in zip(edges, edges[1:], edges[2:], strict=False):
-            spans = [
-                slice(before + 1, row),
-                slice(row + 1, after),
-                *[slice(None)] * (len(labelled) < 20 or row == edges[-2]),
-            ]
-            sums = (
-                _matches(v[row], v[span][plain[span]], np.sum) for span in spans for v in numeric
+            spans = [slice(before + 1, row), slice(row + 1, after)]
+            spans += [slice(None)] * (len(labelled) < 20 or row == edges[-2])
+            filled = [values for values in numeric if values[row] == values[row]]
+            adding_up = max(
+                sum(_matches(v[row], v[span][plain[span]], np.sum) for v in filled)
+                for span in spans
             )
-            if any(sums):
+            says_total = TOTAL.fullmatch(self._label(row).strip(" :*()"))
+            if adding_up and (says_total or 2 * adding_up > len(filled)):
                 self._drop(row, "is a total")
-            elif (
-                row == last[-1] and not common and TOTAL.fullmatch(self._label(row).strip(" :*()"))
-            ):
-                self._doubtful_total(row)
+            elif adding_up or (row == last[-1] and says_total and not common):
+                unsure.append(row)
+        self._doubtful_totals(unsure, warn=not common)
         if common and (dropped := int((~self.result.keep[list(labelled)]).sum())):
-            remedy = Remedy("Keep them", "reading", {"keep_totals": True})
-            self._warn(
-                "total",
-                f"{dropped:,} rows are totals of their neighbours, and are left out.",
-                remedy,
-            )
+            text = f"{dropped:,} rows are totals of their neighbours, and are left out."
+            self._warn("total", text, Remedy("Keep them", "reading", {"keep_totals": True}))
 
         for row in last:
             if self.result.keep[row] and self._is_summary(row, numeric, row == last[-1]):
@@ -237,12 +231,13 @@ class _Sieve:
         if rows_above < 2:
             return False
         if summary := _summary_named(label):
-            if self._opens_with_name(row) or (
-                not self.result.keep[row - 1] and not self.spaced_out
-            ):
-                return True
             agree = sum(_matches(v[row], v[above], summary) for v in numeric)
-            return bool(agree == sum(v[row] == v[row] for v in numeric))
+            if self._opens_with_name(row) or agree == sum(v[row] == v[row] for v in numeric):
+                return True
+            after_gap = not self.result.keep[row - 1] and not self.spaced_out
+            if after_gap and not agree:  # a pupil may be called Max
+                self._doubtful_totals([row], "a summary")
+            return after_gap
         if not is_last:
             return False
         sums = sum(_matches(v[row], v[above], np.sum, exactly=True) for v in numeric)
@@ -256,7 +251,7 @@ class _Sieve:
         )
         # A few small numbers can add up by chance.
         if sums and (set_apart or (label and rows_above >= (3 if sums > 1 else 10))):
-            self._doubtful_total(row)
+            self._doubtful_totals([row])
         elif sums > 1 and rows_above >= 5:
             self._warn(
                 "total",
@@ -265,11 +260,14 @@ class _Sieve:
             )
         return False
 
-    def _doubtful_total(self, row: int) -> None:
-        if not (self.strays[row] and TOTAL.search(self._label(row))):
-            remedy = Remedy("Keep it", "reading", {"keep_totals": True})
-            self._warn("total", f"{self._quote(row)} looks like a total, and is left out.", remedy)
-        self._drop(row, "is a total")
+    def _doubtful_totals(self, rows: list[int], what: str = "a total", warn: bool = True) -> None:
+        # "Total" in a column of numbers leaves no doubt.
+        doubtful = [r for r in rows if not (self.strays[r] and TOTAL.search(self._label(r)))]
+        if doubtful and warn:
+            text = f"{self._quote(*doubtful)} looks like {what}, and is left out."
+            label = "Keep it" if len(doubtful) == 1 else "Keep them"
+            self._warn("total", text, Remedy(label, "reading", {"keep_totals": True}))
+        self._drop(rows, f"is {what}")
 
 
 def _last_rows(mask: Mask, most: int) -> list[int]:

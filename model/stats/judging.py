@@ -64,6 +64,18 @@ class Verdicts:
             **{key: float(v[present].mean()) for key, v in per_class.items()},
         }
 
+    @cached_property
+    def areas(self) -> dict[str, float]:
+        """Under the two threshold curves, where there are two classes."""
+        if self.scores.shape[1] != 2:
+            return {}
+        false, recall, precision = self.curves
+        return {
+            "roc_area": float(np.trapezoid(recall, false)),
+            "average_precision": float(np.diff(recall) @ precision[1:]),
+        }
+
+    @cached_property
     def curves(self) -> tuple[Floats, Floats, Floats]:
         """The false-positive rate, recall and precision of two classes, as the threshold falls."""
         leaning = self.scores[:, 1] - self.scores[:, 0]

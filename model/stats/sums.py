@@ -32,14 +32,11 @@ class Sums:
     weights: Floats | None = None
     fit: Fit | None = None
     rows: Rows | None = None
+    centred: bool = True  # whether variation is measured about the mean, or about zero
 
     @property
     def n(self) -> int:
         return len(self.y)
-
-    @property
-    def centred(self) -> bool:
-        return self.fit is None or self.fit.model.spec.intercept
 
     @cached_property
     def weighted(self) -> Floats:

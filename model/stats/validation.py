@@ -1,4 +1,6 @@
-"""Cross-validation: each row predicted by a model that never saw it."""
+"""Test rows and cross-validation: each row predicted by a model that never saw it."""
+
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,9 +12,44 @@ from model.design.splits import fold_products, folds_of
 from model.methods import METHODS
 from model.models.base import Fit
 from model.models.linear import LinearModel
-from model.notices import Refusal
+from model.notices import Notice, Refusal
+from model.stats.metrics import Errors
+from model.text.phrases import rows_have
 
 MOST_FOLD_CELLS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """The errors by each way that was asked for, weighted and centred as the fit's own are."""
+
+    errors: dict[str, Errors] = field(default_factory=dict)
+    notices: list[Notice] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, fit: Fit, training: Rows, test: Rows | None, folds: int) -> "Unseen":
+        found, centred = cls(), fit.model.spec.intercept
+        if test:
+            found._score("test", test, test.y - fit.model.predict(test.columns, len(test)), centred)
+        if folds:
+            try:
+                residuals = held_out_residuals(fit, training, folds)
+                found._score("cross_validation", training, residuals, centred)
+            except Refusal as refusal:
+                found.notices.append(Notice("warning", "folds", str(refusal)))
+        return found
+
+    def _score(self, key: str, rows: Rows, residuals: Floats, centred: bool) -> None:
+        known = np.isfinite(residuals)
+        if len(ids := rows.ids[~known]):
+            text = (
+                f"{rows_have(len(ids))} a level or a value that training never saw, and can't be"
+                " scored."
+            )
+            self.notices.append(Notice("warning", "unseen-level", text, ids))
+            rows, residuals = rows.take(known), residuals[known]
+        if len(rows):
+            self.errors[key] = Errors(rows.y, residuals, rows.weights, centred=centred)
 
 
 def held_out_residuals(fit: Fit, rows: Rows, count: int) -> Floats:

@@ -119,7 +119,7 @@ def test_the_receipt_lists_and_overrides(app, write, answer):
 
     def override(dialog):
         assert (
-            "Row 1 stands above" in dialog.record.toPlainText()
+            "Row 1 of the file stands above" in dialog.record.toPlainText()
             and "Row 6" in dialog.record.toPlainText()
         )
         app.choose(dialog.preview.cellWidget(0, 0), "text")

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QListWidget, QMessageBox, QTextBrows
 
 from gui.dialogs.help import PAGES
 from gui.dialogs.messages import tell_unexpected
+from gui.state.workspace import Demo
 from model.examples.catalogue import EXAMPLES
 from resources import DOCS
 
@@ -39,13 +40,13 @@ def test_drawing_again_leaves_ghosts_whose_spread_is_the_standard_error(app):
     tab = app.window.tabs.currentWidget()
     for _ in range(40):
         app.push(tab.again)
-    x, simulation = np.array(app.column("x")), app.workspace.simulation
+    x, simulation = np.array(app.column("x")), app.workspace.demo.simulation
     assert len(simulation.ghosts) == 40
     assert np.std(simulation.slopes) == pytest.approx(((x - x.mean()) ** 2).sum() ** -0.5, rel=0.3)
     app.do("undo")
-    assert len(app.workspace.simulation.ghosts) == 39
+    assert len(app.workspace.demo.simulation.ghosts) == 39
     app.enter(tab.fields["noise"], "0")
-    assert app.equation == "y = 2 + 0.6 × x" and not app.workspace.simulation.ghosts
+    assert app.equation == "y = 2 + 0.6 × x" and not app.workspace.demo.simulation.ghosts
 
 
 def test_everything_goes_into_one_new_folder(app, answer, tmp_path, result):
@@ -123,7 +124,7 @@ def test_an_example_starts_afresh_and_keeps_its_hint(app):
     app.do("example_3")  # with no question about saving
     assert app.workspace.descent.settings.scaling is None
     app.choose(app.window.model.response, "y3")
-    assert app.workspace.hint in app.window.notices._notices
+    assert app.workspace.demo.hint in app.window.notices._notices
 
 
 def test_a_reading_with_a_decimal_comma_is_one_reading(app):
@@ -141,3 +142,15 @@ def test_tab_goes_from_the_canvas_to_the_model(app):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         seen.add(QApplication.focusWidget())
     assert {app.canvas, app.table, app.window.model.response, app.window.model.method} <= seen
+
+
+@pytest.mark.parametrize("start", ["example_0", "generate"])
+def test_a_table_pasted_over_a_demonstration_is_the_users_own(app, start):
+    app.do(start)
+    demo = app.workspace.demo
+    assert not app.window.files.modified
+    QApplication.clipboard().setText("x\ty\n1\t2\n2\t5\n3\t7\n")
+    app.do("paste_table")
+    assert app.window.files.modified and app.workspace.demo == Demo()
+    app.do("undo")
+    assert app.workspace.demo is demo

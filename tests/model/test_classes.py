@@ -22,9 +22,11 @@ from model.design.features import words
 from model.design.splits import folds_of
 from model.editing.document import Document
 from model.files.saved_model import load_model, save_model
+from model.methods import logistic
 from model.methods.classifiers import ESTIMATORS, estimator
 from model.notices import Undefined
 from model.spec import Spec
+from model.stats.judging import Verdicts
 from tests.helpers import estimates, fitted, warnings
 
 
@@ -147,7 +149,7 @@ class TestEveryClassifier:
 
 def test_the_curves_of_two_classes_agree_with_scikit_learn():
     verdicts = classified(blobs(2, 200)).validated
-    (false, recall, precision) = verdicts.curves()
+    (false, recall, precision) = verdicts.curves
     leaning = np.diff(verdicts.scores)[:, 0]
     assert np.trapezoid(recall, false) == approx(metrics.roc_auc_score(verdicts.labels, leaning))
     assert np.diff(recall) @ precision[1:] == approx(
@@ -217,3 +219,25 @@ def test_the_command_line_keeps_the_best_and_labels_a_table(write, result, tmp_p
         "predict", tmp_path / "m.json", write("text\nsol e vento\npão com sal\n", "new.csv")
     )
     assert [row["value"] for row in labelled["predictions"]] == ["tempo", "cozinha"]
+
+
+def test_logistic_regression_started_from_a_sample_ends_at_the_same_fit(monkeypatch):
+    monkeypatch.setattr(logistic, "TRIAL_ROWS", 200)
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=1000)
+    data = {"x": x, "y": (x + rng.logistic(size=1000) > 1).astype(float)}
+    ours, theirs = fitted(data, "y ~ x", method="logistic"), smf.logit("y ~ x", data).fit(disp=0)
+    assert [term.estimate for term in ours.terms] == approx(list(theirs.params), rel=1e-9)
+    assert [term.std_error for term in ours.terms] == approx(list(theirs.bse), rel=1e-7)
+
+
+def test_the_areas_under_the_curves_are_scikit_learns():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(2, size=200)
+    leaning = (labels + rng.normal(size=200)).round(1)
+    assert Verdicts(labels, np.column_stack([leaning * 0, leaning])).areas == approx(
+        {
+            "roc_area": metrics.roc_auc_score(labels, leaning),
+            "average_precision": metrics.average_precision_score(labels, leaning),
+        }
+    )

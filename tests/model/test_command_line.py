@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -117,3 +118,29 @@ def test_without_a_display_the_launch_says_what_to_do(variables):
     done = run_apart(**variables)
     assert done.returncode == 2
     assert "leastwise fit" in done.stderr or "apt install" in done.stderr
+
+
+@pytest.mark.parametrize("option", [("--by", "site"), ("--weights", "1/site^2")])
+def test_a_column_with_another_job_is_not_the_default_response(write, result, option):
+    path = write("x,y,site\n2,3,1\n4,7,1\n5,9,1\n3,4,2\n6,9,2\n8,15,2\n")
+    assert result("fit", path, *option)["equation"].startswith("y = ")
+
+
+def test_weights_may_be_made_of_the_response(write, result):
+    path = write("x,y\n2,3\n4,7\n5,10\n")
+    assert result("fit", path, "--weights", "1/y^2")["equation"].startswith("y = ")
+
+
+def test_a_dose_that_counts_up_is_not_a_row_number(write, result):
+    path = write("conc (mM),blank,signal\n1,7,3\n2,6,5\n3,7,8\n")
+    assert result("fit", path)["terms"][1]["name"] == "conc (mM)"
+
+
+def test_two_exports_may_not_share_a_name(write, refusal, tmp_path):
+    same = tmp_path / "same.pdf"
+    assert "--plot" in refusal("fit", write(CUSTOMERS), "--plot", same, "--report", same)
+
+
+def test_reading_options_are_refused_for_a_project(refusal):
+    project = Path(__file__).parents[1] / "fixtures" / "version-1.leastwise"
+    assert "reading options" in refusal("fit", project, "--missing", "-999")

@@ -198,11 +198,11 @@ def test_the_test_loss_and_the_table_beside_scikit_learn():
     analysis = lab(n=400, formula="y ~ a + b + g", test=0.25)
     (run,) = Course(analysis).race((Settings(),)).runs
     assert run.objective.losses_on(analysis.test, run.offsets)[-1] == approx(
-        analysis.unseen["test"]["mse"] / 2
+        analysis.unseen.errors["test"]["mse"] / 2
     )
     rows = {name.label: entries for name, entries in beside_scikit_learn(analysis, run).rows}
     assert rows["b"][:3] == approx([estimates(analysis)[2]] * 3)
-    assert rows["RMSE, test"] == approx([analysis.unseen["test"]["rmse"]] * 4, rel=0.05)
+    assert rows["RMSE, test"] == approx([analysis.unseen.errors["test"]["rmse"]] * 4, rel=0.05)
 
 
 def test_the_command_line_exports_the_steps_and_an_animation(write, result, tmp_path, qapp):

@@ -7,12 +7,16 @@ from pytest import approx
 from model.analyses import analyse
 from model.data import cells
 from model.data.cells import Cells
+from model.data.receipt import Options
 from model.data.table import Table
 from model.editing import edits
 from model.editing.document import Document
+from model.editing.rereading import read_again
 from model.expressions.parser import Mistake, parse_expression
 from model.expressions.tree import evaluate, source
 from model.notices import Refusal
+from model.reading.read import read_pasted
+from model.spec import Spec
 
 
 @pytest.fixture
@@ -130,3 +134,14 @@ def test_a_mistake_is_pointed_at(text, said, span):
     with pytest.raises(Mistake, match=said) as caught:
         parse_expression(text, ["mass"])
     assert (caught.value.start, caught.value.stop) == span
+
+
+def test_reading_again_keeps_what_it_can_and_names_the_rest():
+    text = "name,x,y\na,1,2\nb,2,4\nTotal,3,6\nc,4,9\nd,5,9\n"
+    old = edits.compute_column(Document.of(*read_pasted(text)), "lx", "log(x)")
+    old = edits.add_filter(old, "x", "<", "5", ".").with_spec(Spec.of("y", "lx"))
+    old = edits.add_column(edits.pin(old, without=(2,)), "notes")
+    new, lost = read_again(old, Document.of(*read_pasted(text, Options(keep_totals=True))))
+    assert new.table.values("lx", new.shown_rows()) == approx(np.log([1, 2, 3, 4]))
+    assert [(spec.predictors, spec.without) for spec in new.specs] == [(["lx"], ())] * 2
+    assert lost == ["your exclusions", "the column “notes”"]

@@ -416,3 +416,36 @@ def test_spreadsheet_and_instrument_habits(text, column, values):
 )
 def test_what_may_mislead_is_warned_of(text, code):
     assert read(text)[1] == [code]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (
+            "firm,staff,sales\nA,10,120\nB,20,310\nTotal Energies,30,900\nD,45,520\n",
+            "Total Energies",
+        ),
+        ("name,hours,score\nAnn,1,52\nBob,2,55\nCy,3,61\nDi,4,64\n\nMax,5,90\n", "Max"),
+    ],
+)
+def test_a_row_that_only_resembles_a_summary_is_not_dropped_quietly(text, name):
+    assert read(text)[1] == ["total"]
+    assert name in next(iter(read(text, keep_totals=True)[0].values()))
+
+
+@pytest.mark.parametrize("separator", [";", "\t", "|"])
+def test_points_beside_whole_hundreds_mark_thousands(separator):
+    text = "x y\n1 850\n2 990\n3 1.130\n4 1.270\n".replace(" ", separator)
+    assert read(text) == ({"x": [1, 2, 3, 4], "y": [850, 990, 1130, 1270]}, ["two-way-number"])
+
+
+def test_the_receipt_names_every_option_that_changes_the_numbers():
+    options = Options(missing=(-999.0,), keep_totals=True, kinds={"x": "text"}, clock="minutes")
+    line = read_pasted("x,y\n1,2\n2,-999\n3,5\n", options)[1].lines[0]
+    assert all(part in line for part in ("-999", "totals: kept", "x as text", "minutes"))
+
+
+@given(st.integers(-(10**12), 10**12), st.integers(0, 10**9), st.integers(1, 9))
+def test_a_plain_decimal_is_read_exactly(whole, fraction, places):
+    text = f"{whole}.{fraction % 10**places:0{places}}"
+    assert read(f"x,y\n0.5,1\n{text},n/a\n")[0]["x"] == [0.5, float(text)]

@@ -12,6 +12,7 @@ from sklearn.linear_model import ElasticNet, Ridge
 from statsmodels.stats import diagnostic, outliers_influence, stattools
 
 from model.analyses import analyse
+from model.analyses.answers import forwards
 from model.analyses.calibration import Calibration, recovery
 from model.analyses.comparison import compare
 from model.analyses.prediction import predict
@@ -20,11 +21,13 @@ from model.data.table import Table
 from model.design.formula import formula_text, with_formula
 from model.design.splits import folds_of
 from model.editing import edits
+from model.editing.document import Document
 from model.expressions.parser import Mistake, parse_expression
 from model.expressions.tree import Name
 from model.files.saved_model import load_model, save_model
 from model.methods import METHODS
 from model.notices import Undefined
+from model.reading.read import read_pasted
 from model.showing.display import Look
 from model.spec import Spec
 from tests.helpers import estimates, exact_least_squares, fitted, line_through
@@ -235,14 +238,16 @@ class TestEveryMethod:
             columns[name][before.test.ids] = 1e6
         after = fitted(columns, "y ~ a + g", method=method, test=0.25, folds=4)
         assert estimates(after) == estimates(before) and len(after.test) == 10
-        assert after.unseen["test"]["rmse"] != before.unseen["test"]["rmse"]
+        assert after.unseen.errors["test"]["rmse"] != before.unseen.errors["test"]["rmse"]
 
     def test_cross_validation_is_a_refit_without_each_fold(self, method):
         columns = data(4)
         analysis = fitted(columns, "y ~ a + g", method=method, folds=5, weights=Name("w"))
         held = folds_of(40, 5, 0) == 2
         refit = analyse(analysis.document.excluding(np.flatnonzero(held)))
-        assert analysis.unseen["cross_validation"].residuals[held] == approx(refit.residuals[held])
+        assert analysis.unseen.errors["cross_validation"].residuals[held] == approx(
+            refit.residuals[held]
+        )
 
     def test_it_predicts_the_same_after_saving(self, method, tmp_path):
         analysis = fitted(data(5), "log(y) ~ a*g + b^2", method=method)
@@ -452,3 +457,52 @@ def test_the_command_line(write, result):
             np.polyfit(x, y, 2, w=weights)[::-1]
         )
         assert fit["cross_validation"]["n"] == 6
+
+
+def test_r_squared_is_not_compared_across_a_missing_intercept():
+    document = line_through([1, 2, 3, 4, 5], [50, 53, 51, 55, 56]).document
+    sheet, word = compare(analyse(edits.pin(document, intercept=False)))
+    for _, (_, _, r2, adjusted, aic, *_) in sheet.rows:
+        assert isinstance(r2, Undefined) and isinstance(adjusted, Undefined) and aic > 0
+    assert "no intercept" in word
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_held_out_rows_are_weighted_and_centred_like_the_fit(intercept):
+    x = np.arange(1.0, 41)
+    y = 20 + x + np.random.default_rng(0).normal(size=40) * x**-0.5
+    analysis = line_through(x, y, intercept=intercept, weights=Name("x"), test=0.3)
+    x, y = x[analysis.test.ids], y[analysis.test.ids]
+    misses = y - np.polyval([*estimates(analysis)[::-1], *[0] * (not intercept)], x)
+    about = np.average(y, weights=x) * intercept
+    expected = 1 - (x @ misses**2) / (x @ (y - about) ** 2)
+    assert analysis.unseen.errors["test"]["r2"] == approx(expected)
+
+
+def test_a_split_that_holds_nothing_out_warns():
+    notices = line_through([1, 2, 3, 4], [2, 4, 5, 9], test=0.001).notices
+    assert [n.level for n in notices if "test" in n.text] == ["warning"]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_statistics_summed_in_pieces_agree_with_statsmodels(weighted):
+    rng = np.random.default_rng(3)
+    x = rng.uniform(1, 9, 150_000)
+    y = 1e6 + x + rng.standard_t(5, len(x)) * x**0.1
+    ours = line_through(x, y, weights=Name("x") if weighted else None).errors
+    theirs = sm.WLS(y, sm.add_constant(x), x if weighted else 1.0).fit()
+    misses = theirs.wresid
+    expected = {
+        "ss_total": theirs.centered_tss,
+        "mae": np.abs(theirs.resid).mean(),
+        "durbin_watson": stattools.durbin_watson(misses),
+        "jarque_bera": stattools.jarque_bera(misses)[0],
+        "breusch_pagan": diagnostic.het_breuschpagan(misses, sm.add_constant(x))[0],
+    }
+    assert {key: ours[key] for key in expected} == approx(expected, rel=1e-6)
+
+
+def test_typed_dates_follow_the_order_of_the_file():
+    text = "day,y\n01/15/2024,15\n02/15/2024,46\n03/15/2024,75\n04/15/2024,106\n"
+    (sheet,), word = forwards(analyse(Document.of(*read_pasted(text))), {"day": "03/04/2024"}, ".")
+    assert sheet.rows[0][1][0] == approx(31 + 29 + 4) and "read as 2024-03-04" in word

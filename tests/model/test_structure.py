@@ -4,6 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_score
+from sklearn.preprocessing import StandardScaler
 from statsmodels.multivariate.factor import Factor
 from statsmodels.multivariate.factor_rotation import rotate_factors
 
@@ -12,7 +15,9 @@ from model.analyses.prediction import predict
 from model.data.table import Table
 from model.editing.document import Document
 from model.files.saved_model import load_model, save_model
+from model.methods.k_means import lloyd
 from model.spec import Spec, plain_term
+from model.stats.silhouette import Silhouettes
 
 
 def found(columns, method, k):
@@ -106,3 +111,25 @@ def test_the_command_line(write, result, command):
     assert sum(result("cluster", path, "-x", "a", "-x", "b", "-k", 3)["sizes"]) == 300
     assert [v["name"] for v in result("factors", path, "-k", 2)["variables"]] == list("abcdef")
     assert "Silhouette" in command("cluster", path, "-k", 2)[1]
+
+
+@pytest.mark.parametrize(("rows", "k"), [(300, 2), (300, 7), (40_000, 4)])
+def test_k_means_does_as_well_as_scikit_learn(rows, k):
+    analysis = found(scores(n=rows), "k-means", k)
+    z = StandardScaler().fit_transform(pd.DataFrame(scores(n=rows)))
+    assert analysis.inertia < 1.01 * KMeans(k, n_init=10, random_state=0).fit(z).inertia_
+    assert analysis.model.centres == approx(
+        np.array([z[analysis.labels == j].mean(axis=0) for j in range(k)]), abs=2e-3
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_silhouette_is_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    points, labels = rng.integers(4, size=(25, 3)).astype(float), rng.integers(12, size=25)
+    assert Silhouettes(points).mean(labels) == approx(silhouette_score(points, labels))
+
+
+def test_an_empty_cluster_moves_to_the_worst_served_row():
+    *_, (labels, _) = lloyd(np.array([[0.0], [1], [2], [9]]), np.array([[1.0], [100]]))
+    assert labels.tolist() == [0, 0, 0, 1]

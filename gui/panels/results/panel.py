@@ -6,11 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from gui.panels.results.sums import Sums
-from gui.plots.canvas import showing_of
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
-from model.analyses.regression import Regression
 from model.text.phrases import left_to_right
 
 HIDDEN = "The best line is hidden. Drag “My line” to make its squares as small as you can."
@@ -50,9 +48,9 @@ class ResultsPanel(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        workspace, showing = self._workspace, showing_of(self._workspace)
+        workspace, scene = self._workspace, self._workspace.scene
         analysis = workspace.analysis
-        hidden = not workspace.display.best and bool(analysis.view.curve)
+        hidden = scene.hides_fit
         empty = (
             ""
             if analysis.document.table.size or analysis.model
@@ -63,17 +61,5 @@ class ResultsPanel(QWidget):
         self.reveal.setVisible(hidden)
         self.keep.setVisible(bool("k" in analysis.offers and analysis.model and analysis.training))
         self.full.setVisible(bool(analysis.model) and not hidden)
-        if (
-            showing.race
-            and not showing.arrived
-            and isinstance(analysis, Regression)
-            and analysis.fit
-        ):
-            frame = showing.frames[0]
-            squares = showing.race.runs[0].objective.squares(frame.loss)
-            self.sheets.show_sheets(
-                analysis.brief_on_the_way(frame.model, squares, f"At step {showing.step:,}")
-            )
-        else:
-            self.sheets.show_sheets([] if hidden and not showing.frames else analysis.brief)
-        self.sums.refresh(showing)
+        self.sheets.show_sheets(scene.sheets)
+        self.sums.refresh(scene)

@@ -1,4 +1,4 @@
-"""Sums of squares as bars: the total split into its two parts, and each line that is showing."""
+"""Sums of squares as bars: the total split into its two parts, and each line that is scene."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -6,20 +6,19 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui import theme
-from gui.plots.fit_figure import LINE_NAMES, Showing
+from gui.plots.fit_figure import LINE_NAMES
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
-from model.analyses.regression import Regression
+from model.scene import Scene
 from model.showing.display import Owner
 from model.text.numbers import rounded
 
 BAR = 7
 HELP = (
-    "The squares about the mean make the total. The best line leaves the residual part, and R²"
-    " is the"
-    " share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\nClick a line's bar to see"
-    " its squares."
+    "The squares about the mean make the total. The best line leaves the residual part, and R² is"
+    " the share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\n"
+    "Click a line's bar to see its squares."
 )
 
 
@@ -32,39 +31,11 @@ class Sums(QWidget):
         self.split: tuple[float, float] | None = None  # explained and residual
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def refresh(self, showing: Showing) -> None:
-        analysis = showing.analysis
-        display = showing.display
+    def refresh(self, scene: Scene) -> None:
         before = self.sizeHint()
-        errors = (
-            analysis.errors
-            if isinstance(analysis, Regression) and "squares" in analysis.offers
-            else None
-        )
-        self._total = errors.total_squares if errors else 0.0
-        sums: dict[Owner, float] = {}
-        if errors and "mean" in showing.curves:
-            sums["mean"] = errors.total_squares
-        if errors and display.my_line and "mine" in showing.curves:
-            sums["mine"] = analysis.view.points.squares_about(display.my_line)
-        if errors and showing.my_model and isinstance(analysis, Regression):
-            sums["mine"] = float(np.nan_to_num(analysis.squares_of(showing.my_model), nan=np.inf))
-        if (
-            showing.race
-            and (squares := showing.race.runs[0].objective.squares(showing.frames[0].loss))
-            is not None
-        ):
-            sums["descent"] = squares
-        if errors and display.best and sums:
-            sums["fit"] = errors.residual_squares
-        explained = errors["ss_model"] if errors and display.best and errors.total_squares else None
-        self.split = (
-            (explained, errors.residual_squares)
-            if errors and isinstance(explained, float) and explained >= 0
-            else None
-        )
-        self.sums = sums
-        self.setVisible(bool(sums or self.split))
+        self.sums, self.split = scene.sums, scene.split
+        self._total = scene.errors.total_squares if scene.errors else 0.0
+        self.setVisible(bool(self.sums or self.split))
         if self.sizeHint() != before:
             self.updateGeometry()
         self.update()

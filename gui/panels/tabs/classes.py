@@ -60,7 +60,7 @@ class ConfusionTab(Tab):
         self.hold(layout)
 
     def work(self, analysis: Classification) -> Classification:
-        _ = analysis.confusion
+        _ = analysis.confusion, analysis.validated.areas
         return analysis
 
     def present(self, analysis: Classification) -> None:

@@ -53,22 +53,22 @@ class GeneratorTab(Tab):
         return {name.capitalize(): self.fields[name] for name in names}
 
     def applies(self) -> bool:
-        return self.workspace.simulation is not None
+        return self.workspace.demo.simulation is not None
 
     def present(self, analysis: Analysis) -> None:
-        if simulation := self.workspace.simulation:
+        if simulation := self.workspace.demo.simulation:
             self.shape.set_value(simulation.recipe.shape)
             for name, field in self.fields.items():
                 field.set_value(getattr(simulation.recipe, name))
             self.words.setText(simulation.sentence(analysis))
 
     def _change(self, name: str, value: Any) -> None:
-        if simulation := self.workspace.simulation:
+        if simulation := self.workspace.demo.simulation:
             change: dict[str, Any] = {name: int(value) if name in WHOLE_NUMBERS else value}
             same_model = name not in ("shape", "predictors")
             self.workspace.simulate(Simulation(replace(simulation.recipe, **change)), same_model)
 
     def _draw_again(self) -> None:
         workspace = self.workspace
-        if workspace.simulation and not workspace.out_of_date:
-            workspace.simulate(workspace.simulation.again(workspace.analysis), same_model=True)
+        if workspace.demo.simulation and not workspace.out_of_date:
+            workspace.simulate(workspace.demo.simulation.again(workspace.analysis), same_model=True)

@@ -1,9 +1,7 @@
 """Predictions for typed values or a whole table, and x from readings of y."""
 
-import re
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui.dialogs import paths
@@ -14,27 +12,19 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
 from model.analyses.analysis import Analysis
-from model.analyses.calibration import Calibration, invertible_along, is_plain_line, recovery
+from model.analyses.answers import Answer, backwards, forwards
+from model.analyses.calibration import invertible_along, is_plain_line
 from model.analyses.prediction import (
     Predictions,
-    matching,
-    one_row_sheet,
-    predict,
     predict_document,
 )
-from model.data.cells import Cells
-from model.data.table import Column, Table
-from model.design.features import Vocabulary
+from model.data.table import Table
 from model.design.rows import Input
 from model.expressions.tree import names_in
 from model.models.base import Model, NumberModel
-from model.models.classifier import Classifier
-from model.notices import Notice, Refusal
-from model.showing.sheet import Heading, Sheet
+from model.notices import Notice
 from model.text.numbers import cell_text, round_to_step
 from model.text.phrases import shortened
-
-Answer = tuple[list[Sheet], str]
 
 
 class PredictTab(Tab):
@@ -82,7 +72,7 @@ class PredictTab(Tab):
     def present(self, analysis: Analysis) -> None:
         self._analysis, model = analysis, analysis.model
         along = invertible_along(model) if isinstance(model, NumberModel) else None
-        backwards = self.direction.value
+        inverse = self.direction.value
         response = shortened(analysis.spec.columns[0], 20)
         self.direction.offer(
             {
@@ -92,7 +82,7 @@ class PredictTab(Tab):
             if along
             else {}
         )
-        self.direction.set_value(bool(backwards) if along else None)
+        self.direction.set_value(bool(inverse) if along else None)
         self.direction.setVisible(bool(along))
         self._rebuild()
 
@@ -160,7 +150,7 @@ class PredictTab(Tab):
 
     def _answer(self) -> None:
         assert self._analysis
-        work = _backwards if self.direction.value else _forwards
+        work = backwards if self.direction.value else forwards
         self._answering.submit(
             partial(work, self._analysis, self._typed(), controls.decimal_mark()), self._show_answer
         )
@@ -189,65 +179,3 @@ class PredictTab(Tab):
             return predict_document(model, document)
 
         self._reading.submit(work, lambda found: PredictionsDialog(self, path.stem, *found).open())
-
-
-def _read(model: Model, name: str, texts: list[str], decimal_mark: str) -> Column:
-    from model.reading.typed import read_typed
-
-    column = Column.blank(name, model.inputs[name].kind)
-    values = read_typed(texts, column, decimal_mark, None)
-    if column.kind != "text" and (None in values or not values):
-        raise Refusal(f"Type a {column.kind} for {name}.")
-    return Column(name, column.kind, Cells(np.array(values, column.cells.base.dtype)))
-
-
-def _forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
-    model = analysis.model
-    assert model
-    table = Table(
-        tuple(_read(model, name, [text], decimal_mark) for name, text in typed.items()), 1
-    )
-    if isinstance(model, Classifier) and isinstance(model.features, Vocabulary):
-        return _deciding_terms(model, table) if typed[model.features.column].strip() else ([], "")
-    found = predict(model, table)
-    said = " ".join(notice.text for notice in found.notices).replace("1 row has", "This has")
-    return [one_row_sheet(model, found)], said
-
-
-def _deciding_terms(model: Classifier, table: Table) -> Answer:
-    found = predict(model, table)
-    evidence = model.evidence(matching(model, table, table.names))
-    rows = tuple((Heading(term), (share,)) for term, share in evidence[:12])
-    terms = Sheet(
-        "Deciding terms",
-        (
-            Heading(
-                f"For {shortened(found.columns['value'][0], 20)}",
-                "A term that speaks against the class is negative.",
-            ),
-        ),
-        rows,
-        decimals=2,
-    )
-    return [
-        one_row_sheet(model, found),
-        *([terms] if rows else []),
-    ], "" if rows else "None of these terms was seen in training."
-
-
-def _backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
-    model, ((response, text), *levels) = analysis.model, typed.items()
-    assert isinstance(model, NumberModel)
-    readings = _read(
-        model,
-        response,
-        # A bare comma is a decimal mark, unless each reading has a point of its own.
-        re.split(r"[,;]?\s+|;" + "|," * (text.count(".") > 1), text.strip()),
-        decimal_mark,
-    ).cells.base.tolist()
-    table = Table(tuple(_read(model, name, [level], decimal_mark) for name, level in levels), 1)
-    sheet, word = Calibration(model, matching(model, table, table.names)).report(readings)
-    standards = (
-        recovery(model, analysis.training) if analysis.training and not analysis.hurried else None
-    )
-    return [each for each in (sheet, standards) if each], word
