@@ -64,7 +64,7 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         icon="pencil-simple",
         tip="Let clicks add points, and drags move them",
         checked=lambda: workspace.display.edit_points,
-        enabled=lambda: workspace.analysis.view.editable,
+        visible=lambda: workspace.analysis.view.editable,
     )
     add(
         "select_all",

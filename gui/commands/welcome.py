@@ -22,14 +22,19 @@ def add_welcome_commands(
 ) -> None:
     def open_example(example: Example) -> None:
         hint = Notice("info", "example", f"{example.hint} {example.credit}")
-        files.load(example.opened, None, partial(workspace.tab_asked.emit, example.tab), Demo(hint))
+        files.load(
+            example.opened,
+            None,
+            partial(workspace.tab_asked.emit, example.tab),
+            Demo(example.title, hint),
+        )
 
     def generate() -> None:
         files.load(
             lambda: (Recipe().document(), Display()),
             None,
             partial(workspace.tab_asked.emit, "Generator"),
-            Demo(simulation=Simulation(Recipe())),
+            Demo("Generated data", simulation=Simulation(Recipe())),
         )
 
     workspace.example_asked.connect(open_example)

@@ -1,5 +1,6 @@
 """Taking results out of the window."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -43,6 +44,8 @@ class Exports(QObject):
 
     def _write(self, what: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
         stem = f"{self._files.stem}-{what.lower().replace(' ', '-')}"
+        if "py" in suffixes:  # a name that Python can import
+            stem = re.sub(r"\W+|^(?=\d)", "_", stem)
         if path := paths.ask_to_write(self._window, f"Export {what.lower()}", stem, *suffixes):
             self._submit(path, write)
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
-from gui.plots.figure import Figure
+from gui.plots.figure import Figure, Key
 from gui.plots.fit_figure import all_of, scene_figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.layers import HANDLE_RADIUS, Cloud, Graph, Invitation, Marks
@@ -104,7 +104,10 @@ class Canvas(PointPlot):
         elif (simulation := workspace.demo.simulation) and simulation.can_be_drawn_on(self.view):
             ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in simulation.ghosts)
             truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
-            legend = *(figure.legend or (("Best fit", "fit"),)), ("True curve", "text")
+            legend = (
+                *(figure.legend or (Key("Best fit", "fit"),)),
+                Key("True curve", "text", "dashes"),
+            )
             figure = replace(figure, layers=(*ghosts, *figure.layers, truth), legend=legend)
         return figure
 

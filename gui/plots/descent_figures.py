@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from gui.plots import shapes
 from gui.plots.bowl import Bowl, Camera
-from gui.plots.figure import Figure
+from gui.plots.figure import Figure, Key
 from gui.plots.frame import Frame, Layer, Ranges, drawable, padded
 from gui.plots.layers import Arrow, Graph, Marks, Path
 from gui.theme import RUN_INKS
@@ -114,7 +114,7 @@ class DescentFigures:
             Axis(self.objective.loss_name),
             (self._step_range, drawable((0.0, highest * 1.08 or 1.0))),
             tuple(layers),
-            (("training", "descent"), ("test", "text")) if self._test else (),
+            (Key("training", "descent"), Key("test", "text")) if self._test else (),
             (Graph(Line(0.0, least, 1.0, least), "fit", dashed=True, width=1.0),)
             if self.spoilers
             else (),
@@ -132,7 +132,7 @@ class DescentFigures:
             for place, trace in enumerate(so_far.T[:60])
         )
         legend = (
-            tuple((name.split(" (")[0], place) for place, name in enumerate(names))
+            tuple(Key(name.split(" (")[0], place) for place, name in enumerate(names))
             if len(names) <= MOST_TRACES
             else ()
         )

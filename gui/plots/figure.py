@@ -2,11 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
 from gui.plots.frame import Frame, Layer, Ranges
+from gui.plots.shapes import Marker, draw_markers
 from gui.plots.ticks import Ticks, ticks
 from gui.theme import Ink
 from model.showing.view import Axis
@@ -16,7 +19,14 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 UNCLIPPED = Qt.TextFlag.TextDontClip
 PAD = 6
 
-Legend = tuple[tuple[str, Ink | None], ...]  # an entry with no ink is a heading
+
+class Key(NamedTuple):
+    name: str
+    ink: Ink | None = None  # with none, it is a heading
+    mark: Marker | Literal["line", "dashes"] = "line"
+
+
+Legend = tuple[Key, ...]
 
 
 @dataclass(frozen=True)
@@ -148,7 +158,7 @@ class Axes:
         )
         room = area.height() + line
         title = metrics.elidedText(
-            left_to_right(self.y_axis.title), Qt.TextElideMode.ElideMiddle, room
+            left_to_right(self.y_axis.title), Qt.TextElideMode.ElideRight, room
         )
         painter.save()
         painter.translate(PAD + line / 2, area.center().y())
@@ -197,8 +207,8 @@ def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool)
             painter.translate(-width if right else width, 0)
         return 0.0
     names = [
-        metrics.elidedText(name, Qt.TextElideMode.ElideRight, frame.width / 2.5)
-        for name, _ in entries
+        metrics.elidedText(key.name, Qt.TextElideMode.ElideMiddle, frame.width / 2.5)
+        for key in entries
     ]
     size = QSizeF(
         max(map(metrics.horizontalAdvance, names)) + line + 2 * PAD, line * len(names) + PAD
@@ -209,15 +219,25 @@ def _paint_legend(painter: QPainter, frame: Frame, entries: Legend, right: bool)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(frame.theme.colour("paper", 0.8))
     painter.drawRoundedRect(box, 4, 4)
-    for place, (name, (_, ink)) in enumerate(zip(names, entries, strict=True)):
+    for place, (name, key) in enumerate(zip(names, entries, strict=True)):
         top = PAD / 2 + place * line
-        if ink is not None:
-            painter.fillRect(
-                QRectF(2 * PAD, top + line / 2 - 1.5, line * 0.7, 3), frame.theme.colour(ink)
-            )
-        painter.setPen(frame.theme.colour("muted" if ink is None else "text"))
-        start = 2 * PAD + (0 if ink is None else line)
+        _paint_mark(painter, frame, key, 2 * PAD + line * 0.35, top + line / 2)
+        painter.setPen(frame.theme.colour("muted" if key.ink is None else "text"))
+        start = 2 * PAD + (0 if key.ink is None else line)
         painter.drawText(
             QRectF(start, top, 0, line), Qt.AlignmentFlag.AlignVCenter | UNCLIPPED, name
         )
     return size.width()
+
+
+def _paint_mark(painter: QPainter, frame: Frame, key: Key, x: float, y: float) -> None:
+    if key.ink is None:
+        return
+    size = QFontMetricsF(painter.font()).height()
+    match key.mark:
+        case "line" | "dashes":
+            dashed = key.mark == "dashes"
+            painter.setPen(frame.theme.pen(key.ink, 1.5 if dashed else 2.6, dashed=dashed))
+            painter.drawLine(QLineF(x - size * 0.35, y, x + size * 0.35, y))
+        case marker:
+            draw_markers(painter, frame, np.array([x]), np.array([y]), marker, key.ink, size / 4)

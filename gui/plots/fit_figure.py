@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gui.plots.figure import Figure
+from gui.plots.figure import Figure, Key
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.group_layers import Centres, NamedArrows, Regions
 from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Path, Rings
@@ -42,7 +42,7 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
     if view.centres is not None:
         notes.append(Centres(view.centres))
     if view.arrows:
-        notes.append(NamedArrows(view.arrows))
+        notes.append(NamedArrows(view.arrows, level=bool(view.y_axis.levels)))
     if display.bands and display.best and view.band and not scene.frames:
         under += [Bands(view.band, group, _fit_ink(scene, group)) for group in range(view.lines)]
     if scene.owner in scene.curves and display.residuals != "none" and view.residuals:
@@ -54,23 +54,26 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
     over = [*points, *lines] if len(cloud.points) > LINES_OVER_POINTS else [*lines, *points]
     if display.my_line and "mine" in scene.curves:
         over.append(Handles(display.my_line))
-    groups: list[tuple[str, Ink | None]] = [
-        (name, group) for group, name in enumerate(view.group_names) if not view.y_axis.levels[1:]
-    ]
-    if groups and view.grouped_by:
-        groups.insert(0, (view.grouped_by, None))
-    elif scene.analysis.test:
-        groups = [("test rows", "selection")]
     return Figure(
         view.x_axis,
         view.y_axis,
         ranges,
         (*under, *over, *notes),
-        (*legend, *groups),
+        (*legend, *_point_keys(view, bool(scene.analysis.test))),
         legend_right=_is_emptier_on_the_right(cloud, ranges),
         title="     ".join(filter(None, [scene.equation, scene.remark])),
         caption=" ".join(notice.text for notice in scene.analysis.disclosures),
     )
+
+
+def _point_keys(view: View, has_test_rows: bool) -> list[Key]:
+    names = () if view.y_axis.levels[1:] else view.group_names  # else the axis names them
+    keys = [Key(name, group, "dot") for group, name in enumerate(names)]
+    if keys and view.grouped_by:
+        keys.insert(0, Key(view.grouped_by))
+    if has_test_rows:
+        keys.append(Key("test rows", "muted" if keys else "selection", "triangle"))
+    return keys
 
 
 def _fit_ink(scene: Scene, group: int) -> Ink:
@@ -78,10 +81,10 @@ def _fit_ink(scene: Scene, group: int) -> Ink:
     return group if view.lines > 1 else "text" if view.group_names else "fit"
 
 
-def _lines(scene: Scene) -> tuple[list[Layer], list[tuple[str, Ink]]]:
+def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
     analysis, groups = scene.analysis, range(scene.analysis.view.lines)
     layers: list[Layer] = []
-    legend: list[tuple[str, Ink]] = []
+    legend: list[Key] = []
     if (
         isinstance(analysis, Regression)
         and analysis.errors
@@ -92,7 +95,7 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[tuple[str, Ink]]]:
             if pinned.model and (curve := analysis.section.rival_curve(pinned.model)):
                 ink = PINNED_INKS[place % len(PINNED_INKS)]
                 layers += [Graph(curve, ink, group, dashed=True, width=1.6) for group in groups]
-                legend.append((pinned.spec.name, ink))
+                legend.append(Key(pinned.spec.name, ink, "dashes"))
     for owner, curve in scene.curves.items():
         if owner == "fit":
             behind = bool(scene.frames)
@@ -109,18 +112,18 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[tuple[str, Ink]]]:
             ]
             if len(groups) == 1:
                 legend.append(
-                    (analysis.spec.name if legend else LINE_NAMES[owner], _fit_ink(scene, 0))
+                    Key(analysis.spec.name if legend else LINE_NAMES[owner], _fit_ink(scene, 0))
                 )
         elif owner != "descent":
             own = groups if owner == "mine" and scene.my_model else [0]
             layers += [Graph(curve, owner, group, dashed=owner == "mean") for group in own]
-            legend.append((LINE_NAMES[owner], owner))
+            legend.append(Key(LINE_NAMES[owner], owner, "dashes" if owner == "mean" else "line"))
     for run, frame, ink in zip(
         scene.race.runs if scene.race else (), scene.frames, RUN_INKS, strict=False
     ):
         drawn = groups if frame is scene.frames[0] else groups[:1]
         layers += [Graph(scene.curve_at(frame), ink, group) for group in drawn]
-        legend.append((run.label if len(scene.frames) > 1 else LINE_NAMES["descent"], ink))
+        legend.append(Key(run.label if len(scene.frames) > 1 else LINE_NAMES["descent"], ink))
     return layers, legend if len(legend) + (len(groups) > 1) > 1 else []
 
 

@@ -81,14 +81,16 @@ class Centres:
 @dataclass(frozen=True)
 class NamedArrows:
     arrows: tuple[tuple[str, float, float], ...]
+    level: bool = False  # each on a line of its own, where the height means nothing
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        origin, metrics = frame.point(0, 0), painter.fontMetrics()
+        metrics = painter.fontMetrics()
         taken: list[QRectF] = []
         for name, x, y in sorted(self.arrows, key=lambda arrow: -np.hypot(*arrow[1:]))[:30]:
-            tip = frame.point(x, y)
+            base, tip = y * self.level, frame.point(x, y)
+            length = QLineF(frame.point(0, base), tip).length()
             painter.save()
-            Arrow(0, 0, x, y, QLineF(origin, tip).length(), "fit").paint(painter, frame)
+            Arrow(0, base, x, y - base, length, "fit").paint(painter, frame)
             painter.restore()
             text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 130)
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height() - 2)

@@ -251,11 +251,15 @@ class Note:
     at_top: bool = False
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        painter.setPen(frame.theme.colour("muted"))
         flags = Qt.AlignmentFlag.AlignRight | (
             Qt.AlignmentFlag.AlignTop if self.at_top else Qt.AlignmentFlag.AlignBottom
         )
-        painter.drawText(QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text)
+        box = painter.boundingRect(
+            QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text
+        )
+        painter.fillRect(box.adjusted(-3, 0, 3, 0), frame.theme.colour("paper", 0.6))
+        painter.setPen(frame.theme.colour("muted"))
+        painter.drawText(box, flags, self.text)
 
 
 @dataclass(frozen=True)

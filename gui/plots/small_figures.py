@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gui.plots.figure import Figure, Legend
+from gui.plots.figure import Figure, Key
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
 from gui.theme import Ink
@@ -59,11 +59,10 @@ def penalty_figures(path: PenaltyPath, names: list[str]) -> tuple[Figure, Figure
     ]
     paths = figure("Coefficient paths", "per SD", path.coefficients, traces)
     if len(names) <= 8:
-        paths = replace(
-            paths,
-            legend=tuple((name, place) for place, name in enumerate(names)),
-            legend_right=True,
-        )
+        # The legend gets room of its own, past where every path has come to zero.
+        wider = across[0], across[0] + 1.6 * (across[1] - across[0])
+        keys = tuple(Key(name, place) for place, name in enumerate(names))
+        paths = replace(paths, ranges=(wider, paths.ranges[1]), legend=keys, legend_right=True)
     best = slice(int(path.errors.argmin()), int(path.errors.argmin()) + 1)
     errors = figure(
         "Cross-validated error",
@@ -101,7 +100,7 @@ def scree_figure(sizes: Floats, chance: Floats) -> Figure:
     x = np.arange(1.0, min(len(sizes), 30) + 1)
     layers = Path(x, chance[: len(x)], "fit", 1.4, dashed=True), *_dotted(x, sizes[: len(x)])
     ranges = padded((1.0, float(x[-1]))), padded((0.0, float(max(sizes[0], chance[0]))))
-    legend: Legend = ("the data", "data"), ("by chance", "fit")
+    legend = Key("the data", "data"), Key("by chance", "fit", "dashes")
     return Figure(
         Axis("component", whole=True),
         Axis("eigenvalue"),

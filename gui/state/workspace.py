@@ -29,6 +29,7 @@ from model.showing.view import Range
 class Demo:
     """What goes with a table that is not the user's own."""
 
+    title: str = ""
     hint: Notice | None = None  # what to try, if it is an example
     simulation: Simulation | None = None  # if it was generated
 

@@ -24,6 +24,7 @@ from model.text.numbers import exact
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+MOST_GAP = 22  # characters
 
 
 class SheetView(QWidget):
@@ -83,9 +84,12 @@ class SheetView(QWidget):
         if self.sheet and self.sheet.prose:
             return [0, names, self.width()]
         spare = max(self.width() - names - sum(widths), 0) // max(len(widths), 1)
-        edges = [self.width()]
+        widths = [width + min(spare, 24) for width in widths]
+        # Across a wide gap the eye would lose the line between a name and its numbers.
+        gap = measure("0" * MOST_GAP)
+        edges = [min(self.width(), max(names + gap + sum(widths), 2 * gap))]
         for width in reversed(widths):
-            edges.insert(0, edges[0] - width - min(spare, 24))
+            edges.insert(0, edges[0] - width)
         return [0, *edges]
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -94,19 +98,14 @@ class SheetView(QWidget):
         colours, height, texts = theme.current(), self._row_height, self.texts()
         edges = self._edges(texts)
         with QPainter(self) as painter:
-            painter.fillRect(
-                0,
-                height,
-                self.width(),
-                1,
-                colours.colour("accent" if self.hasFocus() else "border"),
-            )
+            rule = colours.colour("accent" if self.hasFocus() else "border")
+            painter.fillRect(0, height, edges[-1], 1, rule)
             last = min(event.rect().bottom() // height + 1, len(texts))
             for line in range(max(event.rect().top() // height - 1, 0), last):
                 top = line * height + 2 * bool(line)
                 painter.setPen(colours.colour("text" if line and self.isEnabled() else "muted"))
                 if line - 1 == self.marked:
-                    painter.fillRect(0, top, self.width(), height, colours.colour("accent", 0.12))
+                    painter.fillRect(0, top, edges[-1], height, colours.colour("accent", 0.12))
                 name, *cells = texts[line]
                 room = edges[1] if any(cells) else self.width()
                 name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)

@@ -12,6 +12,7 @@ from model.arrays import Array, Floats
 from model.data.categories import Categories
 from model.design.features import Source, Vocabulary
 from model.design.rows import Rows
+from model.editing.choosing import names_rows
 from model.expressions.tree import Name
 from model.methods import METHODS, classifiers
 from model.methods.method import Offer
@@ -105,7 +106,7 @@ class Classification(Analysis):
     @cached_property
     def comparison(self) -> Sheet:
         rows: list[tuple[Heading, tuple[Entry, ...]]] = [
-            (Heading(METHODS[name].label), (*verdicts.metrics.values(), verdicts.seconds * 1000))
+            (Heading(METHODS[name].label), (*verdicts.metrics.values(), verdicts.seconds))
             for name, verdicts in self.compared.items()
         ]
         largest = self.classes[np.bincount(self.labels).argmax()]
@@ -118,9 +119,9 @@ class Classification(Analysis):
         folds = min(self.spec.folds or judging.FOLDS, len(self.labels))
         return Sheet(
             f"{folds}-fold cross-validation",
-            (*HEADINGS.values(), Heading("Time (ms)")),
+            (*HEADINGS.values(), Heading("Seconds")),
             tuple(rows),
-            digits=3,
+            decimals=3,
         )
 
     @cached_property
@@ -232,7 +233,7 @@ class Classification(Analysis):
         scores = tuple((HEADINGS[key], (value,)) for key, value in self.own.metrics.items())
         return [
             Sheet("Class", (Heading("Rows"), Heading("Found")), classes[:12]),
-            Sheet("On its own rows", (), scores, digits=3),
+            Sheet("On its own rows", (), scores, decimals=3),
         ]
 
     @cached_property
@@ -265,6 +266,13 @@ class Classification(Analysis):
                     f"{listing(constant)} never varies, and so tells the classes nothing.",
                 )
             )
+        table = self.document.table
+        if ids := [name for name in self.spec.predictors if names_rows(table, name)]:
+            text = (
+                f"{listing(ids)} looks like a row number or an ID. If the rows are sorted by class,"
+                " it gives the answer away."
+            )
+            notices.append(Notice("warning" if self.document.receipt else "info", "id", text))
         if len(self.spec.predictors) > 2 and self.view.regions:
             notices.append(
                 Notice(

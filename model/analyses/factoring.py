@@ -9,7 +9,7 @@ import numpy as np
 from model import progress
 from model.analyses.analysis import Analysis
 from model.analyses.plane import NOTHING, grouped, scatter_within
-from model.arrays import Array, Floats
+from model.arrays import Array, Floats, thinned
 from model.design.rows import Rows
 from model.methods.factors import Factored, Factors
 from model.notices import Notice
@@ -63,30 +63,22 @@ class Factoring(Analysis):
         if not model:
             return NOTHING
         scores = list(model.apply(rows.columns, len(rows)).values()) if rows else [np.zeros(0)] * 2
-        lone = len(model.names) == 1
-        up = Axis("", "text", levels=("",)) if lone else Axis(model.names[1])
-        view = grouped(
-            self,
-            (Axis(model.names[0]), up),
-            scores[0],
-            scatter_within(rows.ids) if lone and rows else scores[1],
-            None,
-            (),
-        )
-        reach = float(np.quantile(np.abs(scores[0]), 0.98)) if rows else 1.0
-        spread = np.linspace(-0.2, 0.2, len(model.loadings))
-        tips = (
-            np.column_stack([model.loadings[:, 0] * reach, spread])
-            if lone
-            else model.loadings[:, :2] * reach
-        )
-        arrows = tuple(
-            (name, x, y) for name, (x, y) in zip(model.standard.names, tips.tolist(), strict=True)
-        )
+        reach = float(np.quantile(np.abs(thinned(scores[0], 100_000)), 0.98)) if rows else 1.0
+        heights: Floats
+        if lone := len(model.names) == 1:  # the arrows are stacked above a strip of the rows
+            up = Axis("", "text", levels=("",))
+            y = scatter_within(rows.ids) * 0.6 - 0.35 if rows else scores[1]
+            heights = np.linspace(0.5, -0.08, len(model.loadings))
+        else:
+            up, y, heights = Axis(model.names[1]), scores[1], model.loadings[:, 1] * reach
+        lengths = model.loadings[:, 0] * reach
         return replace(
-            view,
-            arrows=arrows,
-            extent=((-reach, reach), (-0.25, 0.25) if lone else (-reach, reach)),
+            grouped(self, (Axis(model.names[0]), up), scores[0], y, None, ()),
+            arrows=tuple(
+                zip(model.standard.names, lengths.tolist(), heights.tolist(), strict=True)
+            ),
+            extent=((-reach, reach),) * 2,
+            zero=lone,
         )
 
     @cached_property

@@ -1,16 +1,17 @@
 """A logistic regression, evaluated on its rows."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from model.analyses.regression import Regression
+from model.analyses.regression import BRIEF_TERMS, Regression
 from model.analyses.section import Section
 from model.analyses.sentence import odds_sentence
-from model.arrays import Array, Floats
+from model.arrays import Array, Floats, total
 from model.data.categories import Categories
 from model.design.rows import Rows
 from model.distributions import chi_squared_upper
@@ -19,7 +20,7 @@ from model.methods.logistic import LogisticModel, log_loss
 from model.methods.method import Offer
 from model.models.base import NumberModel
 from model.notices import Notice, Refusal, Undefined, Value
-from model.showing.sheet import Entry, Heading, Sheet, number_or_none
+from model.showing.sheet import Heading, Sheet, number_or_none
 from model.stats.sheets import terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
 from model.stats.validation import Unseen
@@ -49,6 +50,7 @@ HEADINGS = {
         " null deviance − deviance)",
     ),
 }
+BRIEF_SCORES = ("accuracy", "pseudo_r2", "deviance", "aic", "lr_p_value")
 ODDS = Heading("Odds ratio", "What the odds are multiplied by for each extra unit.\nexp(estimate)")
 
 
@@ -116,7 +118,8 @@ class Logistic(Regression):
         log_odds, y, n = log_odds[known], rows.y[known], int(known.sum())
         if not n:
             return dict.fromkeys(HEADINGS, Undefined("No row could be scored."))
-        deviance = round(2 * float(log_loss(log_odds, y).sum()), 6 if model.unbounded else 300)
+        deviance = 2 * total(lambda span: log_loss(log_odds[span], y[span]), n)
+        deviance = round(deviance, 6) if model.unbounded else deviance
         share = float(y.mean())
         null = -2 * n * sum(p * math.log(p) for p in (share, 1 - share) if p)
         tested = terms > 1 and model.spec.intercept
@@ -169,44 +172,27 @@ class Logistic(Regression):
         )
         return Sheet("Terms", (*columns, ODDS), rows, 4 if len(keys) < 3 else 6)
 
-    def _scores_sheet(self, scores: dict[str, Value], most: int, title: str = "Fit") -> Sheet:
-        return Sheet(
-            title,
-            (),
-            tuple(
-                (HEADINGS[key], tuple[Entry, ...]([value]))
-                for key, value in list(scores.items())[:most]
-            ),
-        )
+    def _brief(self, terms: list[TermRow], scores: dict[str, Value]) -> list[Sheet]:
+        estimates = self._with_odds(terms[:BRIEF_TERMS], ["estimate", "std_error"])
+        return [estimates, _scores_sheet(scores, BRIEF_SCORES)] if scores else [estimates]
 
     @cached_property
     def brief(self) -> list[Sheet]:
-        return (
-            [self._with_odds(self.terms[:12], ["estimate", "std_error"]), *self.sheets[1:]]
-            if self.model
-            else []
-        )
+        return self._brief(self.terms, self.metrics) if self.model else []
 
     def brief_on_the_way(
         self, model: NumberModel, squares: float | None, title: str
     ) -> list[Sheet]:
-        terms = replace(
-            self._with_odds(term_rows(model)[:12], ["estimate", "std_error"]), title=title
-        )
         whole = self._frame_rows is self.training
-        return [
-            terms,
-            *(
-                [self._scores_sheet(self.scores(model, self._frame_rows), 8, title)]
-                if whole
-                else []
-            ),
-        ]
+        sheets = self._brief(
+            term_rows(model), self.scores(model, self._frame_rows) if whole else {}
+        )
+        return [replace(sheet, title=title) for sheet in sheets]
 
     @cached_property
     def sheets(self) -> list[Sheet]:
         sheets = [self._with_odds(self.terms, list(TERM_COLUMNS)[:-1])] if self.model else []
-        return [*sheets, self._scores_sheet(self.metrics, 8)] if self.metrics else sheets
+        return [*sheets, _scores_sheet(self.metrics, HEADINGS)] if self.metrics else sheets
 
     def per_row(self) -> dict[str, Array]:
         assert self.rows and self.model
@@ -227,6 +213,10 @@ class Logistic(Regression):
             "terms": terms,
             "metrics": {key: number_or_none(v) for key, v in self.metrics.items()},
         }
+
+
+def _scores_sheet(scores: dict[str, Value], keys: Iterable[str]) -> Sheet:
+    return Sheet("Fit", (), tuple((HEADINGS[key], (scores[key],)) for key in keys))
 
 
 def _odds(estimate: Value) -> Value:

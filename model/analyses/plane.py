@@ -62,4 +62,4 @@ def strip(
     if x is None or groups is None or analysis.rows is None:
         return View(*axes, NO_POINTS, residuals=False, squares=False, plain=False)
     view = grouped(analysis, axes, x, groups + scatter_within(analysis.rows.ids), groups, names)
-    return replace(view, zero=True)
+    return replace(view, zero=True, extent=((0.0, 0.0), (0.0, 0.0)))

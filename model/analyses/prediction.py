@@ -128,33 +128,29 @@ def predict_document(model: Model, document: Document) -> tuple[Table, Predictio
     return table, predictions
 
 
+def _label_sheet(model: Labeller | LogisticModel, predictions: Predictions) -> Sheet:
+    first = {key: column[0] for key, column in predictions.columns.items()}
+    answer = model.spec.columns[0] if model.spec.response else "cluster"
+    if isinstance(model, LogisticModel):
+        names = {
+            "class": answer,
+            "value": f"chance of {model.classes[1]}",
+            "ci_low": "    95% from",
+            "ci_high": "    to",
+        }
+    else:
+        names = {key: answer if key == "value" else key for key in first}
+    entries = {
+        name: first[key] or "" if isinstance(first[key], str | None) else float(first[key])
+        for key, name in names.items()
+    }
+    return Sheet("Prediction", (), tuple((Heading(name), (e,)) for name, e in entries.items()))
+
+
 def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
     """The first row's prediction, for reading."""
     if isinstance(model, Labeller | LogisticModel):
-        names = {"value": model.spec.columns[0] if model.spec.response else "cluster"}
-        if isinstance(model, LogisticModel):
-            names = {
-                "class": names["value"],
-                "value": f"chance of {model.classes[1]}",
-                "ci_low": "95% from",
-                "ci_high": "to",
-            }
-        firsts = {
-            key: column[0]
-            for key, column in predictions.columns.items()
-            if not key.startswith("pi_")
-        }
-        return Sheet(
-            "Prediction",
-            (),
-            tuple(
-                (
-                    Heading(names.get(key, key)),
-                    (first or "" if isinstance(first, str | None) else float(first),),
-                )
-                for key, first in firsts.items()
-            ),
-        )
+        return _label_sheet(model, predictions)
     assert model.spec.response
     values = {key: float(column[0]) for key, column in predictions.columns.items()}
     scales = {label(model.spec.response): ("value", "")}
@@ -168,9 +164,10 @@ def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
             if low == low or high == high:
                 title = "Median, 95%" if prefix and kind == "ci" else heading.label
                 rows.append((Heading(f"    {title}", heading.tooltip), ("", low, high)))
-    return Sheet(
-        "Prediction", (Heading("Value"), Heading("From"), Heading("To")), tuple(rows), digits=6
-    )
+    if len(rows) == len(scales):  # it has no intervals
+        return Sheet("Prediction", (), tuple((name, e[:1]) for name, e in rows), digits=6)
+    columns = Heading("Value"), Heading("From"), Heading("To")
+    return Sheet("Prediction", columns, tuple(rows), digits=6)
 
 
 def _usable(model: Model, table: Table, name: str) -> bool:

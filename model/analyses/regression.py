@@ -180,7 +180,8 @@ class Regression(Analysis):
     def _brief_terms(self, terms: list[TermRow]) -> Sheet:
         keys = ("estimate", "std_error") if "intervals" in self.offers else ("estimate",)
         sheet = terms_sheet(terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms, keys)
-        sheet = replace(sheet, rows=tuple((_narrow(h.label), e) for h, e in sheet.rows))
+        names = _narrowed([heading.label for heading, _ in sheet.rows])
+        sheet = replace(sheet, rows=tuple(zip(names, (e for _, e in sheet.rows), strict=True)))
         if len(terms) > BRIEF_TERMS:
             more = (
                 Heading(f"and {len(terms) - BRIEF_TERMS + 1:,} more, in the Summary tab"),
@@ -342,7 +343,11 @@ class Regression(Analysis):
         return result
 
 
-def _narrow(term: str) -> Heading:
-    """In the narrow panel, a long category's name would crowd its level out."""
-    crowded = len(term) > 16 and term.count("[") == 1 and ":" not in term
-    return Heading(term[term.find("[") :] if crowded else term, term)
+def _narrowed(terms: list[str]) -> list[Heading]:
+    """In the narrow panel, a long category's name would crowd its levels out."""
+    parts = [term.partition("[") if ":" not in term else (term, "", "") for term in terms]
+    crowded = {name for name, bracket, level in parts if bracket and len(name + level) > 15}
+    return [
+        Heading(bracket + level if bracket and name in crowded else term, term)
+        for term, (name, bracket, level) in zip(terms, parts, strict=True)
+    ]

@@ -104,6 +104,9 @@ def misspelt(spec: Spec, table: Table) -> list[Notice]:
 def _near_misses(names: list[str], columns: list[str]) -> str | None:
     folded = {column.casefold(): column for column in columns}
     for name in names:
+        for column in columns:
+            if name != column and name.endswith(column) and len(name) <= len(column) + 1:
+                return f"“{name}” is taken for one name; for a product, write {name[0]}*{column}."
         if near := difflib.get_close_matches(name.casefold(), folded, 1, 0.72):
             return (
                 f"“{name}” is not a column, so it is taken for a parameter; did you mean"

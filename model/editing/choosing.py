@@ -44,12 +44,12 @@ def default_response(table: Table) -> str | None:
 def default_predictor(table: Table, response: str | None) -> str | None:
     """The first other numeric or date column, passing over row numbers and IDs if it can."""
     others = [name for name in _filled(table, ("number", "date", "time")) if name != response]
-    informative = (name for name in others if not _names_rows(table, name))
+    informative = (name for name in others if not names_rows(table, name))
     return next(informative, next(iter(others), None))
 
 
 def measurements(table: Table) -> list[str]:
-    return [name for name in _filled(table, ("number",)) if not _names_rows(table, name)]
+    return [name for name in _filled(table, ("number",)) if not names_rows(table, name)]
 
 
 def continuous(table: Table) -> list[str]:
@@ -115,7 +115,7 @@ def _filled(table: Table, kinds: tuple[str, ...]) -> list[str]:
     return filled if table.size else names
 
 
-def _names_rows(table: Table, name: str) -> bool:
+def names_rows(table: Table, name: str) -> bool:
     values = table.values(name, np.arange(min(table.size, 1000)))
     if table[name].kind != "number" or not len(values) or QUANTITY.match(name):
         return False

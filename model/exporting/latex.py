@@ -1,5 +1,8 @@
 """A model as a LaTeX equation. It needs only amsmath."""
 
+import re
+from itertools import accumulate
+
 from model.curves.model import CurveModel
 from model.design.encoder import Variable
 from model.exporting.language import Language
@@ -8,16 +11,34 @@ from model.models.base import Model
 from model.models.linear import LinearModel
 from model.notices import Refusal
 
+NAMED = {
+    "\\": "backslash",
+    "~": "asciitilde",
+    "^": "asciicircum",
+    "<": "less",
+    ">": "greater",
+    "|": "bar",
+}
+# pdfLaTeX takes these only as mathematics.
+SYMBOLS = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≈∞",
+        """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+        tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega
+        leq geq approx infty""".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+MATHEMATICS = {
+    **{sign: f"\\{name}" for sign, name in SYMBOLS.items()},
+    **{sign: f"{{}}_{digit}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    **{sign: f"{{}}^{digit}" for digit, sign in zip("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True)},
+    "−": "-",
+}
 ESCAPES = str.maketrans(
-    {sign: "\\" + sign for sign in "#$%&_{}"}
-    | {
-        sign: f"\\text{name}{{}}"
-        for sign, name in zip(
-            "\\~^<>|",
-            ("backslash", "asciitilde", "asciicircum", "less", "greater", "bar"),
-            strict=True,
-        )
-    }
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"\\text{name}{{}}" for sign, name in NAMED.items()}
+    | {sign: f"\\ensuremath{{{form}}}" for sign, form in MATHEMATICS.items()}
 )
 
 
@@ -30,6 +51,13 @@ def latex(model: Model) -> str:
 
 def _words(text: str) -> str:
     return f"\\text{{{' '.join(text.split()).translate(ESCAPES)}}}"
+
+
+def _bare(text: str) -> str:
+    """Without a pair of brackets that encloses it all."""
+    inner = text.removeprefix("\\left(").removesuffix("\\right)")
+    depths = accumulate(1 if s == "left" else -1 for s in re.findall(r"\\(left|right)", inner))
+    return inner if len(inner) + 13 == len(text) and min(depths, default=0) >= 0 else text
 
 
 class Latex(Language):
@@ -56,6 +84,9 @@ class Latex(Language):
         return f"\\left({text}\\right)"
 
     def joined(self, left: str, operator: str, right: str) -> str:
+        # A fraction's bar and a raised exponent do the work of brackets.
+        left = _bare(left) if operator == "/" else left
+        right = _bare(right) if operator in "/^" else right
         forms = {"*": "{} \\cdot {}", "/": "\\frac{{{}}}{{{}}}", "^": "{{{}}}^{{{}}}"}
         return forms.get(operator, f"{{}} {operator} {{}}").format(left, right)
 

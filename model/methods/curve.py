@@ -16,7 +16,18 @@ from model.curves.search import Search
 from model.curves.spectrum import is_wave
 from model.design.encoder import Variable, learn_variable
 from model.design.rows import Rows
-from model.expressions.tree import Expression, Name, Number, names_in, quoted, source, substituted
+from model.expressions.tree import (
+    Call,
+    Chain,
+    Expression,
+    Name,
+    Number,
+    evaluate,
+    names_in,
+    quoted,
+    source,
+    substituted,
+)
 from model.methods.method import Method
 from model.models.base import NO_SPARE_ROWS, Fit, Uncertainty
 from model.notices import Notice, Refusal, Undefined
@@ -160,7 +171,7 @@ def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | N
         return found
     found = polish(problem, Search(problem, given, spec.seed).starts())
     if not found:
-        raise Refusal(_no_value(None))
+        raise Refusal(_outside_domain(problem) or _no_value(None))
     found = _unwound(problem, found) if is_wave(problem.expression) else found
     if spec.library and not spec.curve and not spec.parameters:
         own = library_names(spec)
@@ -185,6 +196,27 @@ def _unwound(problem: Problem, found: Polished) -> Polished:
         if inside and gaps.max() < 1e-7 * np.ptp(few.y):
             values = trial
     return found if values is found.values else polish(problem, [values]) or found
+
+
+def _outside_domain(problem: Problem, part: Expression | None = None) -> str | None:
+    """The first function that no parameter can mend, such as log(x) where x is 0."""
+    part = part or problem.expression
+    inner = (
+        part.operands
+        if isinstance(part, Chain)
+        else [part.argument]
+        if isinstance(part, Call)
+        else []
+    )
+    if said := next(filter(None, (_outside_domain(problem, each) for each in inner)), None):
+        return said
+    names = names_in(part)
+    if not (isinstance(part, Call) and names and set(names) <= set(problem.columns)):
+        return None
+    bad = problem.columns[names[0]][~np.isfinite(evaluate(part, problem.columns, len(problem.y)))]
+    return (
+        f"{source(part)} has no value where {names[0]} is {rounded(bad[0])}." if len(bad) else None
+    )
 
 
 def _no_value(row: int | None) -> str:

@@ -9,17 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Array
 from model.data.receipt import DateOrder, Options
-from model.notices import Notice, Remedy
 from model.reading import dates, numbers
 from model.reading.dates import DateFormat
 from model.reading.grid import Expected
 from model.reading.numbers import Conversion, NumberFormat
 from model.reading.shapes import GUARDED
 from model.text.kinds import Kind
-from model.text.numbers import date_text, rounded
-from model.text.phrases import listing
 
 DATE_HEADER = re.compile(r"(?i)date|^day$|datum|^data$|fecha|ymd|yyyy|日付|日期")
 
@@ -63,24 +59,24 @@ class Formats:
     """The format of each column. Where a column's own cells don't settle it, the file votes."""
 
     def __init__(self, sample: Sample, options: Options, separator: str | None) -> None:
-        self._options, self._separator = options, separator
-        self._sample = {
+        self.options, self.separator = options, separator
+        self.sample = {
             name: [cell for cell in map(str.strip, cells) if cell not in numbers.MISSING_NUMBER]
             for name, cells in sample.items()
         }
         kinds = {
             name: options.kinds.get(name) or _kind(name, cells, sample[name])
-            for name, cells in self._sample.items()
+            for name, cells in self.sample.items()
         }
-        self._votes = {name: numbers.votes(cells) for name, cells in self._sample.items()}
+        self.votes = {name: numbers.votes(cells) for name, cells in self.sample.items()}
         # Text such as "3,31B" shows the decimal mark too, but prose and codes do not.
-        self._file_votes: Counter[str] = Counter()
-        for name, cells in self._sample.items():
+        self.file_votes: Counter[str] = Counter()
+        for name, cells in self.sample.items():
             if kinds[name] == "number" or all(map(numbers.parse, cells)):
-                self._file_votes += self._votes[name]
-        self._orders = {
+                self.file_votes += self.votes[name]
+        self.orders = {
             name: dates.possible_orders(cells)
-            for name, cells in self._sample.items()
+            for name, cells in self.sample.items()
             if kinds[name] == "date"
         }
         self.columns = {name: self._format(name, kinds[name], sample[name]) for name in sample}
@@ -96,7 +92,7 @@ class Formats:
         types = (
             pa.string()
             if isinstance(f, NumberFormat) and f.decimal != decimal
-            else f.direct_type(self._sample[name])
+            else f.direct_type(self.sample[name])
             for name, f in self.columns.items()
         )
         return Expected(tuple(types), decimal)
@@ -104,16 +100,16 @@ class Formats:
     @property
     def date_order(self) -> DateOrder | None:
         ordered = (
-            name for name, orders in self._orders.items() if self._two_way_date(name, *dates.ORDERS)
+            name for name, orders in self.orders.items() if self.two_way_date(name, *dates.ORDERS)
         )
-        return next((self._order(name) for name in ordered), None)
+        return next((self.order(name) for name in ordered), None)
 
     def _format(self, name: str, kind: Kind, cells: list[str]) -> Format:
         if kind == "number":
-            unit = _unit(self._sample[name])
+            unit = _unit(self.sample[name])
             return NumberFormat(self._decimal(name), unit, not unit or numbers.is_currency(unit))
         if kind != "text":
-            return DateFormat(self._order(name) if kind == "date" else None)
+            return DateFormat(self.order(name) if kind == "date" else None)
         words = {cell.strip() for cell in cells} - {""}
         # Beside "+" a dash is a result, and among two-letter codes NA is a place.
         meant = {"-"} if "+" in words else set()
@@ -122,144 +118,48 @@ class Formats:
         return TextFormat(numbers.MISSING - meant)
 
     def _decimal(self, name: str) -> str:
-        if self._options.decimal:
-            return self._options.decimal
-        if votes := self._votes[name] or self._file_votes:
+        if self.options.decimal:
+            return self.options.decimal
+        if votes := self.votes[name] or self.file_votes:
             return votes.most_common(1)[0][0]
-        unsure = [cell for column in self._sample.values() for cell in column if _two_ways(cell)]
+        unsure = [
+            cell for column in self.sample.values() for cell in column if reads_two_ways(cell)
+        ]
         if not any("," in cell for cell in unsure):
             # Decimals come in equal lengths, so "1.000" beside "900" is a thousand.
-            wholes = [len(cell) for cell in self._sample[name] if cell.isdecimal()]
-            least = {";": 2, ",": math.inf}.get(self._separator or "", 3)
-            grouped = max(wholes, default=0) >= least and any(map(_two_ways, self._sample[name]))
+            wholes = [len(cell) for cell in self.sample[name] if cell.isdecimal()]
+            least = {";": 2, ",": math.inf}.get(self.separator or "", 3)
+            grouped = max(wholes, default=0) >= least and any(
+                map(reads_two_ways, self.sample[name])
+            )
             return "," if grouped else "."
-        if self._separator == ",":
+        if self.separator == ",":
             return "."
-        if self._separator == ";":
+        if self.separator == ";":
             return ","
         return "." if all(cell.rstrip(" %").endswith("00") for cell in unsure) else ","
 
-    def _order(self, name: str) -> DateOrder:
-        if self._options.date_order:
-            return self._options.date_order
-        possible = self._agreed_orders(name)
+    def order(self, name: str) -> DateOrder:
+        if self.options.date_order:
+            return self.options.date_order
+        possible = self.agreed_orders(name)
         if len(possible) == 1:
             return possible[0]
         # Real dates tend to run in order and close together.
-        cells = pa.array(self._sample[name], pa.string())
+        cells = pa.array(self.sample[name], pa.string())
         steps = {o: np.nansum(np.abs(np.diff(DateFormat(o).convert(cells)[0]))) for o in possible}
         return min(possible, key=lambda order: steps[order] * (3 if order == "ymd" else 1))
 
-    def _agreed_orders(self, name: str) -> list[DateOrder]:
-        own = self._orders[name]
-        return [o for o in own if all(o in orders for orders in self._orders.values())] or own
+    def agreed_orders(self, name: str) -> list[DateOrder]:
+        own = self.orders[name]
+        return [o for o in own if all(o in orders for orders in self.orders.values())] or own
 
-    def _two_way_date(self, name: str, *orders: DateOrder) -> str | None:
-        for cell in self._sample[name]:
+    def two_way_date(self, name: str, *orders: DateOrder) -> str | None:
+        for cell in self.sample[name]:
             readings = dates.day_readings((dates.split(cell) or [""])[0])
             if readings and len({readings.get(order) for order in orders}) > 1:
                 return cell
         return None
-
-    def doubts(self, values: dict[str, Array]) -> list[Notice]:
-        """A warning for what reads two ways, even with every row in view."""
-        notices = [self._number_doubt(values)] if not self._options.decimal else []
-        if not self._options.date_order:
-            notices += [
-                self._date_doubt(name, values[name]) for name in self._orders if name in values
-            ]
-        for name, format in self.columns.items():
-            if isinstance(format, DateFormat) and name in values:
-                notices.append(
-                    self._century_doubt(name, values[name])
-                    if format.order
-                    else self._clock_doubt(name, values[name])
-                )
-        return [notice for notice in notices if notice]
-
-    def _century_doubt(self, name: str, days: Array) -> Notice | None:
-        if any(re.search(r"\d{4}", cell) for cell in self._sample[name][:20]):
-            return None
-        known = np.unique(days[np.isfinite(days)])
-        if np.diff(known).max(initial=0) < 50 * 365:
-            return None
-        text = (
-            f"The years in {name} have two digits, and were read as 1950 to 2049, which puts them"
-            " decades apart."
-        )
-        return Notice("warning", "century", text, columns=(name,))
-
-    def _clock_doubt(self, name: str, days: Array) -> Notice | None:
-        cells = self._sample[name]
-        if (
-            self._options.clock
-            or not cells
-            or not all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells)
-        ):
-            return None
-        latest = np.nanmax(days, initial=0) * 24
-        if 6 <= latest <= 24 and not re.search(r"(?i)min|mm:ss|lap|pace|split", name):
-            return None
-        text = (
-            f"“{cells[0]}” in {name} was read as hours and minutes, but could be minutes and"
-            " seconds."
-        )
-        return Notice(
-            "warning",
-            "two-way-time",
-            text,
-            remedy=Remedy("Read as minutes", "reading", {"clock": "minutes"}),
-            columns=(name,),
-        )
-
-    def _number_doubt(self, values: dict[str, Array]) -> Notice | None:
-        examples = {}
-        for name, format in self.columns.items():
-            example = next(filter(_two_ways, self._sample[name]), None)
-            if not (isinstance(format, NumberFormat) and example and name in values):
-                continue
-            if len(self._votes[name] or self._file_votes) == 1:
-                continue
-            # A point is a decimal point, and between commas a quoted comma marks thousands.
-            as_point = "." in example and format.decimal == "." and self._separator != ";"
-            usual = self._separator == "," or as_point
-            if (
-                self._votes[name]
-                or self._file_votes
-                or not (usual or _settles(values[name], format, example))
-            ):
-                examples[name] = example, format
-        if not examples:
-            return None
-        example, format = next(iter(examples.values()))
-        other = NumberFormat("," if format.decimal == "." else ".", format.unit)
-        read, otherwise = (rounded(f.value(example) or 0.0, 9) for f in (format, other))
-        return Notice(
-            "warning",
-            "two-way-number",
-            f"“{example}” in {listing(list(examples))} was read as {read}, but could be"
-            f" {otherwise}.",
-            remedy=Remedy(f"Read as {otherwise}", "reading", {"decimal": other.decimal}),
-            columns=tuple(examples),
-        )
-
-    def _date_doubt(self, name: str, days: Array) -> Notice | None:
-        order = self._order(name)
-        others = [o for o in self._agreed_orders(name) if o not in (order, "ymd")]
-        example = others and self._two_way_date(name, order, others[0])
-        if not example:
-            return None
-        known = np.unique(np.floor(days[np.isfinite(days)])).astype("datetime64[D]")
-        if order != "ymd" and ((known - known.astype("datetime64[M]")).astype(int) >= 12).any():
-            return None  # a day past the twelfth, beyond the sample
-        read, otherwise = (date_text(DateFormat(o).value(example) or 0) for o in (order, others[0]))
-        return Notice(
-            "warning",
-            "two-way-date",
-            f"“{example}” in {name} was read as {read}, but could be {otherwise}.",
-            remedy=Remedy(f"Read as {otherwise}", "reading", {"date_order": others[0]}),
-            columns=(name,),
-        )
 
 
 def _kind(name: str, cells: list[str], all_cells: list[str]) -> Kind:
@@ -290,17 +190,6 @@ def _unit(cells: list[str]) -> str:
     return unit if not unit.isalpha() or times >= 0.8 * units.total() else ""
 
 
-def _two_ways(cell: str) -> bool:
+def reads_two_ways(cell: str) -> bool:
     written = numbers.parse(cell)
     return bool(written and written.reads_two_ways)
-
-
-def _settles(values: Array, format: NumberFormat, example: str) -> bool:
-    """Whether some value, perhaps beyond the sample, could only have been written this way."""
-    finite = np.abs(values[np.isfinite(values)])
-    if format.decimal not in example:
-        return bool((finite >= 1e6).any() or (finite % 1).any())
-    fractional = finite[finite % 1 > 0]
-    return bool(
-        ((fractional < 1) | (fractional >= 1000) | (fractional != fractional.round(3))).any()
-    )

@@ -16,6 +16,7 @@ from model.notices import Refusal
 from model.reading import doubts, parquet, workbook
 from model.reading.body import Body, Converted, convert
 from model.reading.errors import OTHER_ENCODING, reading
+from model.reading.format_doubts import format_doubts
 from model.reading.formats import Formats, Sample, TextFormat, holds_values, kind_of
 from model.reading.grid import Grid, ListGrid, TextGrid, find_encoding
 from model.reading.layout import Layout, find_layout
@@ -101,7 +102,7 @@ def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
         raise Refusal("it has no rows of data")
     notices = [
         *sifted.notices,
-        *second.doubts({column.name: column.cells.base for column in table.columns}),
+        *format_doubts(second, {column.name: column.cells.base for column in table.columns}),
         *doubts.layout_doubts(layout, table),
         *doubts.column_doubts(table, options),
         *(doubts.text_doubts(grid, table) if isinstance(grid, TextGrid) else ()),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats, total
+from model.arrays import Floats, spans, total
 from model.design.rows import Rows
 from model.distributions import normal_quantiles
 from model.methods.least_squares import FULL_LEVERAGE
@@ -94,5 +94,7 @@ def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
 
         guides = tuple(cook(distance, sign) for distance in (0.5, 1.0) for sign in (1, -1))
         leverage = view("leverage", influence.leverage, "std. residual", standardised)
-        plots.append(Diagnostic("Leverage", leverage, (LEVEL, *guides), "Cook ½, 1"))
+        # The contours are named only if some row is near enough for them to be in sight.
+        near = any(influence.cooks(span).max() > 0.3 for span in spans(len(rows)))
+        plots.append(Diagnostic("Leverage", leverage, (LEVEL, *guides), "Cook ½, 1" * near))
     return plots

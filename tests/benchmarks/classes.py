@@ -14,14 +14,16 @@ from model.editing.document import Document
 from model.methods.classifiers import ESTIMATORS, estimator
 from model.spec import Spec
 from tests.benchmarks import window
-from tests.benchmarks.timing import median_seconds, report, run_python
+from tests.benchmarks.timing import MEGABYTES, median_seconds, report, run_python
 
-PEAK = """
-import pathlib
+PEAK = (
+    MEGABYTES
+    + """
 from tests.benchmarks.classes import analyse, corpus
 analyse(corpus(100_000)).compared
-print(int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024)
+print(megabytes("VmHWM"))
 """
+)
 
 
 def corpus(documents):

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from tests.benchmarks.timing import ROOT, SIZES
+from tests.benchmarks.timing import MEGABYTES, ROOT, SIZES
 
 READ = "import sys, pandas as pd; d = pd.read_csv(sys.argv[1]); "
 LINEAR = READ + "from sklearn.linear_model import *; "
@@ -103,18 +103,17 @@ def measured(*arguments):
     """Seconds, and the peak of memory in MB."""
     # A child inherits its parent's peak, so it says its own.
     peak = (
-        "import atexit, sys; atexit.register(lambda: print(open('/proc/self/status').read()"
-        ".split('VmHWM:')[1].split()[0], file=sys.stderr)); "
+        "import atexit, sys; atexit.register(lambda: print(megabytes('VmHWM'), file=sys.stderr))\n"
     )
     started = time.perf_counter()
     done = subprocess.run(
-        [sys.executable, "-c", peak + arguments[0], *map(str, arguments[1:])],
+        [sys.executable, "-c", MEGABYTES + peak + arguments[0], *map(str, arguments[1:])],
         cwd=ROOT,
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    return time.perf_counter() - started, int(done.stderr.split()[-1]) / 1024
+    return time.perf_counter() - started, float(done.stderr.split()[-1])
 
 
 def compare(job, path, arguments, peer, repeats):
@@ -141,6 +140,16 @@ def run():
             "fit -y x20" + "".join(f" -x x{n}" for n in range(20)),
             LINEAR + "LinearRegression().fit(d.iloc[:, :20], d.x20)",
             3,
+        )
+        pd.DataFrame(rng.normal(size=(5_000, 1_001)).round(4)).add_prefix("x").to_csv(
+            path, index=False
+        )
+        compare(
+            "5,000 × 1,001 to the full summary",
+            path,
+            "fit -y x1000" + "".join(f" -x x{n}" for n in range(1000)),
+            LINEAR + "LinearRegression().fit(d.iloc[:, :1000], d.x1000)",
+            2,
         )
         for rows in SIZES:
             pa.csv.write_csv(pa.table(awkward(rows)), path)

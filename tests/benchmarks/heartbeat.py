@@ -23,22 +23,26 @@ from model.analyses import analyse
 from model.data.table import Table
 from model.editing.document import Document
 from model.exporting.report import Report
+from model.methods import METHODS
 from model.showing.display import Display
 from tests.benchmarks import window
 from tests.benchmarks.commands import awkward
-from tests.benchmarks.timing import SIZES, median_seconds, report, run_python
+from tests.benchmarks.timing import MEGABYTES, SIZES, median_seconds, report, run_python
 
-IDLE = """
-import os, pathlib
+IDLE = (
+    MEGABYTES
+    + """
+import os
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 def tell():
-    print(pathlib.Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0], flush=True)
+    print(megabytes("VmRSS"), flush=True)
     os._exit(0)
 app = QApplication([])
 QTimer.singleShot(3000, tell)
 import main; main.main([])
 """
+)
 
 
 def actions(app, path):
@@ -76,12 +80,12 @@ def actions(app, path):
         yield title, lambda title=title: app.tab(title)
     for name in ("fitted_columns", "save_as", "export_report"):
         yield name, lambda name=name: app.do(name)
-    for text in ("Ridge", "Logistic regression", "k-means clusters", "Principal components"):
-        yield text, model(text)
+    for method in list(METHODS.values())[1:]:
+        yield method.label, model(method.label)
 
 
 def run():
-    print(f"idle window: {int(run_python('-c', IDLE)) / 1024:.0f} MB")
+    print(f"idle window: {float(run_python('-c', IDLE)):.0f} MB")
     _, app = window.start()
     app.window.files.may_discard = lambda: True
     collector, beats, heart = GarbageCollector(), [], QTimer(interval=2)

@@ -14,22 +14,23 @@ from model.data.table import Table
 from model.editing import edits
 from model.editing.document import Document
 from tests.benchmarks import window
-from tests.benchmarks.timing import median_seconds, report, run_python
+from tests.benchmarks.timing import MEGABYTES, median_seconds, report, run_python
 
 # In a process of its own, so that the peak is this read's alone.
-READ = """
+READ = (
+    MEGABYTES
+    + """
 import json, sys, time, pathlib, pandas
 from model.files.reading.read import read_table
-def megabytes(name):
-    return int(pathlib.Path("/proc/self/status").read_text().split(name)[1].split()[0]) / 1024
 path, options = pathlib.Path(sys.argv[1]), json.loads(sys.argv[2])
 small = path.with_name("small")  # the first read loads what an idle window already holds
-small.write_text("a,b\\n1,2\\n")
+small.write_text("a,é\\n1,2\\n")
 read_table(small), pandas.read_csv(small)
-idle, started = megabytes("VmRSS:"), time.perf_counter()
+idle, started = megabytes("VmRSS"), time.perf_counter()
 table = read_table(path)[0] if options is None else pandas.read_csv(path, **options)
-print(json.dumps([time.perf_counter() - started, megabytes("VmHWM:") - idle]))
+print(json.dumps([time.perf_counter() - started, megabytes("VmHWM") - idle]))
 """
+)
 
 
 def files(folder, rows):

@@ -38,3 +38,11 @@ def report(job, ours, peer=None, theirs=None, unit="ms"):
     if peer:
         line += f"   {peer}: {theirs * factor:.1f} {unit}, ratio {ours / theirs:.2f}"
     print(line, flush=True)
+
+
+# For the script of a measured process, which must import nothing else. Linux only.
+MEGABYTES = """
+def megabytes(field):
+    with open("/proc/self/status") as status:
+        return int(status.read().split(field + ":")[1].split()[0]) / 1024
+"""

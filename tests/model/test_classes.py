@@ -241,3 +241,9 @@ def test_the_areas_under_the_curves_are_scikit_learns():
             "average_precision": metrics.average_precision_score(labels, leaning),
         }
     )
+
+
+def test_a_row_number_as_a_predictor_warns(write, result):
+    rows = "".join(f"{n + 1},{n * 7 % 5},{'ab'[n // 10]}\n" for n in range(20))
+    said = warnings(result("classify", write("id,size,kind\n" + rows), "-y", "kind", "-x", "id"))
+    assert len(said) == 1 and "row number" in said[0]

@@ -237,3 +237,11 @@ def test_a_worthless_fit_warns_of_its_cause(result, write, x, options, said):
 def test_logarithms_of_doses_are_not_taken_for_doses(refusal, write):
     table = write("x,y\n-9,1\n-8,5\n-7,30\n-6,80\n-5,97\n-4,99\n")
     assert "logEC50" in refusal("fit", table, "--curve", "dose-response")
+
+
+@pytest.mark.parametrize(
+    ("curve", "said"),
+    [("a*exp(-kx)", "write k*x"), ("a*log(x) + b", "log(x) has no value where x is 0")],
+)
+def test_a_slip_in_a_typed_curve_is_named(write, refusal, curve, said):
+    assert said in refusal("fit", write("x,y\n0,5\n1,3\n2,1.9\n3,1.1\n"), "--curve", curve)

@@ -241,3 +241,12 @@ def test_exported_rows_say_which_were_fitted():
 def test_a_right_to_left_name_keeps_its_place_in_an_equation():
     assert left_to_right("y = 2 × x") == "y = 2 × x"
     assert left_to_right("وزن الجسم = 2") == "\u200eوزن الجسم\u200e = 2"
+
+
+def test_latex_writes_greek_as_mathematics_and_spares_brackets(result, write, tmp_path):
+    table = write("x,Δ\n1,2\n2,4\n4,5\n8,7\n")
+    curve = "(a + x)*(x + 1)/(x + 2)"
+    result("fit", table, "--curve", curve, "--code", tmp_path / "m.tex")
+    text = (tmp_path / "m.tex").read_text()
+    assert r"\text{\ensuremath{\Delta}} &= \frac{\left(" in text
+    assert r"\left(\text{x} + 1\right)}{\text{x} + 2}" in text

@@ -59,9 +59,8 @@ class TablePanel(QWidget):
         document = self._workspace.document
         selected = len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
-        self._name.setText(
-            receipt.name if receipt else "Saved model" if document.saved else "Points"
-        )
+        unnamed = "Saved model" if document.saved else self._workspace.demo.title or "Points"
+        self._name.setText(receipt.name if receipt else unnamed)
         size = (
             f"{shown:,} of {count(int(document.table.present().sum()), 'row')}"
             if document.filters

@@ -69,6 +69,7 @@ class TableView(QTableView):
         self._names, self._modelled = [], []
         self.reset()
         self.scrollToTop()
+        self.horizontalScrollBar().setValue(0)
 
     def _follow_document(self) -> None:
         measure, cells = self.fontMetrics().horizontalAdvance, self.cells

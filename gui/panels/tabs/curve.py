@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
 
+from gui import theme
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -61,6 +62,7 @@ class CurveTab(Tab):
         self._reaches: list[float] = []
         self._grid = QGridLayout()
         self._grid.setVerticalSpacing(3)
+        self._grid.setHorizontalSpacing(theme.MARGIN)
         self.refit = controls.button(
             "Fit from my curve",
             self._fit_from_here,

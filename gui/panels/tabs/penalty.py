@@ -45,7 +45,10 @@ class PenaltyTab(Tab):
         )
         side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 26)
         self.paths, self.errors = Plot("Coefficient paths", 0.9), Plot("Cross-validated error", 0.9)
-        self.hold(controls.row(side, self.paths, self.errors, gap=0))
+        layout = controls.row(side, self.paths, self.errors, gap=0)
+        layout.setStretch(1, 2)
+        layout.setStretch(2, 1)
+        self.hold(layout)
 
     def _at_notch(self, spec: Spec, notch: int) -> Spec:
         assert self._path

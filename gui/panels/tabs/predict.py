@@ -55,14 +55,13 @@ class PredictTab(Tab):
                 gap=6,
             )
         )
-        layout = controls.row(
+        self._row = controls.row(
             asking,
             scrolling(controls.column(self.word, self.answers, controls.STRETCH, gap=4)),
             gap=0,
         )
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
-        self.hold(layout)
+        self._row.setStretch(1, 3)
+        self.hold(self._row)
 
     @property
     def _model(self) -> Model:
@@ -84,6 +83,7 @@ class PredictTab(Tab):
         )
         self.direction.set_value(bool(inverse) if along else None)
         self.direction.setVisible(bool(along))
+        self._row.setStretch(0, 6 if "text" in analysis.offers else 2)
         self._rebuild()
 
     def _rebuild(self) -> None:

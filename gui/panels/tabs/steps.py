@@ -28,7 +28,8 @@ class StepsTab(Tab):
         self.words = controls.label(INVITATION, wrap=True)
         self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31)
         self.plots = Plot("Elbow", 0.9), Plot("Silhouette", 0.9)
-        side = controls.column(self.transport, self.words, controls.STRETCH, margin=theme.GAP)
+        side = controls.column(self.transport, self.words, controls.STRETCH)
+        side.setContentsMargins(theme.MARGIN, 4, 0, 0)
         layout = controls.row(side, *self.plots, gap=0)
         for place in range(3):
             layout.setStretch(place, 1)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
+from gui import theme
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -23,6 +24,7 @@ class WorkingTab(Tab):
         self.table = SheetView()
         self.steps: dict[str, QLabel] = {}
         self._form = controls.form({})
+        self._form.setHorizontalSpacing(2 * theme.MARGIN)
         self.hold(scrolling(controls.column(self._form, self.table, controls.STRETCH, gap=14)))
 
     def work(self, analysis: Regression) -> tuple[Sheet, Steps] | None:
@@ -37,5 +39,7 @@ class WorkingTab(Tab):
                 self.steps[name].setTextInteractionFlags(
                     Qt.TextInteractionFlag.TextSelectableByMouse
                 )
-                self._form.addRow(controls.label(name, muted=True), self.steps[name])
+                label = controls.label(name, muted=True)
+                label.setAlignment(Qt.AlignmentFlag.AlignTop)
+                self._form.addRow(label, self.steps[name])
             self.steps[name].setText(arithmetic)

@@ -1,0 +1,127 @@
+"""Warnings about numbers, dates and times that read two ways."""
+
+import re
+
+import numpy as np
+
+from model.arrays import Array
+from model.notices import Notice, Remedy
+from model.reading.dates import DateFormat
+from model.reading.formats import Formats, reads_two_ways
+from model.reading.numbers import NumberFormat
+from model.text.numbers import date_text, rounded
+from model.text.phrases import listing
+
+
+def format_doubts(formats: Formats, values: dict[str, Array]) -> list[Notice]:
+    """A warning for what reads two ways, even with every row in view."""
+    notices = [_number_doubt(formats, values)] if not formats.options.decimal else []
+    if not formats.options.date_order:
+        notices += [
+            _date_doubt(formats, name, values[name]) for name in formats.orders if name in values
+        ]
+    for name, format in formats.columns.items():
+        if isinstance(format, DateFormat) and name in values:
+            notices.append(
+                _century_doubt(formats, name, values[name])
+                if format.order
+                else _clock_doubt(formats, name, values[name])
+            )
+    return [notice for notice in notices if notice]
+
+
+def _century_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
+    if any(re.search(r"\d{4}", cell) for cell in formats.sample[name][:20]):
+        return None
+    known = np.unique(days[np.isfinite(days)])
+    if np.diff(known).max(initial=0) < 50 * 365:
+        return None
+    text = (
+        f"The years in {name} have two digits, and were read as 1950 to 2049, which puts them"
+        " decades apart."
+    )
+    return Notice("warning", "century", text, columns=(name,))
+
+
+def _clock_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
+    cells = formats.sample[name]
+    if (
+        formats.options.clock
+        or not cells
+        or not all(re.fullmatch(r"\d+:\d\d", cell) for cell in cells)
+    ):
+        return None
+    latest = np.nanmax(days, initial=0) * 24
+    if 6 <= latest <= 24 and not re.search(r"(?i)min|mm:ss|lap|pace|split", name):
+        return None
+    text = (
+        f"“{cells[0]}” in {name} was read as hours and minutes, but could be minutes and seconds."
+    )
+    return Notice(
+        "warning",
+        "two-way-time",
+        text,
+        remedy=Remedy("Read as minutes", "reading", {"clock": "minutes"}),
+        columns=(name,),
+    )
+
+
+def _number_doubt(formats: Formats, values: dict[str, Array]) -> Notice | None:
+    examples = {}
+    for name, format in formats.columns.items():
+        example = next(filter(reads_two_ways, formats.sample[name]), None)
+        if not (isinstance(format, NumberFormat) and example and name in values):
+            continue
+        if len(formats.votes[name] or formats.file_votes) == 1:
+            continue
+        # A point is a decimal point, and between commas a quoted comma marks thousands.
+        as_point = "." in example and format.decimal == "." and formats.separator != ";"
+        usual = formats.separator == "," or as_point
+        if (
+            formats.votes[name]
+            or formats.file_votes
+            or not (usual or _settles(values[name], format, example))
+        ):
+            examples[name] = example, format
+    if not examples:
+        return None
+    example, format = next(iter(examples.values()))
+    other = NumberFormat("," if format.decimal == "." else ".", format.unit)
+    read, otherwise = (rounded(f.value(example) or 0.0, 9) for f in (format, other))
+    return Notice(
+        "warning",
+        "two-way-number",
+        f"“{example}” in {listing(list(examples))} was read as {read}, but could be {otherwise}.",
+        remedy=Remedy(f"Read as {otherwise}", "reading", {"decimal": other.decimal}),
+        columns=tuple(examples),
+    )
+
+
+def _date_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
+    order = formats.order(name)
+    others = [o for o in formats.agreed_orders(name) if o not in (order, "ymd")]
+    example = others and formats.two_way_date(name, order, others[0])
+    if not example:
+        return None
+    known = np.unique(np.floor(days[np.isfinite(days)])).astype("datetime64[D]")
+    if order != "ymd" and ((known - known.astype("datetime64[M]")).astype(int) >= 12).any():
+        return None  # a day past the twelfth, beyond the sample
+    read, otherwise = (date_text(DateFormat(o).value(example) or 0) for o in (order, others[0]))
+    return Notice(
+        "warning",
+        "two-way-date",
+        f"“{example}” in {name} was read as {read}, but could be {otherwise}.",
+        remedy=Remedy(f"Read as {otherwise}", "reading", {"date_order": others[0]}),
+        columns=(name,),
+    )
+
+
+def _settles(values: Array, format: NumberFormat, example: str) -> bool:
+    """Whether some value, perhaps beyond the sample, could only have been written this way."""
+    finite = np.abs(values[np.isfinite(values)])
+    if format.decimal not in example:
+        return bool((finite >= 1e6).any() or (finite % 1).any())
+    fractional = finite[finite % 1 > 0]
+    return bool(
+        ((fractional < 1) | (fractional >= 1000) | (fractional != fractional.round(3))).any()
+    )
