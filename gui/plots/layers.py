@@ -254,12 +254,8 @@ class Note:
         flags = Qt.AlignmentFlag.AlignRight | (
             Qt.AlignmentFlag.AlignTop if self.at_top else Qt.AlignmentFlag.AlignBottom
         )
-        box = painter.boundingRect(
-            QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text
-        )
-        painter.fillRect(box.adjusted(-3, 0, 3, 0), frame.theme.colour("paper", 0.6))
         painter.setPen(frame.theme.colour("muted"))
-        painter.drawText(box, flags, self.text)
+        painter.drawText(QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text)
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ def teach(app, text):
 def test_a_race_has_a_colour_for_each_run_and_a_table(app):
     tab = app.window.tabs.descent
     teach(app, "Race four")
-    assert app.playback.playing and len({ink for _, ink in app.canvas.figure.legend}) == 5
+    assert app.playback.playing and len({key.ink for key in app.canvas.figure.legend}) == 5
     play_to_the_end(app)
     app.choose(tab.reading, "Race table")
     assert [row[0] for row in tab.sheet.texts()[1:]] == ["Batch", "Momentum", "Adam", "Mini-batch"]

@@ -108,7 +108,7 @@ def test_pinning_and_comparing(app):
     tick(app, "b")
     (_, first), (_, second) = tab.table.sheet.rows
     assert second[2] > first[2] and second[-2] < first[-2]
-    assert ("Model 1", 6) in app.canvas.figure.legend
+    assert ("Model 1", 6, "dashes") in app.canvas.figure.legend
     app.choose(tab.active, "Model 1")
     assert app.window.model.predictors.chosen == ["a"]
 
