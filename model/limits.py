@@ -1,6 +1,12 @@
 """Sizes past which input is refused, before the memory is taken."""
 
+import math
+from typing import TYPE_CHECKING
+
 from model.notices import Refusal
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 FILE_BYTES = 2 * 2**30
 CELLS = 200_000_000
@@ -12,7 +18,13 @@ FORMULA_DEPTH = 40
 
 def check_bytes(size: int, what: str) -> None:
     if size > FILE_BYTES:
-        raise Refusal(f"{what} takes {size / 2**30:.1f} GiB, and the limit is 2 GiB.")
+        raise Refusal(
+            f"{what} takes {math.ceil(size / 2**30 * 100) / 100} GiB, and the limit is 2 GiB."
+        )
+
+
+def check_archive(archive: "ZipFile", what: str) -> None:
+    check_bytes(sum(member.file_size for member in archive.infolist()), what)
 
 
 def check_cells(cells: int, what: str) -> None:

@@ -32,6 +32,7 @@ class Driver:
         self.canvas = window.canvas
         self.playback = window.workspace.playback
         self.table = window.table.view
+        self._lanes = window.findChildren(Lane)  # once, as the search would show in benchmarks
         window.resize(*size)
         window.show()
         window.activateWindow()
@@ -54,7 +55,9 @@ class Driver:
             QApplication.processEvents()
 
     def settle(self):
-        self.wait(lambda: not any(lane.busy for lane in self.window.findChildren(Lane)))
+        dialog = QApplication.activeModalWidget()
+        lanes = [*self._lanes, *(dialog.findChildren(Lane) if dialog else ())]
+        self.wait(lambda: not any(lane.busy for lane in lanes))
 
     def open(self, path):
         self.window.files.open(path)

@@ -90,11 +90,9 @@ def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
         on_curve = frame.down(heights)
         side = np.nan_to_num(y - on_curve, copy=False).clip(-FAR, FAR)  # positive below the curve
         if squares:
-            y = (
-                y
-                if np.isscalar(source.root_weights)
-                else on_curve + (side := side * source.root_weights)
-            )
+            if not np.isscalar(source.root_weights):
+                side = side * source.root_weights
+                y = on_curve + side
             falling = curve(source.x + frame.pixel[0], source.group) < heights
             other = x + np.where(falling, -side, side)
         else:
@@ -135,12 +133,13 @@ def _summed(frame: Frame, boxes: Boxes, counts: Floats) -> Array:
     left, right = left.clip(0, width), right.clip(0, width)
     top = top.clip(0, height) * (width + 1)
     bottom = bottom.clip(0, height) * (width + 1)
-    size = (height + 1) * (width + 1)
-    corners = np.bincount(top + left, counts, size) + np.bincount(bottom + right, counts, size)
-    corners -= np.bincount(top + right, counts, size) + np.bincount(bottom + left, counts, size)
-    covered = (
-        corners.reshape(height + 1, width + 1).cumsum(0).cumsum(1)[:-1, :-1].astype(np.float32)
-    )
+    corners = np.zeros((height + 1, width + 1))
+    for places in (top + left, bottom + right):
+        np.add.at(corners.ravel(), places, counts)
+    for places in (top + right, bottom + left):
+        np.subtract.at(corners.ravel(), places, counts)
+    corners.cumsum(1, out=corners)
+    covered = corners.cumsum(0, out=corners)[:-1, :-1].astype(np.float32)
     # Against the count of all points, so that shrinking squares fade rather than darken.
     depth = np.log1p(np.abs(covered, out=covered), out=covered)
     depth *= (DENSEST - 8) / np.log1p(counts.sum() / 3 + 1)

@@ -82,6 +82,8 @@ def save_project(
 ) -> None:
     """`beside` stores each lasting part next to the file instead of in it, and gives its name."""
     table = document.table
+    # What could not be opened again is not saved.
+    limits.check_cells(table.size * len(table.columns), "The table")
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
 
         def member(name: str, data: bytes) -> str:
@@ -120,6 +122,7 @@ def save_project(
         archive.writestr(
             CONTENTS, plain.dumps(FORMAT, VERSION, vars(contents)), zipfile.ZIP_DEFLATED
         )
+        limits.check_archive(archive, "The project")
 
 
 def lasting_bytes(part: Lasting) -> bytes:
@@ -148,9 +151,7 @@ def load_project(
         limits.check_bytes(path.stat().st_size, "it")
         try:
             with zipfile.ZipFile(path) as archive:
-                limits.check_bytes(
-                    sum(member.file_size for member in archive.infolist()), "unpacked, it"
-                )
+                limits.check_archive(archive, "unpacked, it")
                 inside = set(archive.namelist())
                 contents = plain.from_plain(
                     Contents, plain.loads(archive.read(CONTENTS), FORMAT, VERSION), "contents"

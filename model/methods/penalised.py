@@ -72,17 +72,19 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
         for p, still in zip(encoder.products[spec.intercept :], whole.constant, strict=True)
         if still
     ]
-    constant = (
-        [Notice("warning", "redundant", f"{listing(flat)} never varies, and gets no coefficient.")]
-        if flat
-        else []
-    )
+    notices = []
+    if flat:
+        text = f"{listing(flat)} never varies, and gets no coefficient."
+        notices.append(Notice("warning", "redundant", text))
+    if not whole.settled:
+        text = "The fit had not settled when it was stopped; a larger penalty would help."
+        notices.append(Notice("warning", "not-converged", text))
     how = "chosen by cross-validation" if spec.penalty is None else "as set"
-    notice = Notice("info", "penalty", f"The penalty is {rounded(path.chosen, 3)}, {how}.")
+    notices.append(Notice("info", "penalty", f"The penalty is {rounded(path.chosen, 3)}, {how}."))
     return Fit(
         LinearModel.of(spec, rows, encoder, coefficients, BIASED),
         residuals,
-        notices=(*constant, notice),
+        notices=tuple(notices),
         path=path,
     )
 
@@ -92,6 +94,7 @@ class _Problem:
 
     def __init__(self, gram: Floats, total: float, intercept: bool, mix: float) -> None:
         self._mix, self._intercept = mix, intercept
+        self.settled = True  # whether the last path ended on its minimum
         moments = gram / (total or 1.0)
         sizes = moments.diagonal()[int(intercept) : -1]
         if intercept:
@@ -140,6 +143,7 @@ class _Problem:
                 tol=tolerance,
                 max_iter=round(2 / tolerance**0.4) * 10,
             )
+        self.settled = found[2][-1] <= 1e-7 * float(y @ y) / len(y)  # by the duality gap
         return found[1].T
 
     def unstandardised(self, path: Floats) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from model import progress
+from model import limits, progress
 from model.data.receipt import Options
 from model.notices import Refusal
 from model.reading.dialect import Dialect, find_dialect, lines_of
@@ -104,6 +104,14 @@ class TextGrid:
         return cls(lambda: io.StringIO(text, newline=None), len(text), options)
 
     def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
+        width = len(expected.types)
+        if self.likely_rows * width > 0.9 * limits.CELLS:  # count before the memory is taken
+            unquoted = (text for text in self._texts(start) if '"' not in text)
+            limits.check_cells(width * sum(_count(text.encode(), "\n") for text in unquoted), "it")
+        return (partial(self._parse, text, expected) for text in self._texts(start))
+
+    def _texts(self, start: int) -> Iterator[str]:
+        """The rows from `start` on, in pieces that end where a row does."""
         done = 0
         with self._open() as text:
             for _ in range(self._lines_before[start]):
@@ -114,7 +122,7 @@ class TextGrid:
                     piece += _rest_of_quoted_cell(text)
                 done += len(piece)
                 progress.report(min(done / self._size, 1.0))
-                yield partial(self._parse, piece, expected)
+                yield piece
 
     def _parse(self, text: str, expected: Expected) -> Piece:
         data = self.dialect.delimited(text if text.endswith("\n") else text + "\n").encode()
@@ -128,12 +136,9 @@ class TextGrid:
         if not text.endswith("\n"):
             *others, last = self.dialect.split("\n".join(text[-20_000:].split("\n")[-6:]))
             regular = others[1:] and all(len(row) == len(expected.types) for row in others[1:])
-            has_values = (
-                NUMBER in map(shape_of, last) and shape_of(last[0]) == shape_of(others[-1][0])
-                if regular
-                else False
-            )
-            self.cut_off = has_values and len(last) < len(expected.types)
+            if regular and len(last) < len(expected.types):
+                alike = shape_of(last[0]) == shape_of(others[-1][0])
+                self.cut_off = alike and NUMBER in map(shape_of, last)
         if b'"' in data and _count(data, "\n") > len(piece.columns[0]):
             self.quoted_line_breaks = True
         return piece

@@ -25,9 +25,7 @@ def read_sheet(path: Path, wanted: str | None) -> tuple[ListGrid, str, tuple[str
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                limits.check_bytes(
-                    sum(member.file_size for member in archive.infolist()), "unpacked, it"
-                )
+                limits.check_archive(archive, "unpacked, it")
         with (
             path.open("rb") as file,
             CalamineWorkbook.from_filelike(file) as book,

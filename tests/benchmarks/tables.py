@@ -21,7 +21,7 @@ READ = (
     MEGABYTES
     + """
 import json, sys, time, pathlib, pandas
-from model.files.reading.read import read_table
+from model.reading.read import read_table
 path, options = pathlib.Path(sys.argv[1]), json.loads(sys.argv[2])
 small = path.with_name("small")  # the first read loads what an idle window already holds
 small.write_text("a,é\\n1,2\\n")

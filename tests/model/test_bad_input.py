@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from model import limits
+from model.reading import grid
 from tests import fuzz
 
 SMALL = "x,y\n1,2\n2,3\n3,7\n4,8\n"
@@ -63,3 +64,9 @@ def test_a_small_zip_that_unpacks_hugely(refusal, tmp_path, monkeypatch, name):
 @pytest.mark.parametrize("option", ["--curve=a*x + 9^9^9^9", "--formula=y ~ I(x*9^9^9^9)"])
 def test_a_tower_of_powers_is_only_an_overflow(refusal, write, option):
     assert "value" in refusal("fit", write(SMALL), option)
+
+
+def test_too_many_cells_are_refused_before_any_is_parsed(write, refusal, monkeypatch):
+    monkeypatch.setattr(limits, "CELLS", 10_000)
+    monkeypatch.setattr(grid, "_parse_csv", None)
+    assert "cells" in refusal("fit", write("x,y\n" + "1,2\n" * 5_001))

@@ -153,7 +153,7 @@ def test_what_the_data_cannot_determine_is_said(text, y):
 @pytest.mark.parametrize(
     ("text", "changes", "said"),
     [
-        ("a + b*log(x)", {"x": X - 5}, "logarithm"),
+        ("a + b*log(x)", {"x": X - 5}, "log(x) has no value where x is −"),
         ("gaussian", {"x": X[:3], "y": DECAY[:3]}, "4 parameters but only 3 points"),
         ("a*exp(b*x)", {"parameters": (Parameter("a", 1.0), Parameter("b", 900.0))}, "overflows"),
         ("a*x + b*presure", {"more": {"pressure": X}}, "did you mean “pressure”"),

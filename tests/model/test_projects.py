@@ -10,6 +10,8 @@ import pytest
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
+from model import limits
+from model.data.table import Table
 from model.editing import edits
 from model.editing.document import Document
 from model.files.project import load_project, save_project
@@ -159,3 +161,14 @@ def test_exported_tables_read_back_and_text_stays_text(tmp_path, name):
             .to_python()[1][0]
             == "=1+1"
         )
+
+
+@pytest.mark.parametrize("limit", ["CELLS", "FILE_BYTES"])
+def test_what_could_not_be_opened_again_is_not_saved(limit, tmp_path, monkeypatch):
+    path, document = tmp_path / "p.leastwise", Document.of(Table.of({"x": [1, 2], "y": [3, 5]}))
+    save_project(path, document, Display())
+    before = path.read_bytes()
+    monkeypatch.setattr(limits, limit, 5)
+    with pytest.raises(Refusal, match="limit"):
+        save_project(path, edits.compute_column(document, "z", "x + y"), Display())
+    assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before

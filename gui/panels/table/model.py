@@ -181,9 +181,9 @@ class TableModel(QAbstractTableModel):
         if role == Role.DisplayRole:
             return column.title
         if role == Role.DecorationRole:
-            if self.is_fitted(section):
-                return theme.icon("trend-up", "fit")
-            return theme.icon("equals" if column.expression else KIND_ICONS[column.kind], "muted")
+            own = "equals" if column.expression else KIND_ICONS[column.kind], "muted"
+            # A pixmap, as Qt would ask the icon for an empty one in a column that is out of sight.
+            return theme.icon(*(("trend-up", "fit") if self.is_fitted(section) else own)).pixmap(16)
         return (
             controls.tooltip(describe(self.table, column.name))
             if role == Role.ToolTipRole
