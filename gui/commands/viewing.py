@@ -13,43 +13,16 @@ from model.showing.view import Line, View
 
 
 def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
-    add, show = actions.add, workspace.change_display
+    _add_axes(actions, workspace, canvas)
+    _add_residuals(actions, workspace)
+    _add_lines(actions, workspace, canvas)
+
+
+def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
+    add = actions.add
 
     def view() -> View:
         return workspace.analysis.view
-
-    def style() -> str:
-        """As drawn: where squares would mislead, they are sticks."""
-        residuals = workspace.display.residuals
-        return "sticks" if residuals == "squares" and not view().squares else residuals
-
-    def toggle_style(chosen: str) -> None:
-        show(residuals="none" if style() == chosen else chosen)
-
-    def my_line() -> None:
-        analysis = workspace.analysis
-        if "curve" in analysis.offers and isinstance(analysis, Regression) and analysis.model:
-            off = analysis.model.coefficients - np.array(analysis.reaches()) / 5
-            show(
-                my_values=None if workspace.display.my_values else tuple(off.tolist()), owner="mine"
-            )
-            workspace.tab_asked.emit("Parameters")
-            return
-        (x0, x1), (y0, y1) = canvas.frame.ranges
-        level = y0 + 0.4 * (y1 - y0)
-        first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
-        show(my_line=None if workspace.display.my_line else first, owner="mine")
-
-    def switch(name: str, text: str, **details: Any) -> None:
-        """A command that turns one of the display's fields on and off."""
-
-        def flip() -> None:
-            show(
-                **{name: not getattr(workspace.display, name)},
-                **({"owner": name} if name == "mean" else {}),
-            )
-
-        add(name, text, flip, checked=lambda: getattr(workspace.display, name), **details)
 
     def regressing() -> bool:
         return "diagnostics" in workspace.analysis.method.offers
@@ -78,6 +51,38 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         visible=regressing,
     )
     add(
+        "against_predicted",
+        "Actual vs &predicted",
+        lambda: workspace.change_look(
+            against_predicted=not workspace.display.look.against_predicted
+        ),
+        icon="target",
+        checked=lambda: workspace.display.look.against_predicted,
+        visible=lambda: (
+            regressing()
+            and (
+                len(workspace.document.spec.predictors) > 1
+                or workspace.display.look.against_predicted
+            )
+        ),
+    )
+
+
+def _add_residuals(actions: Actions, workspace: Workspace) -> None:
+    add, show = actions.add, workspace.change_display
+
+    def view() -> View:
+        return workspace.analysis.view
+
+    def style() -> str:
+        """As drawn: where squares would mislead, they are sticks."""
+        residuals = workspace.display.residuals
+        return "sticks" if residuals == "squares" and not view().squares else residuals
+
+    def toggle_style(chosen: str) -> None:
+        show(residuals="none" if style() == chosen else chosen)
+
+    add(
         "squares",
         "S&quares",
         partial(toggle_style, "squares"),
@@ -98,6 +103,25 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         checked=lambda: style() == "sticks",
         visible=lambda: view().residuals,
     )
+
+
+def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
+    add, show = actions.add, workspace.change_display
+
+    def view() -> View:
+        return workspace.analysis.view
+
+    def switch(name: str, text: str, **details: Any) -> None:
+        """A command that turns one of the display's fields on and off."""
+
+        def flip() -> None:
+            show(
+                **{name: not getattr(workspace.display, name)},
+                **({"owner": name} if name == "mean" else {}),
+            )
+
+        add(name, text, flip, checked=lambda: getattr(workspace.display, name), **details)
+
     switch(
         "bands",
         "Ba&nds",
@@ -106,22 +130,6 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         visible=lambda: (
             "intervals" in workspace.analysis.offers
             and not workspace.display.look.against_predicted
-        ),
-    )
-    add(
-        "against_predicted",
-        "Actual vs &predicted",
-        lambda: workspace.change_look(
-            against_predicted=not workspace.display.look.against_predicted
-        ),
-        icon="target",
-        checked=lambda: workspace.display.look.against_predicted,
-        visible=lambda: (
-            regressing()
-            and (
-                len(workspace.document.spec.predictors) > 1
-                or workspace.display.look.against_predicted
-            )
         ),
     )
     switch(
@@ -143,7 +151,7 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     add(
         "my_line",
         "My &line",
-        my_line,
+        partial(_toggle_my_line, workspace, canvas),
         icon="hand-pointing",
         ink="mine",
         tip=(
@@ -153,6 +161,19 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
         checked=lambda: "mine" in workspace.display.lines,
         visible=lambda: view().plain or "curve" in workspace.analysis.offers,
     )
+
+
+def _toggle_my_line(workspace: Workspace, canvas: Canvas) -> None:
+    analysis, display, show = workspace.analysis, workspace.display, workspace.change_display
+    if "curve" in analysis.offers and isinstance(analysis, Regression) and analysis.model:
+        off = analysis.model.coefficients - np.array(analysis.reaches()) / 5
+        show(my_values=None if display.my_values else tuple(off.tolist()), owner="mine")
+        workspace.tab_asked.emit("Parameters")
+        return
+    (x0, x1), (y0, y1) = canvas.frame.ranges
+    level = y0 + 0.4 * (y1 - y0)
+    first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
+    show(my_line=None if display.my_line else first, owner="mine")
 
 
 def add_playback_commands(actions: Actions, workspace: Workspace) -> None:

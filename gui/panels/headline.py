@@ -36,13 +36,8 @@ class Headline(QWidget):
     def _refresh(self) -> None:
         scene = self._workspace.scene
         self._equation.setText(scene.equation)
-        self._remark.ink = (
-            "descent"
-            if scene.frames
-            else "muted"
-            if scene.display.best and not scene.my_model
-            else "mine"
-        )
+        own = "muted" if scene.display.best and not scene.my_model else "mine"
+        self._remark.ink = "descent" if scene.frames else own
         self._remark.setText(scene.remark.rpartition(", ")[2])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -54,9 +54,8 @@ class Bowl:
 
         across, down = corners(frame.across(x)), corners(frame.down(y))
         heights = corners(self._heights / self._top).mean(axis=1)
-        depths = corners(self._turned(self._points)[1]).mean(axis=1) * np.cos(
-            self.camera.tilt
-        ) - 1.3 * heights * np.sin(self.camera.tilt)
+        away = corners(self._turned(self._points)[1]).mean(axis=1)
+        depths = away * np.cos(self.camera.tilt) - 1.3 * heights * np.sin(self.camera.tilt)
         shades = [QColor(frame.theme.tint("data", 0.42 - 0.03 * level)) for level in range(12)]
         painter.setPen(frame.theme.pen("data", 0.6, 0.35))
         for tile in np.argsort(-depths).tolist():

@@ -159,10 +159,10 @@ class DescentFigures:
         minimum = Marks(surface.minimum[:1], surface.minimum[1:], "fit", 3.5, "diamond")
         convex = self.objective.convex
         across, up = (padded(span, 0.04) if convex else drawable(span) for span in surface.ranges)
-        return (
-            Contours(surface.rings) if convex else Relief(surface.depths, surface.ranges),
-            minimum,
-        ) if self.spoilers else (), (across, up)
+        if not self.spoilers:
+            return (), (across, up)
+        ground = Contours(surface.rings) if convex else Relief(surface.depths, surface.ranges)
+        return (ground, minimum), (across, up)
 
     def _paths(self, frames: list[Step]) -> list[Floats]:
         surface, runs = self.surface, self.race.runs

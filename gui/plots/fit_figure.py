@@ -133,10 +133,8 @@ def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
         return cloud, []
     model, rows = scene.frames[0].model, analysis.drawn_sample
     points = analysis.section.points(model, rows, rows.y - model.predict(rows.columns, len(rows)))
-    sampled = len(rows) < len(analysis.rows)
-    return Cloud(points), [
-        Note(f"{len(rows):,} of {len(analysis.rows):,} points, while they move")
-    ] if sampled else []
+    note = Note(f"{len(rows):,} of {len(analysis.rows):,} points, while they move")
+    return Cloud(points), [note] if len(rows) < len(analysis.rows) else []
 
 
 def _cloud_of(points: Points, usual: Cloud) -> Cloud:

@@ -45,9 +45,8 @@ class Frame:
         return QPointF(min(max(self.across(x), -FAR), FAR), min(max(self.down(y), -FAR), FAR))
 
     def data(self, point: QPointF) -> tuple[float, float]:
-        return self.ranges[0][0] + point.x() * self.pixel[0], self.ranges[1][
-            1
-        ] - point.y() * self.pixel[1]
+        (left, _), (_, top) = self.ranges
+        return left + point.x() * self.pixel[0], top - point.y() * self.pixel[1]
 
 
 class Layer(Protocol):

@@ -91,9 +91,8 @@ def choosing_k_figures(choices: Floats, k: int) -> tuple[Figure, Figure]:
             Axis("k", whole=True), Axis(name), (across, padded(span)), layers, title=title
         )
 
-    return figure("Elbow", "inertia", choices[:, 1]), figure(
-        "Silhouette", "silhouette", choices[:, 2]
-    )
+    elbow = figure("Elbow", "inertia", choices[:, 1])
+    return elbow, figure("Silhouette", "silhouette", choices[:, 2])
 
 
 def scree_figure(sizes: Floats, chance: Floats) -> Figure:

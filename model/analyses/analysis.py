@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from model.arrays import Array, Floats, Mask
-from model.data.cells import Cells
+from model.data.cells import BLANKS, Cells
 from model.data.table import Column, Table
 from model.design.rows import Rows, gather
 from model.design.splits import held_out
@@ -24,6 +24,7 @@ from model.showing.display import Display, Look
 from model.showing.sheet import Sheet
 from model.showing.stages import Stages
 from model.showing.view import ALTERED, EXCLUDED, TEST, View
+from model.text.kinds import Kind
 from model.text.names import unused_name
 from model.text.phrases import count
 
@@ -76,9 +77,8 @@ class Analysis(ABC):
         if splitting := spec.test and "split" in self.method.offers:
             self._roles[held_out(ids, spec.test, spec.seed)] = TEST
         if excluded.patches:
-            self._roles[excluded.dense(max(document.table.size, *spec.without, 0) + 1)[ids]] = (
-                EXCLUDED
-            )
+            size = max(document.table.size, *spec.without, 0) + 1
+            self._roles[excluded.dense(size)[ids]] = EXCLUDED
         self.training = self.rows.where(self._roles == 0)
         self.test = self.rows.where(self._roles == TEST) if splitting else None
         if self.test is not None and not self.test and len(self.training):
@@ -174,17 +174,17 @@ class Analysis(ABC):
     @cached_property
     def table_with_fit(self) -> Table:
         table = self.document.table
-        columns = self.per_row() if self.rows and self.model else {}
+        if not self.rows or not self.model:
+            return table
+        columns = self.per_row()
         if columns and self._roles.any():
             columns["role"] = np.array(["fit", "excluded", "test"], object)[self._roles]
         for name, values in columns.items():
-            assert self.rows
-            blank = Column.blank(
-                unused_name(name, table.names), "text" if values.dtype == object else "number"
-            )
-            cells = np.full(table.size, blank.cells.blank, values.dtype)
+            kind: Kind = "text" if values.dtype == object else "number"
+            cells = np.full(table.size, BLANKS[values.dtype.kind], values.dtype)
             cells[self.rows.ids] = values
-            table = table.with_column(blank.name, Column(blank.name, blank.kind, Cells(cells)))
+            column = Column(unused_name(name, table.names), kind, Cells(cells))
+            table = table.with_column(column.name, column)
         return table
 
     @cached_property

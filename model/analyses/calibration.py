@@ -132,12 +132,10 @@ class Calibration:
         )
         interval = "Every value whose 95% prediction interval holds the mean of the readings."
         columns = Heading("Value"), Heading("95% from", interval), Heading("To", interval)
-        return Sheet(
-            f"From {count(len(readings), 'reading')}, mean {rounded(float(np.mean(readings)), 6)}",
-            columns,
-            rows,
-            digits=5,
-        ), word
+        title = (
+            f"From {count(len(readings), 'reading')}, mean {rounded(float(np.mean(readings)), 6)}"
+        )
+        return Sheet(title, columns, rows, digits=5), word
 
 
 def recovery(model: NumberModel, rows: Rows) -> Sheet | None:
@@ -168,13 +166,9 @@ def recovery(model: NumberModel, rows: Rows) -> Sheet | None:
             if found
             else Undefined("The curve never reaches this reading.")
         )
-        percent = (
-            back
-            if isinstance(back, Undefined)
-            else 100 * back / x
-            if x
-            else Undefined("A blank has no percentage.")
-        )
+        percent = back
+        if not isinstance(back, Undefined):
+            percent = 100 * back / x if x else Undefined("A blank has no percentage.")
         lines.append((Heading(f"row {rows.ids[place] + 1}"), (x, back, percent)))
     columns = (
         Heading(along),

@@ -40,9 +40,8 @@ class Classification(Analysis):
         if not isinstance(response, Name):
             raise Refusal("Choose the column that holds the classes.")
         found = Categories.of(self.document.table.values(response.name))
-        counts = np.bincount(
-            found.codes[self.document.in_play()] + 1, minlength=len(found.levels) + 1
-        )[1:]
+        codes = found.codes[self.document.in_play()]
+        counts = np.bincount(codes[codes >= 0], minlength=len(found.levels))
         used = np.flatnonzero(counts)
         if len(used) > MOST_CLASSES or len(used) > max(10, counts.sum() / 2):
             what = "an ID" if self.document.table[response.name].kind == "text" else "a measurement"

@@ -139,9 +139,8 @@ class Clustering(Analysis):
             return replace(view, centres=flat)
 
         def regions(x: Floats, y: Floats) -> Floats:
-            return 2 * standard.matrix(
-                dict(zip(standard.names, (x, y), strict=True))
-            ) @ centres.T - np.square(centres).sum(axis=1)
+            places = standard.matrix(dict(zip(standard.names, (x, y), strict=True)))
+            return 2 * places @ centres.T - np.square(centres).sum(axis=1)
 
         return replace(view, centres=centres * standard.spreads + standard.means, regions=regions)
 

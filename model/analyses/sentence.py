@@ -85,9 +85,8 @@ def _change(response: Expression, amount: float) -> tuple[str, str]:
     if logged := _logged(response):
         name, unit = logged[0], "%"
         amount = 100 * math.expm1(min(amount * logged[1], 700))
-    return f"{rounded(abs(amount), 3)}{unit} {'more' if amount > 0 else 'less'} {name}", rounded(
-        amount, 3
-    ) + unit
+    in_words = f"{rounded(abs(amount), 3)}{unit} {'more' if amount > 0 else 'less'} {name}"
+    return in_words, rounded(amount, 3) + unit
 
 
 def _slope(

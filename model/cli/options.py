@@ -57,6 +57,15 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 def _fit(parser: argparse.ArgumentParser) -> None:
     _table(parser)
+    _model(parser)
+    _curves(parser)
+    _descent(parser)
+    exports = _exports(parser)
+    exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
+    exports.add_argument("--trace", type=Path, metavar="D.csv", help="every step of the descent")
+
+
+def _model(parser: argparse.ArgumentParser) -> None:
     model = parser.add_argument_group("the model", "A COLUMN is its header, or @N counted from 1.")
     model.add_argument(
         "-y", metavar="COLUMN", help="the response (default: the last numeric column)"
@@ -103,6 +112,9 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     model.add_argument(
         "--by", metavar="COLUMN", help="a line or a curve for each level of this category"
     )
+
+
+def _curves(parser: argparse.ArgumentParser) -> None:
     curves = parser.add_argument_group("curves", f"The library has: {', '.join(LIBRARY)}.")
     curves.add_argument(
         "--curve", metavar="EQUATION", help='"a*exp(-x/tau)", or a name from the library'
@@ -124,6 +136,9 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=LOW:HIGH",
         help="either may be left empty",
     )
+
+
+def _descent(parser: argparse.ArgumentParser) -> None:
     descent = parser.add_argument_group("gradient descent")
     descent.add_argument("--descent", choices=OPTIMISERS, help="also run gradient descent")
     descent.add_argument("--rate", type=_positive, metavar="R", help="the learning rate")
@@ -148,9 +163,6 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         help="for momentum and Adam (default: 0.9)",
     )
     descent.add_argument("--batch", type=_count, metavar="N", help="the rows in a mini-batch")
-    exports = _exports(parser)
-    exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
-    exports.add_argument("--trace", type=Path, metavar="D.csv", help="every step of the descent")
 
 
 def _classify(parser: argparse.ArgumentParser) -> None:
@@ -284,13 +296,8 @@ def _between(low: float, high: float, kind: type) -> Callable[[str], float]:
         what = "a whole number" if kind is int else "a number"
         if low < -1e99:
             raise argparse.ArgumentTypeError(f"“{text}” is not a number")
-        span = (
-            "above zero"
-            if 0 < low < 1e-99
-            else f"of {low:g} or more"
-            if high > 1e99
-            else f"from {low:g} to {high:,}"
-        )
+        span = f"of {low:g} or more" if high > 1e99 else f"from {low:g} to {high:,}"
+        span = "above zero" if 0 < low < 1e-99 else span
         raise argparse.ArgumentTypeError(f"“{text}” is not {what} {span}")
 
     return read

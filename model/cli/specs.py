@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from model.curves.equations import with_curve
+from model.curves.equations import split_predictors, with_curve
 from model.data.table import Table
 from model.design.formula import with_formula
 from model.editing.choosing import continuous, default_predictor, default_response, measurements
@@ -77,17 +77,15 @@ def spec_for(document: Document, arguments: Namespace) -> Spec:
         if "weights" not in METHODS[spec.method].offers:
             raise Refusal(f"Weights do not apply to the method {spec.method}.")
         spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
-    if arguments.degree:
-        numeric = [
-            n
-            for n in spec.predictors
-            if table[n].kind != "text"
-            and not any(f.as_category for t in spec.terms_of(n) for f in t)
-        ]
-        if not numeric:
-            raise Refusal("--degree needs a numeric predictor.")
-        for name in numeric:
-            spec = spec.with_degree(name, arguments.degree)
+    return _with_degree(spec, table, arguments.degree) if arguments.degree else spec
+
+
+def _with_degree(spec: Spec, table: Table, degree: int) -> Spec:
+    numeric, _ = split_predictors(spec, table)
+    if not numeric:
+        raise Refusal("--degree needs a numeric predictor.")
+    for name in numeric:
+        spec = spec.with_degree(name, degree)
     return spec
 
 

@@ -51,9 +51,9 @@ def differentiate(
         case Call():
             inner, slopes = differentiate(node.argument, values, wanted)
             value = FUNCTIONS[node.function](inner)
-            return value, _chained(
-                slopes, DERIVATIVES[node.function](inner, value)
-            ) if slopes else {}
+            if not slopes:
+                return value, {}
+            return value, _chained(slopes, DERIVATIVES[node.function](inner, value))
         case Chain():
             left, slopes = differentiate(node.operands[0], values, wanted)
             for operator, operand in zip(node.operators, node.operands[1:], strict=True):

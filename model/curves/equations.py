@@ -84,9 +84,8 @@ def split_predictors(spec: Spec, table: Table) -> tuple[list[str], str | None]:
     categories = [
         name for name in spec.predictors if table[name].kind == "text" or Name(name) in coded
     ]
-    return [name for name in spec.predictors if name not in categories], next(
-        iter(categories), None
-    )
+    numeric = [name for name in spec.predictors if name not in categories]
+    return numeric, next(iter(categories), None)
 
 
 def misspelt(spec: Spec, table: Table) -> list[Notice]:

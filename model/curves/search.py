@@ -73,9 +73,8 @@ class Search:
             scores = self._losses(draws)
             # The best of each family goes on, so that one good basin does not crowd out the rest.
             order = np.argsort(scores)
-            firsts = order[np.sort(np.unique(families[order], return_index=True)[1])][
-                : IMPROVED + 4 * count
-            ]
+            leaders = np.sort(np.unique(families[order], return_index=True)[1])
+            firsts = order[leaders[: IMPROVED + 4 * count]]
             found, found_losses = self._improve(draws[firsts])
             before = losses[0] if len(losses) else np.inf
             best, losses = self._ranked(np.vstack([best, found]), np.append(losses, found_losses))
@@ -93,9 +92,8 @@ class Search:
         tiers = np.cumsum(
             np.append(True, losses[order][1:] > losses[order][:-1] * (1 + 1e-6) + self._floor)
         )
-        order = order[np.lexsort((oddness[order], tiers))][np.unique(tiers, return_index=True)[1]][
-            :8
-        ]
+        firsts = np.unique(tiers, return_index=True)[1]
+        order = order[np.lexsort((oddness[order], tiers))][firsts[:8]]
         return points[order], losses[order]
 
     def _draw_near(self, parents: Floats, count: int) -> tuple[Floats, Ids]:
@@ -216,9 +214,8 @@ class Search:
             lengths[lengths < 1e-150] = np.inf  # their squares underflow, so they count as flat
             slopes = np.nan_to_num(slopes / lengths[:, :, None])
             dampings = damping[:, None] * np.array([0.03, 1, 30])
-            normal = (slopes @ slopes.transpose(0, 2, 1))[:, None] + dampings[
-                :, :, None, None
-            ] * np.eye(width)
+            damped = dampings[:, :, None, None] * np.eye(width)
+            normal = (slopes @ slopes.transpose(0, 2, 1))[:, None] + damped
             moves = np.linalg.solve(normal, (slopes @ misses[:, 0, :, None])[:, None])[..., 0]
             trials = (points[:, None] - moves * (nudges / lengths)[:, None]).clip(
                 self._low, self._high

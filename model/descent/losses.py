@@ -51,9 +51,8 @@ class SquaredLoss(Objective):
         matrix, residuals, weights = self.batch_rows(batch)
         gradient = (weights * (matrix @ offset - residuals)) @ matrix / len(batch)
         if self._penalty is not None:
-            gradient += (
-                self._penalty**2 * (self.model.coefficients + self.backward @ offset)
-            ) @ self.backward
+            coefficients = self.model.coefficients + self.backward @ offset
+            gradient += (self._penalty**2 * coefficients) @ self.backward
         return gradient
 
     def excess(self, offset: Floats) -> float:
@@ -104,9 +103,8 @@ class AbsoluteLoss(Objective):
 
     def excess(self, offset: Floats) -> float:
         matrix, residuals, weights = self._drawn
-        return abs(
-            float(weights @ (np.abs(matrix @ offset - residuals) - np.abs(residuals)))
-        ) / len(weights)
+        extra = np.abs(matrix @ offset - residuals) - np.abs(residuals)
+        return abs(float(weights @ extra)) / len(weights)
 
     def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
         matrix, residuals, weights = self.linearised(rows.sample(2_000))
@@ -165,13 +163,8 @@ class LogLoss(Objective):
             return near
         step = len(self.rows) // EXACT_ROWS + 1
         log_odds, y = self._log_odds[::step], self.rows.y[::step]
-        return abs(
-            float(
-                (
-                    log_loss(log_odds + self._matrix[::step] @ offset, y) - log_loss(log_odds, y)
-                ).mean()
-            )
-        )
+        moved = log_odds + self._matrix[::step] @ offset
+        return abs(float((log_loss(moved, y) - log_loss(log_odds, y)).mean()))
 
     def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
         rows = rows.sample(1_000)
@@ -184,6 +177,5 @@ class LogLoss(Objective):
     def offset_of_model(self, model: NumberModel) -> Floats:
         assert isinstance(model, LogisticModel)
         matrix, log_odds = self._parts(self.sample)
-        return np.linalg.lstsq(
-            matrix, np.nan_to_num(model.log_odds(self.sample.columns, len(self.sample)) - log_odds)
-        )[0]
+        gaps = model.log_odds(self.sample.columns, len(self.sample)) - log_odds
+        return np.linalg.lstsq(matrix, np.nan_to_num(gaps))[0]

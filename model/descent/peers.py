@@ -9,9 +9,9 @@ import numpy as np
 from model import limits, progress
 from model.analyses.regression import Regression
 from model.arrays import Floats
+from model.descent.arithmetic import MOST_SHOWN
 from model.descent.race import Course
 from model.descent.run import Run
-from model.descent.tables import MOST_SHOWN
 from model.models.linear import LinearModel
 from model.showing.sheet import Heading, Sheet
 from model.stats.metrics import Errors

@@ -37,11 +37,8 @@ class Standard:
             if constant
             else ()
         )
-        return cls(
-            names,
-            np.array([values[n].mean() for n in names]),
-            np.array([values[n].std() for n in names]),
-        ), notices
+        means = np.array([values[name].mean() for name in names])
+        return cls(names, means, np.array([values[name].std() for name in names])), notices
 
     def matrix(self, columns: Columns) -> Floats:
         values = np.array([columns[name] for name in self.names], float).T

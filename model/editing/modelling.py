@@ -65,13 +65,8 @@ def with_method(document: Document, method: str) -> Document:
 def _with_measurements(spec: Spec, table: Table, chosen: list[str]) -> Spec:
     if len(chosen) < 3:
         chosen = max(chosen, continuous(table)[:30], key=len)
-    k = (
-        3
-        if spec.method == "k-means"
-        else 2
-        if len(chosen) >= (5 if spec.method == "factors" else 2)
-        else 1
-    )
+    enough_for_two = 5 if spec.method == "factors" else 2
+    k = 3 if spec.method == "k-means" else 1 + (len(chosen) >= enough_for_two)
     return replace(spec, response=None, terms=tuple(map(plain_term, chosen)), k=k)
 
 

@@ -97,22 +97,19 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
         factor[span, span] = each.triangle[:-1, :-1]
     if _is_singular(factor):
         return Fit(model, residuals, None, tuple(notices))
-    uncertainty: Uncertainty | Undefined = NO_SPARE_ROWS
-    if any(notice.code in ("not-converged", "on-bound") for notice in notices):
-        uncertainty = Undefined(
-            "Standard errors hold only at a minimum that lies within the bounds."
-        )
-    elif spare := len(rows) - len(values):
-        s = (
-            float(
-                residuals
-                @ (residuals if rows.weights is None else residuals * rows.weights)
-                / spare
-            )
-            ** 0.5
-        )
-        uncertainty = Uncertainty(s * np.linalg.inv(factor), s, spare)
+    uncertainty = _uncertainty(factor, residuals, rows.weights, notices)
     return Fit(replace(model, uncertainty=uncertainty), residuals, factor, tuple(notices))
+
+
+def _uncertainty(
+    factor: Floats, residuals: Floats, weights: Floats | None, doubts: list[Notice]
+) -> Uncertainty | Undefined:
+    if any(doubt.code in ("not-converged", "on-bound") for doubt in doubts):
+        return Undefined("Standard errors hold only at a minimum that lies within the bounds.")
+    if not (spare := len(residuals) - len(factor)):
+        return NO_SPARE_ROWS
+    s = float(residuals @ (residuals if weights is None else residuals * weights) / spare) ** 0.5
+    return Uncertainty(s * np.linalg.inv(factor), s, spare)
 
 
 def _settings(spec: Spec, names: list[str]) -> list[Parameter]:
@@ -201,13 +198,8 @@ def _unwound(problem: Problem, found: Polished) -> Polished:
 def _outside_domain(problem: Problem, part: Expression | None = None) -> str | None:
     """The first function that no parameter can mend, such as log(x) where x is 0."""
     part = part or problem.expression
-    inner = (
-        part.operands
-        if isinstance(part, Chain)
-        else [part.argument]
-        if isinstance(part, Call)
-        else []
-    )
+    inner = part.operands if isinstance(part, Chain) else ()
+    inner = (part.argument,) if isinstance(part, Call) else inner
     if said := next(filter(None, (_outside_domain(problem, each) for each in inner)), None):
         return said
     names = names_in(part)

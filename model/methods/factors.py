@@ -107,9 +107,8 @@ def _most_likely(correlations: Floats, k: int, seed: int) -> tuple[Floats, Float
         progress.report()
         uniquenesses = np.exp(logarithms)
         loadings, left = parts(uniquenesses)
-        return float((left - np.log(left) - 1).sum()), (
-            np.square(loadings).sum(axis=1) + uniquenesses - 1
-        ) / uniquenesses
+        gradient = (np.square(loadings).sum(axis=1) + uniquenesses - 1) / uniquenesses
+        return float((left - np.log(left) - 1).sum()), gradient
 
     width, rng = len(correlations), np.random.default_rng(seed)
     usual = (1 - k / width / 2) / np.linalg.inv(correlations).diagonal()

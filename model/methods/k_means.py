@@ -37,11 +37,8 @@ class Clusters(Labeller):
         places = np.where(
             np.isfinite(matrix).all(axis=1), nearest(np.nan_to_num(matrix), self.centres), -1
         )
-        return {
-            "value": np.array(
-                [*(str(place + 1) for place in range(len(self.centres))), None], object
-            )[places]
-        }
+        names = [str(place + 1) for place in range(len(self.centres))]
+        return {"value": np.array([*names, None], object)[places]}
 
 
 @dataclass(frozen=True)

@@ -179,9 +179,8 @@ def f(e: Errors) -> float:
         if not isinstance(model.uncertainty, Uncertainty):
             raise NoValue(model.uncertainty.reason)
         first = int(e.centred)
-        scores = np.linalg.lstsq(
-            model.uncertainty.root[first:], model.coefficients[first:], rcond=0
-        )[0]
+        root, slopes = model.uncertainty.root[first:], model.coefficients[first:]
+        scores = np.linalg.lstsq(root, slopes, rcond=0)[0]
         return float(scores @ scores) / e.slopes
     return ss_model(e) / e.slopes / (e.residual_squares / spare)
 

@@ -55,15 +55,8 @@ def suggest(spec: Spec, all_rows: Rows) -> Ranking:
     tied = sum(not doubtful and aicc - best < TIE for doubtful, aicc, _, _ in scored)
     lines: list[tuple[Heading, tuple[Entry, ...]]] = []
     for doubtful, aicc, key, r2 in scored:
-        verdict = (
-            "undetermined"
-            if doubtful
-            else ""
-            if aicc - best >= TIE
-            else "tied for best"
-            if tied > 1
-            else "best"
-        )
+        near_the_top = "tied for best" if tied > 1 else "best"
+        verdict = "undetermined" if doubtful else near_the_top * (aicc - best < TIE)
         lines.append(
             (Heading(LIBRARY[key].label), (round(aicc, 1), round(aicc - best, 1), r2, verdict))
         )

@@ -226,7 +226,10 @@ def test_logistic_regression_started_from_a_sample_ends_at_the_same_fit(monkeypa
     rng = np.random.default_rng(0)
     x = rng.normal(size=1000)
     data = {"x": x, "y": (x + rng.logistic(size=1000) > 1).astype(float)}
-    ours, theirs = fitted(data, "y ~ x", method="logistic"), smf.logit("y ~ x", data).fit(disp=0)
+    ours, theirs = (
+        fitted(data, "y ~ x", method="logistic"),
+        smf.logit("y ~ x", pd.DataFrame(data)).fit(disp=0),
+    )
     assert [term.estimate for term in ours.terms] == approx(list(theirs.params), rel=1e-9)
     assert [term.std_error for term in ours.terms] == approx(list(theirs.bse), rel=1e-7)
 

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from pytest import approx
 
+from model.descent.arithmetic import this_step
 from model.descent.optimisers import OPTIMISERS
 from model.descent.pace import Pace
 from model.descent.peers import beside_scikit_learn
 from model.descent.race import Course, Race
 from model.descent.settings import SCALINGS, Settings
-from model.descent.tables import this_step
 from model.descent.verdict import verdict
 from model.expressions.tree import Name
 from tests.helpers import CUSTOMERS, estimates, fitted, line_through

@@ -134,16 +134,8 @@ class Options(QWidget):
             {share: f"{share:.0%}" if share else "none" for share in sorted({*SHARES, spec.test})}
         )
         self.test.set_value(spec.test)
-        self.folds.offer(
-            {
-                folds: f"{folds}-fold"
-                if folds
-                else "usual (5)"
-                if "classes" in offers
-                else "no cross-validation"
-                for folds in sorted({*FOLDS, spec.folds})
-            }
-        )
+        unset = "usual (5)" if "classes" in offers else "no cross-validation"
+        self.folds.offer({k: f"{k}-fold" if k else unset for k in sorted({*FOLDS, spec.folds})})
         self.folds.set_value(spec.folds)
         self.mix.set_value(spec.mix)
         self.seed.set_value(spec.seed)

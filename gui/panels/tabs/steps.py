@@ -40,20 +40,18 @@ class StepsTab(Tab):
         workspace.playback.moved.connect(self._follow_frame)
 
     def work(self, analysis: Analysis) -> tuple[Analysis, Floats | None]:
-        return analysis, analysis.choices if isinstance(
-            analysis, Clustering
-        ) and not analysis.hurried else None
+        if isinstance(analysis, Clustering) and not analysis.hurried:
+            return analysis, analysis.choices
+        return analysis, None
 
     def present(self, result: tuple[Analysis, Floats | None]) -> None:
         analysis, choices = result
         for plot in self.plots:
             plot.setVisible(isinstance(analysis, Clustering))
-        for plot, figure in zip(
-            self.plots,
-            () if choices is None else choosing_k_figures(choices, analysis.spec.k),
-            strict=False,
-        ):
-            plot.show_figure(figure)
+        if choices is not None:
+            figures = choosing_k_figures(choices, analysis.spec.k)
+            for plot, figure in zip(self.plots, figures, strict=True):
+                plot.show_figure(figure)
 
     def _follow_frame(self) -> None:
         frames = self.workspace.playback.frames

@@ -18,9 +18,8 @@ class SummaryTab(Tab):
         self.hold(scrolling(controls.column(self.tables, self.lists, controls.STRETCH, gap=16)))
 
     def refresh(self) -> None:
-        self.follows_drags = isinstance(
-            self.workspace.analysis, Regression
-        )  # the others' take long
+        # Any other kind's summary takes too long.
+        self.follows_drags = isinstance(self.workspace.analysis, Regression)
         super().refresh()
 
     def work(self, analysis: Analysis) -> list[Sheet]:

@@ -17,9 +17,9 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
 from model.analyses.regression import Regression
+from model.descent.arithmetic import this_step
 from model.descent.peers import beside_scikit_learn
 from model.descent.race import MOST_RUNS, Lesson
-from model.descent.tables import this_step
 from model.models.linear import LinearModel
 
 LESSONS: dict[Lesson, str] = {

@@ -1,4 +1,4 @@
-"""A run's numbers: one step's arithmetic, every step, and the same job done by scikit-learn."""
+"""One step's arithmetic, as a sheet."""
 
 import numpy as np
 
