@@ -32,6 +32,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 
 TABS_HEIGHT = 200
+TITLE_BAR = 36  # pixels at most; its true height is not known until the window is shown
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
 
 
@@ -204,7 +205,8 @@ class Window(QMainWindow):
         geometry = settings.value("geometry")
         if not isinstance(geometry, QByteArray) or not self.restoreGeometry(geometry):
             room = self.screen().availableSize()
-            self.resize(min(1360, max(room.width(), 1000)), min(840, max(room.height(), 640)))
+            height = room.height() - TITLE_BAR
+            self.resize(min(1360, max(room.width(), 1000)), min(840, max(height, 640)))
         for splitter in self.findChildren(QSplitter):
             if isinstance(state := settings.value(f"layout/{splitter.objectName()}"), QByteArray):
                 splitter.restoreState(state)

@@ -47,6 +47,7 @@ class EditDialog(QDialog):
             document = self._change(self._workspace.document)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
             if isinstance(refusal, Mistake) and isinstance(
                 field := self.fields["Expression"], QLineEdit
             ):
@@ -120,7 +121,7 @@ def ask_filter(parent: QWidget, workspace: Workspace, first: str) -> None:
                 completionMode=QCompleter.CompletionMode.InlineCompletion,
             )
         )
-        value.setPlaceholderText(", ".join(words[:4]))
+        value.setPlaceholderText(f"such as {words[0]}" if words else "")
 
     column.chosen.connect(follow)
     column.set_value(first)

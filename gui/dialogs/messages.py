@@ -30,8 +30,8 @@ def tell_failure(
     box.open()
 
 
-def ask_to_save(parent: QWidget, name: str) -> Button:
-    text = f"Save the changes to {name}? They will be lost otherwise."
+def ask_to_save(parent: QWidget, what: str) -> Button:
+    text = f"Save {what}? Unsaved work will be lost."
     return _ask(
         parent, QMessageBox.Icon.Question, text, Button.Save | Button.Discard | Button.Cancel
     )

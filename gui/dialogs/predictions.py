@@ -25,7 +25,7 @@ class PredictionsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Predictions")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._stem, self._table = stem, predictions.beside(table)
+        self._stem, self._table = stem, predictions.for_reading().beside(table)
         self._saving = Lane(self)
         self._saving.refused.connect(partial(messages.tell_failure, self))
         columns = (*self._table.columns[len(table.columns) :], *table.columns)[:SHOWN_COLUMNS]

@@ -80,7 +80,15 @@ class Files(QObject):
         self.saving.wait()
         if not self.modified:
             return True
-        answer = messages.ask_to_save(self._window, self.path.name if self.path else "your points")
+        what = "your points as a project"
+        if self.path:
+            name = self.path.name
+            what = (
+                f"the changes to {name}"
+                if self._in_project
+                else f"your work on {name} as a project"
+            )
+        answer = messages.ask_to_save(self._window, what)
         if answer == messages.Button.Save:
             self.save()
             self.saving.wait()

@@ -50,6 +50,7 @@ class StatusBar(QStatusBar):
 
     def _follow_document(self) -> None:
         receipt = self._workspace.document.receipt
+        self.clearMessage()
         self.source.setText(receipt.summary if receipt else "")
         self.receipt.setVisible(receipt is not None)
 

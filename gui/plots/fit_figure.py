@@ -43,6 +43,7 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
         notes.append(Centres(view.centres))
     if view.arrows:
         notes.append(NamedArrows(view.arrows, level=bool(view.y_axis.levels)))
+        notes.append(Note("arrows: loadings, enlarged"))
     if display.bands and display.best and view.band and not scene.frames:
         under += [Bands(view.band, group, _fit_ink(scene, group)) for group in range(view.lines)]
     if scene.owner in scene.curves and display.residuals != "none" and view.residuals:

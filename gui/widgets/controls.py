@@ -150,6 +150,8 @@ def holding(layout: QLayout, name: str = "") -> QWidget:
 
 def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    # Or Cancel would take over the Enter key, once it had had the focus.
+    box.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
     box.addButton(accept, QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
@@ -314,6 +316,7 @@ class IconButton(QToolButton):
         self._icon, self._ink = icon, ink
         self.setText(name)
         self.setAccessibleName(name)
+        self.setMinimumSize(self.iconSize() * 1.5)
         self.set_icon(icon)
 
     def set_icon(self, icon: str) -> None:

@@ -26,7 +26,7 @@ from model.showing.stages import Stages
 from model.showing.view import ALTERED, EXCLUDED, TEST, View
 from model.text.kinds import Kind
 from model.text.names import unused_name
-from model.text.phrases import count
+from model.text.phrases import count, listing
 
 USUAL = Look()
 
@@ -49,19 +49,22 @@ class Analysis(ABC):
         self.problem: str | None = None  # why there is no model
         self._remarks: list[Notice] = []
         try:
-            if document.saved and document.saved.spec == self.spec and not document.table.size:
-                self.model = document.saved
-                text = (
-                    f"This model was fitted to {count(self.model.n, 'row')}, and is open without"
-                    " them. It predicts; adding rows refits it."
-                )
-                self._remarks = [Notice("info", "saved-model", text)]
-                return
             self._divide_rows()
             assert self.training is not None
             self._fit(self.training, previous if type(previous) is type(self) else None)
         except Refusal as refusal:
-            self.problem = str(refusal)
+            if document.saved and document.saved.spec == self.spec and not self.training:
+                self._stand_on(document.saved)
+            else:
+                self.problem = str(refusal)
+
+    def _stand_on(self, saved: Model) -> None:
+        self.model, self.rows, self.training, self.test = saved, None, None, None
+        text = (
+            f"This model was fitted to {count(saved.n, 'row')}, and is open without them. Use it in"
+            " the Predict tab; whole rows in the table would refit it."
+        )
+        self._remarks = [Notice("info", "saved-model", text)]
 
     def _response(self) -> Floats | None:
         """Each row's response, where it is not simply the number in its column."""
@@ -85,13 +88,15 @@ class Analysis(ABC):
             text = f"{spec.test:.0%} of {count(len(ids), 'row')} leaves none to test on."
             self._remarks.append(Notice("warning", "no-test-rows", text))
         if not len(self.training):
-            names = " and ".join(f"“{name}”" for name in spec.columns[:6])
-            cause = (
-                "Every row is excluded or held out"
-                if len(ids)
-                else f"No row has a usable value for {names}"
-            )
-            raise Refusal(f"{cause}, so there is nothing to fit.")
+            raise Refusal(f"{self._why_no_rows()}, so there is nothing to fit.")
+
+    def _why_no_rows(self) -> str:
+        if self.rows:
+            return "Every row is excluded or held out"
+        if self.document.filters and not self.document.in_play().any():
+            return "No row passes the filter"
+        names = [f"“{name}”" for name in self.spec.columns]
+        return f"No row has a usable value for {'all of ' * (len(names) > 2)}{listing(names, 6)}"
 
     @abstractmethod
     def _fit(self, rows: Rows, previous: Any) -> None: ...

@@ -59,9 +59,19 @@ class Calibration:
         beyond = (known.high - known.low) * np.geomspace(1e-3, 1e3, 200)
         inside = np.linspace(known.low, known.high, 1000)
         near_zero = np.geomspace(known.low / 1e6, known.high, 600) if known.low > 0 else inside
-        self._grid = np.unique(
+        grid = np.unique(
             np.concatenate([known.low - beyond, inside, near_zero, known.high + beyond])
         )
+        first, last = np.searchsorted(grid, [known.low, known.high])
+        below, above = self._steady(grid[: first + 1][::-1]), self._steady(grid[last:])
+        self._grid = grid[first + 1 - below : last + above]
+
+    def _steady(self, outwards: Floats) -> int:
+        """How many of these places come before the curve turns back, or leaps across a pole."""
+        with np.errstate(all="ignore"):
+            signs = np.sign(np.diff(self._height(outwards)))
+        turned = (np.maximum.accumulate(signs) > 0) & (np.minimum.accumulate(signs) < 0)
+        return 1 + int(np.argmax(np.append(turned | np.isnan(signs), True)))
 
     def _columns(self, x: Floats) -> Columns:
         first = np.zeros(len(x), int)
@@ -111,8 +121,12 @@ class Calibration:
 
     def report(self, readings: list[float]) -> tuple[Sheet | None, str]:
         solutions, along, kind = self.solve(readings), self._along, self._known.kind
+        mean = rounded(float(np.mean(readings)), 6)
         if not solutions:
-            return None, f"The curve never reaches that reading, so there is no {along} for it."
+            return (
+                None,
+                f"The curve never reaches {mean} before it turns or ends, so there is no {along}.",
+            )
         word = (
             f"The curve meets that reading at {len(solutions)} values of {along}."
             if len(solutions) > 1
@@ -120,6 +134,8 @@ class Calibration:
         )
         if not solutions[0].within:
             word = f"That {along} is outside the range of the standards: it is extrapolation."
+        if any(OPEN in (solution.low, solution.high) for solution in solutions):
+            word = f"{word} The curve is too flat here for the interval to have two ends.".strip()
         rows = tuple(
             (
                 Heading(along),
@@ -132,9 +148,7 @@ class Calibration:
         )
         interval = "Every value whose 95% prediction interval holds the mean of the readings."
         columns = Heading("Value"), Heading("95% from", interval), Heading("To", interval)
-        title = (
-            f"From {count(len(readings), 'reading')}, mean {rounded(float(np.mean(readings)), 6)}"
-        )
+        title = f"From {count(len(readings), 'reading')}, mean {mean}"
         return Sheet(title, columns, rows, digits=5), word
 
 
@@ -169,7 +183,10 @@ def recovery(model: NumberModel, rows: Rows) -> Sheet | None:
         percent = back
         if not isinstance(back, Undefined):
             percent = 100 * back / x if x else Undefined("A blank has no percentage.")
-        lines.append((Heading(f"row {rows.ids[place] + 1}"), (x, back, percent)))
+        named = (v.levels[v.codes[0]] for v in levels.values() if isinstance(v, Categories))
+        lines.append(
+            (Heading(", ".join([f"row {rows.ids[place] + 1}", *named])), (x, back, percent))
+        )
     columns = (
         Heading(along),
         Heading("Read back"),

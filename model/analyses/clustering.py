@@ -114,7 +114,7 @@ class Clustering(Analysis):
             x, y = (matrix @ self._axes).T
             view = grouped(
                 self,
-                (Axis("first principal component"), Axis("second")),
+                (Axis("first principal component"), Axis("second component")),
                 x,
                 y,
                 groups,

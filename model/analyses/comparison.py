@@ -41,7 +41,7 @@ def compare(active: Regression) -> tuple[Sheet, str]:
             scores = (withheld.get(key) or errors[key] for key in FIT_KEYS)
             entries = (
                 float(errors.n),
-                float(len(analysis.model.coefficients)),
+                float(_terms(analysis)),
                 *scores,
                 *validated.get(id(analysis), (waiting,) * 2),
             )
@@ -70,6 +70,13 @@ def coefficients(active: Regression) -> Sheet | None:
         Heading(shortened(analysis.spec.name, 20), analysis.equation) for analysis in analyses
     )
     return Sheet("Coefficients", columns, rows, digits=5) if len(analyses) > 1 else None
+
+
+def _terms(analysis: Regression) -> int:
+    """Without those that a penalty has removed."""
+    assert analysis.model
+    values = analysis.model.coefficients
+    return int(np.count_nonzero(values)) if "penalty" in analysis.offers else len(values)
 
 
 def _described(analysis: Regression) -> str:

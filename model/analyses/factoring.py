@@ -77,7 +77,7 @@ class Factoring(Analysis):
             arrows=tuple(
                 zip(model.standard.names, lengths.tolist(), heights.tolist(), strict=True)
             ),
-            extent=((-reach, reach),) * 2,
+            extent=((-reach, 1.3 * reach), (-reach, reach)),
             zero=lone,
         )
 
@@ -104,7 +104,8 @@ class Factoring(Analysis):
         if not self.factored:
             return ""
         return (
-            f"Together they account for {self._share:.0%} of the columns' variance. Parallel"
+            f"{'Together they account' if self.spec.k > 1 else 'It accounts'} for"
+            f" {self._share:.0%} of the columns' variance. Parallel"
             f" analysis suggests keeping {self.suggested or 'none'}."
         )
 

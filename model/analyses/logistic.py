@@ -21,7 +21,7 @@ from model.methods.method import Offer
 from model.models.base import NumberModel
 from model.notices import Notice, Refusal, Undefined, Value
 from model.showing.sheet import Heading, Sheet, number_or_none
-from model.stats.sheets import terms_sheet
+from model.stats.sheets import narrowed, terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
 from model.stats.validation import Unseen
 
@@ -173,7 +173,7 @@ class Logistic(Regression):
         return Sheet("Terms", (*columns, ODDS), rows, 4 if len(keys) < 3 else 6)
 
     def _brief(self, terms: list[TermRow], scores: dict[str, Value]) -> list[Sheet]:
-        estimates = self._with_odds(terms[:BRIEF_TERMS], ["estimate", "std_error"])
+        estimates = narrowed(self._with_odds(terms[:BRIEF_TERMS], ["estimate"]))
         return [estimates, _scores_sheet(scores, BRIEF_SCORES)] if scores else [estimates]
 
     @cached_property

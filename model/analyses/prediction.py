@@ -1,6 +1,6 @@
 """A model applied to new rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -36,6 +36,12 @@ class Predictions:
     notices: list[Notice]
     scores: Sheet | None = None  # if the table holds the response
     score_keys: tuple[str, ...] = ()
+
+    def for_reading(self) -> "Predictions":
+        """Without intervals that the model does not give, and with the own units' median first."""
+        keys = sorted(self.columns, key=lambda key: not key.startswith("median"))
+        given = [key for key in keys if key == "value" or not is_missing(self.columns[key]).all()]
+        return replace(self, columns={key: self.columns[key] for key in given})
 
     def beside(self, table: Table) -> Table:
         for key, values in self.columns.items():

@@ -23,7 +23,7 @@ from model.stats import checks
 from model.stats.anova import anova
 from model.stats.diagnostics import Influence
 from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
-from model.stats.sheets import metrics_sheet, statistic_heading, terms_sheet
+from model.stats.sheets import metrics_sheet, narrowed, statistic_heading, terms_sheet
 from model.stats.terms import TERM_COLUMNS, TermRow, term_rows
 from model.stats.validation import Unseen
 
@@ -156,7 +156,7 @@ class Regression(Analysis):
             return ""
         # A calibration is judged by its nines, so they are not rounded away.
         places = next((n for n in range(3, 7) if round(r2, n) < 1), 3)
-        return f"R² {r2:.{places}f}".replace("-", "−")
+        return f"{'train ' * bool(self.test)}R² {r2:.{places}f}".replace("-", "−")
 
     @cached_property
     def sentence(self) -> str:
@@ -180,8 +180,7 @@ class Regression(Analysis):
     def _brief_terms(self, terms: list[TermRow]) -> Sheet:
         keys = ("estimate", "std_error") if "intervals" in self.offers else ("estimate",)
         sheet = terms_sheet(terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms, keys)
-        names = _narrowed([heading.label for heading, _ in sheet.rows])
-        sheet = replace(sheet, rows=tuple(zip(names, (e for _, e in sheet.rows), strict=True)))
+        sheet = narrowed(sheet)
         if len(terms) > BRIEF_TERMS:
             more = (
                 Heading(f"and {len(terms) - BRIEF_TERMS + 1:,} more, in the Summary tab"),
@@ -341,13 +340,3 @@ class Regression(Analysis):
         if self.fit.path:
             result["penalty"] = self.fit.path.chosen
         return result
-
-
-def _narrowed(terms: list[str]) -> list[Heading]:
-    """In the narrow panel, a long category's name would crowd its levels out."""
-    parts = [term.partition("[") if ":" not in term else (term, "", "") for term in terms]
-    crowded = {name for name, bracket, level in parts if bracket and len(name + level) > 15}
-    return [
-        Heading(bracket + level if bracket and name in crowded else term, term)
-        for term, (name, bracket, level) in zip(terms, parts, strict=True)
-    ]

@@ -25,7 +25,7 @@ class Document:
     order: Order | None = None  # for showing and exporting; a fit takes the rows as they came
     # How the table was read, if it came from a file and so holds measured data.
     receipt: Receipt | None = None
-    saved: Model | None = None  # opened without its data; it stands until rows are added
+    saved: Model | None = None  # opened without its data; it stands until it can be refitted
 
     @classmethod
     def of_model(cls, model: Model) -> "Document":

@@ -2,34 +2,51 @@
 
 from dataclasses import replace
 
-from model.data.table import Table
+from model.data.cells import Cells
+from model.data.table import Column, Table
 from model.editing.document import Document
 from model.editing.edits import with_columns
 from model.expressions.tree import names_in
 
 
 def read_again(old: Document, new: Document) -> tuple[Document, list[str]]:
-    """`new` with the old models, computed columns and filters; and what could not come along.
+    """`new` with the work that was done on `old`; and what could not come along."""
+    if _rows_of_file(old) == _rows_of_file(new):
+        table = _with_edits(new.table, old.table)
+        carried = replace(old, receipt=new.receipt, order=None)
+    else:  # whatever names single rows would now name others
+        table = new.table
+        carried = replace(
+            new,
+            specs=tuple(replace(spec, without=()) for spec in old.specs),
+            active=old.active,
+            filters=tuple(replace(each, first_new=table.size) for each in old.filters),
+        )
+    document = with_columns(carried, _with_computed(table, old.table))
+    return document, _losses(old, document)
 
-    Whatever names single rows is dropped, as the rows may have other numbers now.
-    """
-    table = _with_computed(new.table, old.table)
-    carried = replace(
-        new,
-        specs=tuple(replace(spec, without=()) for spec in old.specs),
-        active=old.active,
-        filters=tuple(replace(each, first_new=table.size) for each in old.filters),
-    )
-    document = with_columns(carried, table)
-    as_read = old.receipt.columns if old.receipt else ()
-    own = [name for name in old.table.names if name not in as_read and name not in table.names]
-    losses = {
-        "your edits": len(old.altered()) or len(old.removed()),
-        "your exclusions": len(old.excluded.changed()) or any(s.without for s in old.specs),
-        "some filters": len(document.filters) < len(old.filters),
-        **{f"the column “{name}”": True for name in own},
-    }
-    return document, [what for what, lost in losses.items() if lost]
+
+def _rows_of_file(document: Document) -> object:
+    """What decides which of the file's rows each id stands for."""
+    assert document.receipt
+    used, left_out = document.receipt.used, [row.line for row in document.receipt.left_out]
+    return used.sheet, used.header_row, left_out, document.table.rows_read
+
+
+def _with_edits(table: Table, old: Table) -> Table:
+    table = replace(table, size=old.size, deleted=old.deleted)
+    for column in old.columns:
+        if column.name in table.names and table[column.name].kind == column.kind:
+            fresh = table[column.name]
+            cells = Cells(fresh.cells.base, column.cells.patches)
+            table = table.with_column(column.name, replace(fresh, cells=cells))
+        elif column.name not in table.names and _is_typed(column):
+            table = table.with_column(column.name, column)
+    return table
+
+
+def _is_typed(column: Column) -> bool:
+    return not column.expression and not len(column.cells.base)
 
 
 def _with_computed(table: Table, old: Table) -> Table:
@@ -39,3 +56,21 @@ def _with_computed(table: Table, old: Table) -> Table:
         if computable and column.name not in table.names:
             table = table.with_column(column.name, column)
     return table
+
+
+def _losses(old: Document, new: Document) -> list[str]:
+    def work(document: Document) -> dict[str, int]:
+        edited = [c for c in document.table.columns if c.cells.patches and len(c.cells.base)]
+        left_out = sum(len(spec.without) for spec in document.specs)
+        return {
+            "your edits": len(edited) + len(document.removed()),
+            "your exclusions": len(document.excluded.changed()) + left_out,
+            "some filters": len(document.filters),
+        }
+
+    assert old.receipt
+    kept, known = work(new), {*old.receipt.columns, *new.table.names}
+    return [
+        *(what for what, amount in work(old).items() if kept[what] < amount),
+        *(f"the column “{name}”" for name in old.table.names if name not in known),
+    ]

@@ -2,6 +2,7 @@
 
 from model.analyses.analysis import Analysis
 from model.analyses.regression import Regression
+from model.curves.library import LIBRARY
 from model.descent.run import Run
 from model.expressions.tree import label
 from model.methods.method import CLASS
@@ -15,6 +16,8 @@ def methods(analysis: Analysis, run: Run | None = None) -> str:
     spec, offers = analysis.spec, analysis.offers
     how = analysis.method.description
     how = how.replace("ordinary", "weighted") if spec.weights else how
+    if "curve" in offers and not spec.curve and spec.library:
+        how += f" ({LIBRARY[spec.library].label})"
     rows = count(analysis.model.n, "row")
     predictors = listing(spec.predictors, 12)
     said = [

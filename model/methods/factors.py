@@ -76,8 +76,8 @@ def fit(spec: Spec, rows: Rows, previous: Factored | None = None) -> Factored:
             if share < LEAST_UNIQUENESS * 1.001
         ]:
             text = (
-                f"The factors claim all of {listing(bare)} (a Heywood case); there may be too many"
-                " factors, or too few rows."
+                f"The factors claim all of {listing(bare)} (a Heywood case); these loadings are"
+                " not to be trusted. Try other columns, fewer factors or more rows."
             )
             notices += (Notice("warning", "heywood", text),)
         loadings = _varimax(loadings) if spec.rotate else loadings

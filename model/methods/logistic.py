@@ -133,7 +133,10 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     unbounded = tuple(
         name for name, size in zip(names, sizes, strict=True) if complete or size > 1e-3
     )
-    culprits = listing([name for name in unbounded if name != "Intercept"] or spec.predictors)
+    # Under complete separation every coefficient drifts; those that move the odds most drive it.
+    pulls = np.abs(move) * np.max([np.ptp(design.block(s), axis=1) for s in design.spans()], axis=0)
+    driving = [names[place] for place in np.argsort(-pulls) if pulls[place] > pulls.max() / 10]
+    culprits = listing([name for name in driving if name in unbounded] or spec.predictors)
     text = (
         f"The classes are {'completely' if complete else 'in part'} separated by {culprits}: a"
         " steeper curve always fits better, so no finite estimate exists."

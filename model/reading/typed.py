@@ -24,6 +24,10 @@ def read_typed(
         return [text.strip() or None for text in texts]
     if column.kind == "number":
         votes = numbers.votes(texts[:300])
+        # 1,005 is about one to whoever has decimal commas, in the system's settings or in the file.
+        own = receipt.used.decimal if receipt else None
+        if own and not any(decimal_mark in text for text in texts[:300]):
+            decimal_mark = own
         decimal = votes.most_common(1)[0][0] if votes else decimal_mark
         written = next(filter(None, map(numbers.parse, texts[:300])), None)
         unit = written.unit if written and not written.unit.isalpha() else ""

@@ -18,11 +18,11 @@ FOLDS = 5
 HEADINGS = {
     "accuracy": Heading("Accuracy", "The share of rows that get their own class."),
     "precision": Heading(
-        "Precision",
+        "Macro precision",
         "Of the rows given a class, the share that belong to it; averaged over the classes.",
     ),
     "recall": Heading(
-        "Recall", "Of a class's rows, the share that are found; averaged over the classes."
+        "Macro recall", "Of a class's rows, the share that are found; averaged over the classes."
     ),
     "macro_f1": Heading(
         "Macro F1", "Each class's harmonic mean of precision and recall, averaged."

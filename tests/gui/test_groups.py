@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from model.methods import METHODS
 from tests.driver import LEFT, PLAIN
@@ -116,3 +117,13 @@ def test_a_reopened_filter_opens_ready_to_predict_and_survives_a_slip(app, answe
     app.choose(app.window.model.method, "Linear SVC")
     app.do("undo")
     assert app.equation == equation and app.workspace.analysis.model
+
+
+def test_space_plays_once_the_steps_tab_is_clicked(app):
+    app.add((1, 1), (2, 1), (8, 8), (9, 8), (5, 1), (1, 9))
+    app.choose(app.window.model.method, "k-means clusters")
+    app.window.activateWindow()
+    app.window.model.method.setFocus()
+    app.tab("Steps")
+    app.key(Qt.Key.Key_Space, widget=QApplication.focusWidget())
+    assert app.playback.playing

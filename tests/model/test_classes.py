@@ -250,3 +250,11 @@ def test_a_row_number_as_a_predictor_warns(write, result):
     rows = "".join(f"{n + 1},{n * 7 % 5},{'ab'[n // 10]}\n" for n in range(20))
     said = warnings(result("classify", write("id,size,kind\n" + rows), "-y", "kind", "-x", "id"))
     assert len(said) == 1 and "row number" in said[0]
+
+
+def test_only_the_separating_column_is_blamed():
+    rng = np.random.default_rng(0)
+    data = {name: rng.normal(size=200) for name in "abcd"}
+    data["y"] = (data["a"] + rng.logistic(size=200) > 0) * 1.0
+    said = fitted(data | {"copy": data["y"]}, "y ~ a + b + c + d + copy", method="logistic").notices
+    assert "separated by copy:" in said[0].text

@@ -245,3 +245,12 @@ def test_logarithms_of_doses_are_not_taken_for_doses(refusal, write):
 )
 def test_a_slip_in_a_typed_curve_is_named(write, refusal, curve, said):
     assert said in refusal("fit", write("x,y\n0,5\n1,3\n2,1.9\n3,1.1\n"), "--curve", curve)
+
+
+def test_calibration_does_not_cross_to_a_hyperbolas_other_branch():
+    x = np.array([0.02, 0.06, 0.1, 0.2, 0.5, 1.1])
+    spec = replace(Spec.of("y", "x"), method="curve", library="michaelis-menten")
+    model = analyse(Document(Table.of({"x": x, "y": 160 * x / (0.05 + x)}), (spec,))).model
+    calibration = Calibration(model, {})
+    assert not calibration.solve([180])
+    assert [s.x for y in (158, 10) for s in calibration.solve([y])] == approx([3.95, 0.5 / 150])

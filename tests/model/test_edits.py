@@ -145,3 +145,30 @@ def test_reading_again_keeps_what_it_can_and_names_the_rest():
     assert new.table.values("lx", new.shown_rows()) == approx(np.log([1, 2, 3, 4]))
     assert [(spec.predictors, spec.without) for spec in new.specs] == [(["lx"], ())] * 2
     assert lost == ["your exclusions", "the column “notes”"]
+
+
+def test_reading_again_keeps_edits_while_the_rows_stay_put():
+    text = "day,y\n01/02/2024,2\n02/02/2024,4\n03/02/2024,9\n"
+    old = edits.type_cells(Document.of(*read_pasted(text)), "y", np.array([0, 3]), ["7", "8"], ".")
+    old = edits.add_column(old.excluding(np.array([1])), "notes")
+    new, lost = read_again(old, Document.of(*read_pasted(text, Options(date_order="mdy"))))
+    assert not lost and new.table.names == ["day", "y", "notes"]
+    assert new.table.values("y").tolist() == [7, 4, 9, 8] and new.excluded.changed() == [1]
+    assert np.diff(new.table.values("day"))[:2].tolist() == [31, 29]
+
+
+@pytest.mark.parametrize(
+    ("row", "system", "typed", "value"),
+    [
+        ("1;0,25", ".", "1,005", 1.005),
+        ("1;0,25", ".", "1.005", 1.005),
+        ("1;0.25", ",", "1.005", 1.005),
+        ("1;0.25", ".", "1,005", 1005),
+    ],
+)
+def test_a_typed_number_may_use_the_files_decimal_mark(row, system, typed, value):
+    document = Document.of(*read_pasted(f"x;y\n{row}\n{row}\n"))
+    assert (
+        edits.type_cells(document, "y", np.array([0]), [typed], system).table.values("y")[0]
+        == value
+    )

@@ -506,3 +506,9 @@ def test_typed_dates_follow_the_order_of_the_file():
     text = "day,y\n01/15/2024,15\n02/15/2024,46\n03/15/2024,75\n04/15/2024,106\n"
     (sheet,), word = forwards(analyse(Document.of(*read_pasted(text))), {"day": "03/04/2024"}, ".")
     assert sheet.rows[0][1][0] == approx(31 + 29 + 4) and "read as 2024-03-04" in word
+
+
+def test_a_saved_model_stands_while_a_row_is_only_partly_typed():
+    model = line_through([1, 2, 3], [2, 4, 7]).model
+    typed = edits.type_cells(Document.of_model(model), "x", np.array([0]), ["5"], ".")
+    assert analyse(typed).model is model

@@ -57,7 +57,7 @@ class ResultsPanel(QWidget):
             else "Add two points or more, and the fit appears here."
         )
         self.sentence.setText(HIDDEN if hidden else left_to_right(analysis.sentence) or empty)
-        controls.restyle(self.sentence, "muted", hidden or not analysis.model)
+        controls.restyle(self.sentence, "muted", hidden or scene.on_the_way or not analysis.model)
         self.reveal.setVisible(hidden)
         self.keep.setVisible(bool("k" in analysis.offers and analysis.model and analysis.training))
         self.full.setVisible(bool(analysis.model) and not hidden)

@@ -62,7 +62,7 @@ class Sums(QWidget):
 
             write(
                 0,
-                "Sum of squares",
+                "Best fit's squares" if self.split and self.sums else "Sum of squares",
                 f"total {rounded(sum(self.split))}" if self.split else "",
                 "muted",
             )

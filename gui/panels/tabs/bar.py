@@ -1,6 +1,6 @@
 """The tabs together."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
@@ -18,6 +18,7 @@ from gui.panels.tabs.steps import StepsTab
 from gui.panels.tabs.suggest import SuggestTab
 from gui.panels.tabs.summary import SummaryTab
 from gui.panels.tabs.tab import Tab
+from gui.panels.tabs.transport import Transport
 from gui.panels.tabs.working import WorkingTab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -66,6 +67,7 @@ class Tabs(QTabWidget):
             controls.holding(controls.row(*corners, self.enlarge, gap=0)), Qt.Corner.TopRightCorner
         )
         self.currentChanged.connect(self._show_corner)
+        self.tabBarClicked.connect(self._offer_keys)
         workspace.analysis_changed.connect(self._follow_offers)
         workspace.tab_asked.connect(self.open)
         self._follow_offers()
@@ -86,6 +88,11 @@ class Tabs(QTabWidget):
         for place in (place for place, applies in enumerate(applying) if not applies):
             if self.isTabVisible(place):
                 self.setTabVisible(place, False)
+
+    def _offer_keys(self, place: int) -> None:
+        """Space should play what was just opened, and not drop the list that was last used."""
+        if (page := self.widget(place)) and (transport := page.findChild(Transport)):
+            QTimer.singleShot(0, transport, transport.setFocus)
 
     def _show_corner(self) -> None:
         for tab in self.pages.values():
