@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,17 @@ def total(terms: Callable[[slice], Array], size: int) -> float:
 def thinned(values: Array, most: int) -> Array:
     """Evenly spaced entries, at most `most` of them."""
     return values[:: max(1, -(-len(values) // most))]
+
+
+_ids_in_use: WeakValueDictionary[int, Ids] = WeakValueDictionary()
+
+
+def all_ids(size: int) -> Ids:
+    """0 up to `size`. A fit and the table on screen share one copy, made off the GUI thread."""
+    if (ids := _ids_in_use.get(size)) is None:
+        ids = _ids_in_use[size] = np.arange(size)
+        ids.flags.writeable = False
+    return ids
 
 
 def spaced(size: int, most: int) -> Ids:

@@ -26,6 +26,8 @@ def isolate(folder):
 
 
 class Driver:
+    patience = 60  # seconds
+
     def __init__(self, size=(1280, 720)):
         self.window = window = Window()
         self.workspace = window.workspace
@@ -46,8 +48,8 @@ class Driver:
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
-    def wait(self, until, seconds=60):
-        deadline = time.monotonic() + seconds
+    def wait(self, until):
+        deadline = time.monotonic() + self.patience
         QApplication.processEvents()
         while not until():
             assert time.monotonic() < deadline, "timed out"

@@ -122,6 +122,7 @@ class Files(QObject):
             from model.files.project import is_project
 
             document, display = read()
+            self._shown_rows = document.shown_rows()  # held, so that the table finds them ready
             return (
                 analyse(document, display.look).prepared(display),
                 display,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from model.arrays import Floats, Ids, Mask
+from model.arrays import Floats, Ids, Mask, all_ids
 from model.data.categories import Categories
 from model.data.table import Table
 from model.expressions.tree import Expression, Name, evaluate, label, names_in
@@ -156,7 +156,7 @@ def gather(
     if y is None:
         assert spec.response
         y = evaluate(spec.response, columns, table.size)
-    return Rows(np.arange(table.size), columns, kinds, y, weights, extents).where(usable), notices
+    return Rows(all_ids(table.size), columns, kinds, y, weights, extents).where(usable), notices
 
 
 def require_numbers(table: Table, expression: Expression) -> None:

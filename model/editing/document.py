@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import NO_IDS, Ids, Mask
+from model.arrays import NO_IDS, Ids, Mask, all_ids
 from model.data.arrangement import Filter, Order
 from model.data.cells import Cells
 from model.data.receipt import Receipt
@@ -66,7 +66,7 @@ class Document:
     def shown_rows(self) -> Ids:
         mask = self.in_play()
         if not self.order:
-            return np.flatnonzero(mask)
+            return all_ids(len(mask)) if mask.all() else np.flatnonzero(mask)
         ids = self.order.ids()
         if len(ids) < self.table.size:
             ids = np.concatenate([ids, np.arange(len(ids), self.table.size)])

@@ -72,9 +72,7 @@ def convert(grid: Grid, start: int, formats: Formats) -> Body:
         limits.check_cells(end * len(values), "it")
         for name, column in done.columns.items():
             if end > len(values[name]):
-                larger = np.empty(max(2 * end, likely_rows), values[name].dtype)
-                larger[:size] = values[name][:size]
-                values[name] = larger
+                values[name] = _grown(values[name], size, end, likely_rows)
             values[name][size:end] = column.values
             parts[name].append(replace(column, values=NO_IDS, stray_rows=column.stray_rows + size))
         overflow.update({row + size: cells for row, cells in done.overflow.items()})
@@ -95,6 +93,15 @@ def convert(grid: Grid, start: int, formats: Formats) -> Body:
         size,
         overflow,
     )
+
+
+def _grown(values: Array, filled: int, needed: int, likely: int) -> Array:
+    if values.dtype == object:  # by steps, as room for text is cleared under the interpreter's lock
+        values.resize(needed + needed // 8, refcheck=False)
+        return values
+    larger = np.empty(max(2 * needed, likely))
+    larger[:filled] = values[:filled]
+    return larger
 
 
 def _convert_piece(parse: Callable[[], Piece], formats: dict[str, Format]) -> Body:

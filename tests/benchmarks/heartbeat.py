@@ -80,14 +80,17 @@ def actions(app, path):
         yield title, lambda title=title: app.tab(title)
     for name in ("fitted_columns", "save_as", "export_report"):
         yield name, lambda name=name: app.do(name)
+    yield "Predict", lambda: app.tab("Predict")
     for method in list(METHODS.values())[1:]:
         yield method.label, model(method.label)
+        if method.key == "logistic-classifier":
+            yield "Compare five", lambda: app.tab("Compare five")
 
 
 def run():
     print(f"idle window: {float(run_python('-c', IDLE)):.0f} MB")
     _, app = window.start()
-    app.window.files.may_discard = lambda: True
+    app.window.files.may_discard, app.patience = lambda: True, 600
     collector, beats, heart = GarbageCollector(), [], QTimer(interval=2)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
     heart.start()
