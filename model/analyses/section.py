@@ -37,6 +37,7 @@ class Section:
         self._classes = classes  # given when the model predicts the chance of the second
         self._squares = "squares" in analysis.method.offers
         self.spec, self.model, self._residuals = analysis.spec, model, residuals
+        self._coded = {factor.expression for factor in self.spec.factors if factor.as_category}
         predictors = self.spec.predictors
         numeric = [name for name in predictors if not self._is_category(name)]
         self.along = (
@@ -49,8 +50,7 @@ class Section:
         self.held = [name for name in predictors if name not in (self.along, self.colour)]
 
     def _is_category(self, name: str) -> bool:
-        coded = any(f.as_category and f.expression == Name(name) for f in self.spec.factors)
-        return coded or self._table[name].kind == "text"
+        return Name(name) in self._coded or self._table[name].kind == "text"
 
     def _is_positive(self, name: str) -> bool:
         """A control at dose zero would have no place on a logarithmic axis."""

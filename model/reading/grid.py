@@ -106,17 +106,18 @@ class TextGrid:
     def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
         width = len(expected.types)
         if self.likely_rows * width > 0.9 * limits.CELLS:  # count before the memory is taken
-            unquoted = (text for text in self._texts(start) if '"' not in text)
+            unquoted = (text for text in self._texts(start, width) if '"' not in text)
             limits.check_cells(width * sum(_count(text.encode(), "\n") for text in unquoted), "it")
-        return (partial(self._parse, text, expected) for text in self._texts(start))
+        return (partial(self._parse, text, expected) for text in self._texts(start, width))
 
-    def _texts(self, start: int) -> Iterator[str]:
+    def _texts(self, start: int, width: int) -> Iterator[str]:
         """The rows from `start` on, in pieces that end where a row does."""
-        done = 0
+        # Each column of a piece has its overhead, so a wide table takes longer pieces.
+        done, length = 0, PIECE_CHARACTERS * min(1 + width // 200, 8)
         with self._open() as text:
             for _ in range(self._lines_before[start]):
                 text.readline()
-            while piece := text.read(PIECE_CHARACTERS):
+            while piece := text.read(length):
                 piece += text.readline()
                 if self.dialect.quoting and '"' in piece and _count(piece.encode(), '"') % 2:
                     piece += _rest_of_quoted_cell(text)

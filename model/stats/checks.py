@@ -26,6 +26,7 @@ FALSE_ALARM = 0.01
 LEAST_SHARE = 0.02  # of the residuals' variation, for a pattern to be worth a word
 SAMPLED_CELLS = 400_000
 HIGH_INFLATION = 10
+MOST_BENDS = 40
 
 
 def check(fit: Fit, rows: Rows, influence: Influence) -> list[Notice]:
@@ -103,17 +104,22 @@ def _curvature(fit: Fit, all_rows: Rows) -> Notice | None:
     if not bends:
         return None
     roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
-    basis = np.linalg.qr(model.jacobian(rows.columns, len(rows)) * roots[:, None])[0]
     misses = fit.residuals if rows is all_rows else rows.y - model.predict(rows.columns, len(rows))
+    tried = len(bends)
+    if tried > MOST_BENDS:  # only the likeliest are worth the exact test
+        pulls = [abs(misses * roots**2 @ values) / (values.std() or np.inf) for _, values in bends]
+        bends = [bends[place] for place in np.argsort(pulls)[-MOST_BENDS:]]
     raw = np.column_stack([misses, *(values for _, values in bends)]) * roots[:, None]
-    free = raw - basis @ (basis.T @ raw)
+    terms = model.jacobian(rows.columns, len(rows)) * roots[:, None]
+    # What each has that the model's terms do not, in coordinates that keep lengths and angles.
+    free = triangular(np.hstack([terms, raw]))[terms.shape[1] :, terms.shape[1] :]
     lengths = np.linalg.norm(free, axis=0)
     lengths[lengths <= 1e-7 * np.linalg.norm(raw, axis=0)] = np.inf
     shares = np.square(free[:, 0] @ free[:, 1:] / lengths[0] / lengths[1:])
     share, (factor, _) = float(shares.max()), bends[int(shares.argmax())]
     if (
         share < LEAST_SHARE
-        or f_upper(share * spare / max(1 - share, 1e-300), 1, spare) * len(bends) > FALSE_ALARM
+        or f_upper(share * spare / max(1 - share, 1e-300), 1, spare) * tried > FALSE_ALARM
     ):
         return None
     name, remedy = label(factor.expression), None
@@ -136,16 +142,16 @@ def _bends(fit: Fit, rows: Rows) -> list[tuple[Factor, Floats]]:
     model = fit.model
     bends: list[tuple[Factor, Floats]] = []
     if isinstance(model, LinearModel):
-        for index, variable in enumerate(model.encoder.variables):
-            powers = [p[0][1] for p in model.encoder.products if len(p) == 1 and p[0][0] == index]
-            if variable.levels is None and powers and variable.high > variable.low:
-                values = (variable.read(rows.columns, len(rows)) - variable.centre) / (
-                    variable.high - variable.low
-                )
-                bends += [
-                    (Factor(variable.expression, n), values**n)
-                    for n in (max(powers) + 1, max(powers) + 2)
-                ]
+        degrees = dict(sorted(p[0] for p in model.encoder.products if len(p) == 1))
+        for index, degree in degrees.items():
+            variable = model.encoder.variables[index]
+            if variable.levels is None and variable.high > variable.low:
+                values = variable.read(rows.columns, len(rows)) - variable.centre
+                values /= variable.high - variable.low
+                power = degree + 1
+                bend = values**power
+                bends.append((Factor(variable.expression, power), bend))
+                bends.append((Factor(variable.expression, power + 1), bend * values))
         return bends
     for name in model.spec.predictors:
         if isinstance(column := rows.columns[name], np.ndarray) and np.ptp(column):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import total
+from model.arrays import Floats, total
 from model.distributions import chi_squared_upper, f_upper, kurtosis_score, skew_score
 from model.models.base import Uncertainty
 from model.notices import Undefined, Value
@@ -310,7 +310,17 @@ def condition_number(e: Errors) -> float:
     assert e.terms and e.fit and e.fit.factor is not None
     # The smallest singular value is found as the largest of the inverse, where it does not drown.
     inverse = e.fit.model.in_table_units(np.linalg.inv(e.fit.factor))
-    return float(np.linalg.norm(plain_factor(e.fit), 2)) * float(np.linalg.norm(inverse, 2))  # type: ignore[arg-type]
+    plain = plain_factor(e.fit)
+    assert plain is not None
+    return _stretch(plain) * _stretch(inverse)
+
+
+def _stretch(matrix: Floats) -> float:
+    """The largest singular value, in a third of the time that all of them take."""
+    size = float(np.abs(matrix).max())
+    if not 0 < size < math.inf:
+        return size
+    return size * math.sqrt(np.linalg.eigvalsh((unit := matrix / size).T @ unit)[-1])
 
 
 # What can be said of any prediction, whoever made it.

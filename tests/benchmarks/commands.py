@@ -44,7 +44,7 @@ JOBS = {
     ),
     "Huber": (
         "fit -y y -x a -x b --method huber",
-        10**5,
+        10**7,
         LINEAR + "HuberRegressor().fit(d[['a', 'b']], d.y)",
     ),
     "logistic": (
@@ -68,7 +68,7 @@ JOBS = {
     ),
     "k-means": (
         "cluster -x a -x b -x c -k 3",
-        10**5,
+        10**7,
         READ + SCALED + "from sklearn.cluster import KMeans; KMeans(3, n_init=10).fit(X)",
     ),
     "factors": (

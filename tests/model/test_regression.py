@@ -512,3 +512,11 @@ def test_a_saved_model_stands_while_a_row_is_only_partly_typed():
     model = line_through([1, 2, 3], [2, 4, 7]).model
     typed = edits.type_cells(Document.of_model(model), "x", np.array([0]), ["5"], ".")
     assert analyse(typed).model is model
+
+
+def test_one_bend_is_found_among_many_predictors():
+    rng = np.random.default_rng(0)
+    columns = {f"x{n}": rng.normal(size=400) for n in range(50)}
+    y = sum(columns.values()) + columns["x31"] ** 2 / 2 + rng.normal(size=400)
+    notices = fitted(columns | {"y": y}, "y ~ " + " + ".join(columns)).notices
+    assert any("curve along x31" in notice.text for notice in notices)
