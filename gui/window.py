@@ -151,6 +151,7 @@ class Window(QMainWindow):
         workspace.history.cleanChanged.connect(self._retitle)
         self.files.path_changed.connect(self._retitle)
         workspace.opened.connect(self.canvas.setFocus)
+        self.tabs.playback_opened.connect(self.canvas.setFocus)  # so that Space plays
         self.exports.done.connect(self.status.announce)
         self.canvas.axis_asked.connect(partial(edit_axis, self, workspace, self.canvas))
         for plot in self.findChildren(Plot):

@@ -12,6 +12,7 @@ from gui.state.jobs import Lane
 from gui.state.workspace import NO_DEMO, Demo, Workspace
 from model.analyses import analyse
 from model.analyses.analysis import Analysis
+from model.arrays import Ids
 from model.data.receipt import Options
 from model.data.table import Table
 from model.editing.document import Document
@@ -118,21 +119,18 @@ class Files(QObject):
     ) -> None:
         """The open work is touched only once the new one has been read and fitted."""
 
-        def work() -> tuple[Analysis, Display, bool]:
+        def work() -> tuple[Analysis, Display, bool, Ids]:
             from model.files.project import is_project
 
             document, display = read()
-            self._shown_rows = document.shown_rows()  # held, so that the table finds them ready
-            return (
-                analyse(document, display.look).prepared(display),
-                display,
-                bool(path and is_project(path)),
-            )
+            rows = document.shown_rows()  # held until shown, so that the table finds them ready
+            analysis = analyse(document, display.look).prepared(display)
+            return analysis, display, bool(path and is_project(path)), rows
 
-        def done(result: tuple[Analysis, Display, bool]) -> None:
+        def done(result: tuple[Analysis, Display, bool, Ids]) -> None:
             if not self.may_discard():
                 return
-            analysis, display, self._in_project = result
+            analysis, display, self._in_project, _ = result
             self._sources.clear()
             if path and not self._in_project:
                 self._note_source(analysis.document, path)

@@ -112,9 +112,8 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
                 for g in groups
             ]
             if len(groups) == 1:
-                legend.append(
-                    Key(analysis.spec.name if legend else LINE_NAMES[owner], _fit_ink(scene, 0))
-                )
+                name = analysis.spec.name if legend else LINE_NAMES[owner]
+                legend.append(Key(name, _fit_ink(scene, 0), "dashes" if behind else "line"))
         elif owner != "descent":
             own = groups if owner == "mine" and scene.my_model else [0]
             layers += [Graph(curve, owner, group, dashed=owner == "mean") for group in own]

@@ -1,6 +1,6 @@
 """The tabs together."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTabWidget
 
@@ -26,6 +26,7 @@ from gui.widgets import controls
 
 class Tabs(QTabWidget):
     enlarged = Signal(bool)
+    playback_opened = Signal()
 
     def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
         super().__init__()
@@ -67,7 +68,7 @@ class Tabs(QTabWidget):
             controls.holding(controls.row(*corners, self.enlarge, gap=0)), Qt.Corner.TopRightCorner
         )
         self.currentChanged.connect(self._show_corner)
-        self.tabBarClicked.connect(self._offer_keys)
+        self.tabBarClicked.connect(self._announce_playback)
         workspace.analysis_changed.connect(self._follow_offers)
         workspace.tab_asked.connect(self.open)
         self._follow_offers()
@@ -89,10 +90,9 @@ class Tabs(QTabWidget):
             if self.isTabVisible(place):
                 self.setTabVisible(place, False)
 
-    def _offer_keys(self, place: int) -> None:
-        """Space should play what was just opened, and not drop the list that was last used."""
-        if (page := self.widget(place)) and (transport := page.findChild(Transport)):
-            QTimer.singleShot(0, transport, transport.setFocus)
+    def _announce_playback(self, place: int) -> None:
+        if (page := self.widget(place)) and page.findChild(Transport):
+            self.playback_opened.emit()
 
     def _show_corner(self) -> None:
         for tab in self.pages.values():
