@@ -73,11 +73,10 @@ def estimator(spec: Spec, text: bool) -> Any:
 
 
 def fit(spec: Spec, matrix: Matrix, labels: Array, classes: int) -> Scorer:
-    from sklearn.exceptions import ConvergenceWarning
-
     unfitted = estimator(spec, not isinstance(matrix, np.ndarray))
+    # Its remarks would go to the terminal; rare classes get a notice of ours.
     with (
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        warnings.catch_warnings(action="ignore", category=UserWarning),
         np.errstate(all="ignore"),
     ):
         return scorer_of(unfitted.fit(matrix, labels), classes, spec)
