@@ -32,7 +32,7 @@ def total(terms: Callable[[slice], Array], size: int) -> float:
 
 def thinned(values: Array, most: int) -> Array:
     """Evenly spaced entries, at most `most` of them."""
-    return values[:: max(1, -(-len(values) // most))]
+    return values[:: _stride(len(values), most)]
 
 
 _ids_in_use: WeakValueDictionary[int, Ids] = WeakValueDictionary()
@@ -48,7 +48,11 @@ def all_ids(size: int) -> Ids:
 
 def spaced(size: int, most: int) -> Ids:
     """Evenly spaced row numbers, at most `most` of them."""
-    return np.arange(0, size, max(1, -(-size // most)))
+    return np.arange(0, size, _stride(size, most))
+
+
+def _stride(size: int, most: int) -> int:
+    return max(1, -(-size // most))
 
 
 def triangular(matrix: Floats) -> Floats:

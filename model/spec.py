@@ -82,6 +82,11 @@ class Spec:
         return [factor for term in self.terms for factor in term]
 
     @property
+    def coded(self) -> set[Expression]:
+        """The numbers that are taken as categories."""
+        return {factor.expression for factor in self.factors if factor.as_category}
+
+    @property
     def predictors(self) -> list[str]:
         """The columns that a prediction needs, in order."""
         return list(dict.fromkeys(n for f in self.factors for n in names_in(f.expression)))

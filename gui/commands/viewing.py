@@ -9,7 +9,7 @@ from gui.commands.actions import Actions
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
 from model.analyses.regression import Regression
-from model.showing.view import Line, View
+from model.showing.view import Line
 
 
 def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
@@ -20,9 +20,6 @@ def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
 
 def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     add = actions.add
-
-    def view() -> View:
-        return workspace.analysis.view
 
     def regressing() -> bool:
         return "diagnostics" in workspace.analysis.method.offers
@@ -39,15 +36,15 @@ def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     add(
         "log_x",
         "Logarithmic x",
-        lambda: workspace.change_look(log_x=not view().x_axis.log),
-        checked=lambda: view().x_axis.log,
+        lambda: workspace.change_look(log_x=not workspace.analysis.view.x_axis.log),
+        checked=lambda: workspace.analysis.view.x_axis.log,
         visible=regressing,
     )
     add(
         "log_y",
         "Logarithmic y",
-        lambda: workspace.change_look(log_y=not view().y_axis.log),
-        checked=lambda: view().y_axis.log,
+        lambda: workspace.change_look(log_y=not workspace.analysis.view.y_axis.log),
+        checked=lambda: workspace.analysis.view.y_axis.log,
         visible=regressing,
     )
     add(
@@ -71,13 +68,14 @@ def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
 def _add_residuals(actions: Actions, workspace: Workspace) -> None:
     add, show = actions.add, workspace.change_display
 
-    def view() -> View:
-        return workspace.analysis.view
-
     def style() -> str:
         """As drawn: where squares would mislead, they are sticks."""
         residuals = workspace.display.residuals
-        return "sticks" if residuals == "squares" and not view().squares else residuals
+        return (
+            "sticks"
+            if residuals == "squares" and not workspace.analysis.view.squares
+            else residuals
+        )
 
     def toggle_style(chosen: str) -> None:
         show(residuals="none" if style() == chosen else chosen)
@@ -92,7 +90,7 @@ def _add_residuals(actions: Actions, workspace: Workspace) -> None:
             " can be"
         ),
         checked=lambda: style() == "squares",
-        visible=lambda: view().residuals and view().squares,
+        visible=lambda: workspace.analysis.view.residuals and workspace.analysis.view.squares,
     )
     add(
         "sticks",
@@ -101,15 +99,12 @@ def _add_residuals(actions: Actions, workspace: Workspace) -> None:
         icon="line-segment",
         tip="Draw each residual as a stick from its point to the line",
         checked=lambda: style() == "sticks",
-        visible=lambda: view().residuals,
+        visible=lambda: workspace.analysis.view.residuals,
     )
 
 
 def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     add, show = actions.add, workspace.change_display
-
-    def view() -> View:
-        return workspace.analysis.view
 
     def switch(name: str, text: str, **details: Any) -> None:
         """A command that turns one of the display's fields on and off."""
@@ -138,7 +133,7 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
         icon="trend-up",
         ink="fit",
         tip="Hide the best line and its numbers, to guess first",
-        visible=lambda: view().plain or not workspace.display.best,
+        visible=lambda: workspace.analysis.view.plain or not workspace.display.best,
     )
     switch(
         "mean",
@@ -146,7 +141,7 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
         icon="minus",
         ink="mean",
         tip="Show the line of the mean with its squares, which R² compares the best line's with",
-        visible=lambda: view().plain,
+        visible=lambda: workspace.analysis.view.plain,
     )
     add(
         "my_line",
@@ -159,7 +154,7 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
             " tilt it"
         ),
         checked=lambda: "mine" in workspace.display.lines,
-        visible=lambda: view().plain or "curve" in workspace.analysis.offers,
+        visible=lambda: workspace.analysis.view.plain or "curve" in workspace.analysis.offers,
     )
 
 

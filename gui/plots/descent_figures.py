@@ -123,7 +123,7 @@ class DescentFigures:
         )
 
     def coefficients(self, frames: list[Step], position: float) -> Figure:
-        (reached, frame, x) = self._so_far(frames, position)[0]
+        reached, frame, x = self._so_far(frames, position)[0]
         names = self.objective.names
         values = self.objective.minimum + self.lead.offsets
         so_far = np.vstack([values[:reached], self.objective.minimum + frame.offset])

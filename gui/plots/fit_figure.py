@@ -9,7 +9,6 @@ from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note
 from gui.plots.residuals import Residuals
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
 from model.analyses.analysis import Analysis
-from model.analyses.regression import Regression
 from model.arrays import thinned
 from model.scene import Scene
 from model.showing.display import Display, Owner
@@ -86,14 +85,10 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
     analysis, groups = scene.analysis, range(scene.analysis.view.lines)
     layers: list[Layer] = []
     legend: list[Key] = []
-    if (
-        isinstance(analysis, Regression)
-        and analysis.errors
-        and scene.display.best
-        and not scene.frames
-    ):
-        for place, pinned in enumerate(analysis.pinned):
-            if pinned.model and (curve := analysis.section.rival_curve(pinned.model)):
+    regression = scene.regression
+    if regression and regression.errors and scene.display.best and not scene.frames:
+        for place, pinned in enumerate(regression.pinned):
+            if pinned.model and (curve := regression.section.rival_curve(pinned.model)):
                 ink = PINNED_INKS[place % len(PINNED_INKS)]
                 layers += [Graph(curve, ink, group, dashed=True, width=1.6) for group in groups]
                 legend.append(Key(pinned.spec.name, ink, "dashes"))
@@ -128,8 +123,8 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
 
 
 def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
-    analysis = scene.analysis
-    if not (scene.moves_points and isinstance(analysis, Regression) and analysis.rows):
+    analysis = scene.regression
+    if not (scene.moves_points and analysis and analysis.rows):
         return cloud, []
     model, rows = scene.frames[0].model, analysis.drawn_sample
     points = analysis.section.points(model, rows, rows.y - model.predict(rows.columns, len(rows)))

@@ -136,8 +136,8 @@ class PointPlot(Plot):
             self.refresh_overlay()
 
         def drop(to: QPointF) -> None:
-            (x0, y0) = self.frame.data(start)
-            (x1, y1) = self.frame.data(to)
+            x0, y0 = self.frame.data(start)
+            x1, y1 = self.frame.data(to)
             points = self.view.points
             rows = points.ids[points.within((x0, x1), (y0, y1))]
             stretch(None)

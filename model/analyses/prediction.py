@@ -1,6 +1,7 @@
 """A model applied to new rows."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -146,11 +147,12 @@ def _label_sheet(model: Labeller | LogisticModel, predictions: Predictions) -> S
         }
     else:
         names = {key: answer if key == "value" else key for key in first}
-    entries = {
-        name: first[key] or "" if isinstance(first[key], str | None) else float(first[key])
-        for key, name in names.items()
-    }
-    return Sheet("Prediction", (), tuple((Heading(name), (e,)) for name, e in entries.items()))
+
+    def entry(value: Any) -> Entry:
+        return (value or "") if isinstance(value, str | None) else float(value)
+
+    rows = tuple((Heading(name), (entry(first[key]),)) for key, name in names.items())
+    return Sheet("Prediction", (), rows)
 
 
 def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:

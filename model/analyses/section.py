@@ -37,7 +37,7 @@ class Section:
         self._classes = classes  # given when the model predicts the chance of the second
         self._squares = "squares" in analysis.method.offers
         self.spec, self.model, self._residuals = analysis.spec, model, residuals
-        self._coded = {factor.expression for factor in self.spec.factors if factor.as_category}
+        self._coded = self.spec.coded
         predictors = self.spec.predictors
         numeric = [name for name in predictors if not self._is_category(name)]
         self.along = (

@@ -219,7 +219,7 @@ def odds_sentence(model: LogisticModel, terms: list[TermRow], section: Section) 
             f"The curve is the chance of {model.event}{_held(model, section)}; no single odds"
             " ratio describes it."
         )
-    (index, number) = own[0][0][0]
+    index, number = own[0][0][0]
     ratio = rounded(math.exp(min(term.estimate, 700)), 3)
     levels = encoder.variables[index].levels
     step = (

@@ -162,10 +162,8 @@ def _expression(text: str, table: Table, spec: Spec) -> Expression:
 
 def _from_columns(table: Table, arguments: Namespace) -> Spec:
     predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
-    weighting, by = (
-        arguments.weights or arguments.sd or "",
-        match_name(arguments.by or "", table.names),
-    )
+    weighting = arguments.weights or arguments.sd or ""
+    by = match_name(arguments.by or "", table.names)
     in_curve = re.findall(r"\w+", arguments.curve or "")
     others = _without(table, *predictors, *in_curve, match_name(weighting, table.names), by)
     # Weights such as 1/x^2 may well be made of the model's own columns.

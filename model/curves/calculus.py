@@ -59,7 +59,7 @@ def differentiate(
             for operator, operand in zip(node.operators, node.operands[1:], strict=True):
                 right, others = differentiate(operand, values, wanted)
                 value = OPERATORS[operator](left, right)
-                (by_left, by_right) = PARTIALS[operator]
+                by_left, by_right = PARTIALS[operator]
                 slopes = _chained(slopes, by_left(left, right, value)) if slopes else {}
                 for name, slope in (
                     _chained(others, by_right(left, right, value)) if others else {}

@@ -80,7 +80,7 @@ def with_curve(spec: Spec, text: str, table: Table) -> Spec:
 
 def split_predictors(spec: Spec, table: Table) -> tuple[list[str], str | None]:
     """The numeric predictors, and the category whose levels each get a curve."""
-    coded = {f.expression for f in spec.factors if f.as_category}
+    coded = spec.coded
     categories = [
         name for name in spec.predictors if table[name].kind == "text" or Name(name) in coded
     ]

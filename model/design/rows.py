@@ -51,7 +51,7 @@ class Rows:
         return self._extents[expression]
 
     def inputs(self, spec: Spec) -> dict[str, Input]:
-        coded = {factor.expression for factor in spec.factors if factor.as_category}
+        coded = spec.coded
         return {name: self._input(name, Name(name) in coded) for name in spec.columns}
 
     def _input(self, name: str, coded: bool) -> Input:

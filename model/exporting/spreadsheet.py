@@ -30,7 +30,7 @@ def inverse_formula(model: Model, decimal_mark: str = ".") -> str:
     """For a plain line: x, from a reading of y in A2."""
     assert isinstance(model, LinearModel)
     sheet = Spreadsheet(model, decimal_mark)
-    (*intercept, slope) = model.plain_coefficients.tolist()
+    *intercept, slope = model.plain_coefficients.tolist()
     reading = Name(model.spec.predictors[0])
     above = Chain(("-",), (reading, Number(intercept[0]))) if intercept else reading
     value = sheet.write(Chain(("/",), (above, Number(slope))))

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 NUMBER, CLASS, STRUCTURE = "Predict a number", "Predict a class", "Find structure"
 
-# Panels, options and commands show by these, and never by a method's name.
+# Panels, options and commands show by these.
 Setting = Literal["response", "formula", "curve", "weights", "errors", "split", "folds", "k"]
 Tuning = Literal["penalty", "mix", "strength", "regulariser", "rotate", "text"]
 Result = Literal["squares", "intervals", "diagnostics", "compare", "predict", "working"]
@@ -38,6 +39,6 @@ class Method:
     def purpose(self) -> str:
         return ANALYSES[self.analysis][0]
 
-    @property
+    @cached_property
     def offers(self) -> frozenset[Offer]:
         return frozenset({"predict", *ANALYSES[self.analysis][1], *self.extras})

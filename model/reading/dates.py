@@ -110,13 +110,18 @@ def split(text: str) -> tuple[str, bool] | None:
     return (day, bool(found["hour"])) if valid else None
 
 
-def reads_two_ways(text: str) -> bool:
-    return len(set(day_readings((split(text) or [""])[0]).values())) > 1
+def cell_readings(cell: str) -> dict[DateOrder, float]:
+    """`day_readings` of a cell that may hold a clock time too."""
+    return day_readings((split(cell) or [""])[0])
+
+
+def reads_two_ways(cell: str) -> bool:
+    return len(set(cell_readings(cell).values())) > 1
 
 
 def possible_orders(cells: Iterable[str]) -> list[DateOrder]:
     """The orders that can read the most of these cells."""
-    readings = [day_readings(parts[0]) for parts in map(split, cells) if parts and parts[0]]
+    readings = [cell_readings(cell) for cell in cells]
     counts = {order: sum(order in reading for reading in readings) for order in ORDERS}
     return [order for order in ORDERS if counts[order] == max(counts.values())]
 

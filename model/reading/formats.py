@@ -156,7 +156,7 @@ class Formats:
 
     def two_way_date(self, name: str, *orders: DateOrder) -> str | None:
         for cell in self.sample[name]:
-            readings = dates.day_readings((dates.split(cell) or [""])[0])
+            readings = dates.cell_readings(cell)
             if readings and len({readings.get(order) for order in orders}) > 1:
                 return cell
         return None

@@ -70,7 +70,7 @@ class Written:
 
 @lru_cache(maxsize=2**15)
 def parse(text: str) -> Written | None:
-    if ONLY_WITH_A_POINT.fullmatch(text):  # the commonest form, and ten times quicker so
+    if ONLY_WITH_A_POINT.fullmatch(text):  # the commonest form needs none of the rest
         return Written({".": float(text)})
     text = text.strip().removeprefix("'").translate(LOOK_ALIKES)
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text

@@ -149,7 +149,7 @@ class TestEveryClassifier:
 
 def test_the_curves_of_two_classes_agree_with_scikit_learn():
     verdicts = classified(blobs(2, 200)).validated
-    (false, recall, precision) = verdicts.curves
+    false, recall, precision = verdicts.curves
     leaning = np.diff(verdicts.scores)[:, 0]
     assert np.trapezoid(recall, false) == approx(metrics.roc_auc_score(verdicts.labels, leaning))
     assert np.diff(recall) @ precision[1:] == approx(

@@ -382,7 +382,7 @@ def test_a_weighted_prediction_interval_uses_the_new_rows_weight_or_is_withheld(
 def test_calibration_gives_fiellers_interval():
     x, y = np.array([0.0, 2, 4, 6, 8, 10, 12]), np.array([2.1, 5, 9, 12.6, 17.3, 21, 24.7])
     analysis = line_through(x, y)
-    (a, b) = estimates(analysis)
+    a, b = estimates(analysis)
     t = 2.570581835636314
     s = analysis.errors["s"]
     sxx = 112

@@ -1,4 +1,4 @@
-"""Sums of squares as bars: the total split into its two parts, and each line that is scene."""
+"""Sums of squares as bars: the total split into its two parts, and each line that is showing."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
