@@ -17,7 +17,7 @@ from gui.window import Window
 from resources import FOLDER
 
 # Imported once the window is up, so that neither the start nor the first click waits for them.
-NEEDED_SOON = ("scipy.special", "model.files.opening", "chardet", "pandas")
+NEEDED_SOON = ("scipy.special", "model.files.opening", "pandas")
 
 
 def configure(app: QApplication) -> None:

@@ -1,13 +1,13 @@
 """Rows of text cells, from a text file or from memory: the one form that tables are found in."""
 
 import io
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Protocol, TextIO
 
+import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -23,7 +23,6 @@ HEAD_ROWS = 1_000
 HEAD_CHARACTERS = 200_000
 PIECE_CHARACTERS = 1_000_000
 PIECE_CELLS = 200_000
-PRINTABLE_ASCII = re.compile(rb"[ -~\t\r\n]*")
 NOT_LETTERS = b"0123456789.,;:/-\t\r\n"
 
 
@@ -158,10 +157,6 @@ def find_encoding(path: Path) -> str:
             progress.report()
             if not piece.isascii():
                 letters += piece.translate(None, NOT_LETTERS)
-    if PRINTABLE_ASCII.fullmatch(letters):
-        return "utf-8"
-    import chardet  # it takes 60 ms to load, which most files can be spared
-
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(
         letters, encoding_era=era, max_bytes=len(letters) + 1, prefer_superset=True
@@ -170,7 +165,9 @@ def find_encoding(path: Path) -> str:
         kind = found["mime_type"] or ""
         what = "a picture" if kind.startswith("image/") else f"binary data ({kind})"
         raise Refusal(f"it holds {what}, not a table")
-    return found["encoding"]
+    return (
+        "utf-8" if letters.isascii() and found["encoding"] == "Windows-1252" else found["encoding"]
+    )
 
 
 def _rest_of_quoted_cell(text: TextIO) -> str:
