@@ -4,7 +4,9 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -14,29 +16,42 @@ if TYPE_CHECKING:
 def main(argv: list[str] | None = None) -> int:
     # Before numpy loads, or its idle threads spin on the cores that other work needs.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # it was closed before the start
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+def _run(argv: list[str]) -> int:
     from model.cli import options
     from model.notices import Refusal
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    arguments = options.parse(sys.argv[1:] if argv is None else argv)
     try:
-        if arguments.command is None:
-            from gui.startup import open_window
+        try:
+            arguments = options.parse(argv)
+            if arguments.command is None:
+                from gui.startup import open_window
 
-            return open_window(arguments.file)
-        atexit.register(gc.freeze)  # or Python walks every object of SciPy and pandas to leave
-        from model.cli.run import COMMANDS
+                return open_window(arguments.file)
+            atexit.register(gc.freeze)  # or Python walks every object of SciPy and pandas to leave
+            from model.cli.run import COMMANDS
 
-        COMMANDS[arguments.command](arguments, _drawing)
-        sys.stdout.flush()
+            COMMANDS[arguments.command](arguments, _drawing)
+        finally:
+            sys.stdout.flush()
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        # Whoever was reading, such as `head`, has seen enough.
+    except OSError as error:  # files give refusals of their own, so this is the output
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # else a reader such as `head` has seen enough
+            print(f"The output can't be written: {error.strerror}.", file=sys.stderr)
+            return 2
     return 0
 
 

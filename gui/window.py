@@ -15,6 +15,7 @@ from gui.commands.files import add_file_commands
 from gui.commands.viewing import add_playback_commands, add_view_commands
 from gui.commands.welcome import add_welcome_commands
 from gui.dialogs.axis import edit_axis
+from gui.files.autosave import Autosaver
 from gui.files.exports import Exports
 from gui.files.opening import Files
 from gui.files.recovery import Recovery
@@ -55,7 +56,8 @@ class Window(QMainWindow):
 
         self.table = TablePanel(workspace)
         add_table_commands(actions, workspace, self.files, self.table)
-        self.recovery = Recovery(workspace, self.files)
+        self.autosaver = Autosaver(self, workspace, self.files)
+        self.recovery = Recovery(self.files, self.autosaver)
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
         self.model = ModelPanel(workspace)
         self.results = ResultsPanel(workspace, actions["keep_columns"].trigger)
@@ -148,7 +150,8 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         workspace = self.workspace
-        workspace.history.cleanChanged.connect(self._retitle)
+        workspace.unsaved_changed.connect(self._retitle)
+        workspace.history.indexChanged.connect(self._retitle)
         self.files.path_changed.connect(self._retitle)
         workspace.opened.connect(self.canvas.setFocus)
         self.tabs.playback_opened.connect(self.canvas.setFocus)  # so that Space plays
@@ -160,6 +163,7 @@ class Window(QMainWindow):
         self._stale = QTimer(self, singleShot=True, interval=STALE_AFTER)
         self._stale.timeout.connect(self._mark_stale)
         workspace.lane.busy_changed.connect(self._watch_staleness)
+        workspace.lane.cancelled.connect(self._mark_stale)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
 
     def _watch_staleness(self) -> None:
@@ -173,12 +177,15 @@ class Window(QMainWindow):
         stale = self.workspace.out_of_date or self.workspace.held_back
         for widget in (self.headline, self.results):
             widget.setEnabled(not stale)
+        # A tab's own controls must stay live under the hand that is changing the model with them.
+        abandoned = self.workspace.out_of_date and not self.workspace.lane.busy
+        for tab in self.tabs.pages.values():
+            tab.setEnabled(not stale or (tab.changes_model and not abandoned))
         controls.restyle(self.canvas, "stale", stale and not self.workspace.dragging)
 
     def _retitle(self) -> None:
-        name = self.files.path.name if self.files.path else "Untitled"
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Leastwise")
-        self.setWindowModified(not self.workspace.history.isClean())
+        self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Leastwise")
+        self.setWindowModified(self.files.modified)
 
     def _apply_theme(self) -> None:
         app = QApplication.instance()
@@ -219,6 +226,7 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.exports.lane.wait()
+        self.autosaver.finish()
         self.recovery.finish()
         self.workspace.playback.load(None)
         for lane in self.findChildren(Lane):

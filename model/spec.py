@@ -39,6 +39,7 @@ class Spec:
     response: Expression | None = None
     terms: tuple[Term, ...] = ()
     intercept: bool = True
+    grouping: str | None = None  # a category that is in the terms only to give each level a line
     weights: Expression | None = None  # inverse variances, or else standard deviations
     weights_are_deviations: bool = False
     errors: Literal["classical", "hc3"] = "classical"
@@ -102,7 +103,11 @@ class Spec:
 
     def without_column(self, column: str) -> "Spec":
         gone = self.terms_of(column)
-        kept = replace(self, terms=tuple(term for term in self.terms if term not in gone))
+        kept = replace(
+            self,
+            terms=tuple(term for term in self.terms if term not in gone),
+            grouping=None if self.grouping == column else self.grouping,
+        )
         # A typed curve must not go on with the column as one of its parameters.
         return (
             replace(kept, curve=None, parameters=())
@@ -143,10 +148,26 @@ class Spec:
         response, weights = (
             renamed(e, names) if e else None for e in (self.response, self.weights)
         )
+        spec = replace(self, response=response, terms=terms, weights=weights)
+        # A parameter steps aside for a column that takes its name, or the two would be one.
+        own = self._parameters_beside(spec.columns)
         curve = self.curve and renamed(
-            self.curve, {old: names[old] for old in self.predictors if old in names}
+            self.curve, {old: names.get(old, old) for old in self.predictors} | own
         )
-        return replace(self, response=response, terms=terms, weights=weights, curve=curve)
+        parameters = tuple(replace(p, name=own.get(p.name, p.name)) for p in self.parameters)
+        grouping = self.grouping and names.get(self.grouping, self.grouping)
+        return replace(spec, curve=curve, parameters=parameters, grouping=grouping)
+
+    def _parameters_beside(self, columns: list[str]) -> dict[str, str]:
+        """Each parameter's name in a model of these columns."""
+        if not self.curve:
+            bare = {each.name: each.name.rstrip("_") for each in self.parameters}
+            return {old: name + "_" * (name in columns) for old, name in bare.items()}
+        found = {name: name for name in names_in(self.curve) if name not in self.predictors}
+        for name in set(found).intersection(columns):
+            while found[name] in columns or list(found.values()).count(found[name]) > 1:
+                found[name] += "_"
+        return found
 
 
 def plain_term(column: str) -> Term:

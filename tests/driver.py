@@ -60,6 +60,9 @@ class Driver:
         dialog = QApplication.activeModalWidget()
         lanes = [*self._lanes, *(dialog.findChildren(Lane) if dialog else ())]
         self.wait(lambda: not any(lane.busy for lane in lanes))
+        if not QApplication.activeWindow():  # with no window manager, a dialog never hands it back
+            self.window.activateWindow()
+            QApplication.processEvents()
 
     def open(self, path):
         self.window.files.open(path)

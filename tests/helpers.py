@@ -6,10 +6,13 @@ from fractions import Fraction
 import numpy as np
 
 from model.analyses import analyse
+from model.data.receipt import Options
 from model.data.table import Table
 from model.design.formula import with_formula
 from model.editing.document import Document
+from model.reading.read import read_pasted
 from model.spec import Spec
+from model.text.numbers import cell_text
 
 CUSTOMERS = 'id,age,spend\n1,32,"40,000"\n2,23,"38,000"\n3,39,"46,000"\n4,47,"48,000"\n'
 
@@ -41,3 +44,20 @@ def exact_least_squares(columns, y):
 def fitted(columns, formula, **settings):
     table = Table.of({name: np.array(values) for name, values in columns.items()})
     return analyse(Document(table, (replace(with_formula(Spec(), formula, table), **settings),)))
+
+
+def contents(table):
+    def cell(value, kind):
+        if value is None or value != value:
+            return None
+        return cell_text(value, kind) if kind in ("date", "time") else value
+
+    return {
+        c.name: [cell(value, c.kind) for value in table.values(c.name).tolist()]
+        for c in table.columns
+    }
+
+
+def read(text, **options):
+    table, receipt = read_pasted(text, Options(**options))
+    return contents(table), [notice.code for notice in receipt.notices if notice.level == "warning"]

@@ -1,25 +1,37 @@
 """A seeded random walk over the real window. `python -m tests.walk ACTIONS SEED` is the soak."""
 
 import gc
+import io
 import os
 import random
+import shlex
 import sys
 import tempfile
 import threading
 import traceback
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QMessageBox, QSlider
+from pytest import approx
 
+import main
 from gui.dialogs import paths
 from gui.panels.model.columns import ColumnPicker
 from gui.state.jobs import Lane
 from gui.widgets import controls
 from model.analyses import analyse
+from model.editing import edits
 from model.examples.catalogue import EXAMPLES
-from tests.driver import PLAIN, SHIFT, Driver, isolate
+from model.exporting.command import command, needs_project, project_name
+from model.exporting.discretion import as_shown
+from model.files.project import save_project
+from model.files.tables import write_csv
+from model.reading.read import read_table
+from model.showing.display import Display
+from tests.driver import CONTROL, PLAIN, SHIFT, Driver, isolate
 
 COMMANDS = (
     "undo undo redo edit_points select_all exclude delete add_row sort_up sort_down unsort"
@@ -31,6 +43,14 @@ TABLE = "day;dose;group;size\n" + "".join(
     f"2021-03-{n + 1:02};{n % 7},5;{'abc'[n % 3]};{n * n % 17 if n != 5 else ''}\n"
     for n in range(28)
 )
+
+
+PASTED = ("7", "+ve", "1\t2\n3\t5\n4\t9\n", '"open\nquote\n', "a\tb\n1\t2\n2\t5\n4\t6\n", "ND\n007")
+NAMES = ("x", "y", "tau", "a", "k", "dose", "size", "log", "N·m", "body mass (g)", "a-b", "@1")
+
+
+def estimates(analysis):
+    return [value for _, value in getattr(analysis.model, "estimates", ())]
 
 
 class Walk:
@@ -45,8 +65,9 @@ class Walk:
     def run(self, actions):
         weights = {
             self.click: 14, self.drag: 8, self.type_cell: 6, self.command: 26, self.choose: 18,
-            self.adjust: 8, self.tab: 10, self.open: 3, self.interrupt: 2, self.save: 1,
-            self.undo_all: 1,
+            self.adjust: 8, self.tab: 10, self.open: 3, self.interrupt: 2, self.save: 2,
+            self.undo_all: 1, self.paste: 3, self.change_column: 4, self.read_again: 2,
+            self.reproduce: 3,
         }  # fmt: skip
 
         def ask_to_write(parent, title, stem, *suffixes):
@@ -155,14 +176,80 @@ class Walk:
         name = self.command()
         for lane in self.app.window.findChildren(Lane):
             if lane.busy and lane is not self.app.workspace.lane:
-                lane.cancel()
+                lane.interrupt()
         return name
 
+    def paste(self):
+        """Into the table; or on the canvas, where a table is a new document and a word nothing."""
+        text, before = self.rng.choice(PASTED), self.app.workspace.document
+        QApplication.clipboard().setText(text)
+        if self.rng.random() < 0.7:
+            cells = self.app.table.cells
+            self.app.click_cell(*map(self.rng.randrange, (cells.rowCount(), cells.columnCount())))
+            self.app.key(Qt.Key.Key_V, CONTROL, self.app.table)
+        else:
+            self.app.key(Qt.Key.Key_V, CONTROL)
+            assert self.app.workspace.document is before or not self.app.window.files.path
+        return text
+
+    def change_column(self):
+        workspace = self.app.workspace
+        name, new = self.rng.choice(workspace.document.table.names), self.rng.choice(NAMES)
+        if self.rng.random() < 0.4:
+            workspace.delete_column(name, anyway=self.rng.random() < 0.5)
+            return "delete", name
+        before = estimates(workspace.analysis)
+        if workspace.attempt("rename", lambda document: edits.rename_column(document, name, new)):
+            self.app.settle()
+            assert estimates(workspace.analysis) == approx(before, rel=1e-4, abs=1e-9), self.log
+        return name, new
+
+    def read_again(self):
+        """Half of the time, the file's rows have been shuffled meanwhile."""
+        receipt = self.app.workspace.document.receipt
+        if not receipt or receipt.name != "table.csv" or not self.app.window.files.source:
+            return self.app.open(self.folder / "table.csv")
+        header, *rows = (self.folder / "table.csv").read_text().splitlines(keepends=True)
+        if shuffled := self.rng.random() < 0.5:
+            self.rng.shuffle(rows)
+            (self.folder / "table.csv").write_text("".join([header, *rows]))
+        self.app.window.files.reread(receipt.asked)
+        self.app.settle()
+        document = self.app.workspace.document
+        assert not shuffled or not (len(document.altered()) or document.excluded.patches), self.log
+        return shuffled
+
+    def reproduce(self):
+        """Run the command that a report would give."""
+        analysis = self.app.workspace.analysis
+        document, receipt = analysis.document, analysis.document.receipt
+        if not (analysis.model and analysis.training):
+            return None
+        if (
+            not needs_project(analysis)
+            and receipt.stamp != read_table(self.folder / receipt.name)[1].stamp
+        ):
+            return None  # the file has changed since
+        save_project(self.folder / project_name(document), as_shown(document), Display())
+        line, said = command(analysis), io.StringIO()
+        with chdir(self.folder), redirect_stdout(said), redirect_stderr(said):
+            status = main.main(shlex.split(line)[1:])
+        # A summary can be refused where the fit is not, as cross-validation needs more rows.
+        expected = analysis.equation if not status else "Cross-validation needs"
+        assert expected in said.getvalue(), (line, said.getvalue()[:300], self.log)
+        return line
+
     def save(self):
-        before = self.app.workspace.analysis.equation
+        def state():
+            document, file = self.app.workspace.document, io.BytesIO()
+            write_csv(file, document.table, document.shown_rows())
+            descents = self.app.workspace.kept_display.descents
+            return file.getvalue(), document.specs, self.app.workspace.analysis.equation, descents
+
+        before = state()
         self.app.do("save_as")
         self.app.open(self.folder / "out.leastwise")
-        assert self.app.workspace.analysis.equation == before, self.log
+        assert state() == before and not self.app.window.files.modified, self.log
 
     def undo_all(self):
         while self.app.workspace.history.canUndo():

@@ -72,6 +72,8 @@ class Actions(QObject):
         )
         if local:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        if not local:  # whatever it acts on must hold what is still being typed
+            action.triggered.connect(lambda: controls.finish_typing(self._window))
         action.triggered.connect(lambda: run())
         action.triggered.connect(self.refresh)
         for setter, test in (

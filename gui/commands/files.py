@@ -9,6 +9,7 @@ from gui.files.opening import Files
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.exporting.discretion import has_more_than_shown
 from model.models.base import NumberModel
 from model.text.phrases import shortened
 
@@ -86,6 +87,13 @@ def add_file_commands(
     add("export_code", "Export model as c&ode…", exports.code, enabled=has_model)
     add("export_report", "Export &report…", exports.report, "Ctrl+R", enabled=has_fit)
     add("export_everything", "Export &everything…", exports.everything, enabled=has_fit)
+    add(
+        "with_notes",
+        "Include the file's &notes and deleted rows",
+        lambda: setattr(exports, "with_notes", not exports.with_notes),
+        checked=lambda: exports.with_notes,
+        visible=lambda: has_more_than_shown(workspace.document),
+    )
     add(
         "copy_formula",
         "Copy as spreadsheet form&ula",

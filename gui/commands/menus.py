@@ -18,7 +18,7 @@ from gui.widgets import controls
 
 # "-" is a separator.
 EXPORTS = (
-    "export_report export_everything - export_plot copy_plot - export_model export_code"
+    "export_report export_everything with_notes - export_plot copy_plot - export_model export_code"
     " copy_formula copy_latex - export_table export_fit export_animation export_steps"
 )
 TABLE = (

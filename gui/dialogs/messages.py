@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 Button = QMessageBox.StandardButton
+SAVE_AS, REPLACE = "Save under another name…", "Replace it"
 
 
 def _ask(parent: QWidget, icon: QMessageBox.Icon, text: str, buttons: Button) -> Button:
@@ -35,6 +36,17 @@ def ask_to_save(parent: QWidget, what: str) -> Button:
     return _ask(
         parent, QMessageBox.Icon.Question, text, Button.Save | Button.Discard | Button.Cancel
     )
+
+
+def ask_about_changed(parent: QWidget, name: str) -> str:
+    text = f"{name} has been changed elsewhere since it was opened here. Saving would undo that."
+    box = QMessageBox(QMessageBox.Icon.Warning, "Leastwise", text, Button.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.addButton(REPLACE, QMessageBox.ButtonRole.DestructiveRole)
+    box.setDefaultButton(box.addButton(SAVE_AS, QMessageBox.ButtonRole.AcceptRole))
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton().text() if box.clickedButton() else ""
 
 
 def confirm(parent: QWidget, text: str) -> bool:

@@ -1,5 +1,6 @@
 """Asks where to read or write, starting from the folder that was last used."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
@@ -22,11 +23,19 @@ KINDS = {
     "tex": "LaTeX equation",
     "txt": "Spreadsheet formula",
 }
-TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet"
+TABLES = (
+    "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.json *.jsonl *.ndjson *.sav"
+    " *.zsav *.dta *.zip *.gz"
+)
 
 
 def _folder() -> Path:
     return Path(str(QSettings().value("folder", Path.cwd())))
+
+
+def is_nameable(path: Path) -> bool:
+    """Qt's settings and dialogs can't hold a path whose bytes are not text."""
+    return not re.search("[\ud800-\udfff]", str(path.resolve()))
 
 
 def remember(path: Path) -> Path:

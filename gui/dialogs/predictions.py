@@ -1,6 +1,8 @@
 """A table with its predictions, to look over and save."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path, PurePath
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -14,6 +16,8 @@ from gui.widgets.sheets import LEFT, RIGHT
 from model.analyses.prediction import Predictions
 from model.data.table import Table
 from model.files.tables import save_table
+from model.files.targets import check_target
+from model.text.names import file_name
 from model.text.numbers import value_text
 from model.text.phrases import count, shortened
 
@@ -21,11 +25,21 @@ SHOWN_ROWS, SHOWN_COLUMNS = 200, 40
 
 
 class PredictionsDialog(QDialog):
-    def __init__(self, parent: QWidget, stem: str, table: Table, predictions: Predictions) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        source: Path,
+        decimal_mark: str,
+        table: Table,
+        predictions: Predictions,
+        others: Sequence[Path],
+    ) -> None:
+        """Neither `source` nor the `others` that the model came from may be saved over."""
         super().__init__(parent)
         self.setWindowTitle("Predictions")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._stem, self._table = stem, predictions.for_reading().beside(table)
+        self._source, self._decimal_mark, self._others = source, decimal_mark, others
+        self._table = predictions.for_reading().beside(table)
         self._saving = Lane(self)
         self._saving.refused.connect(partial(messages.tell_failure, self))
         columns = (*self._table.columns[len(table.columns) :], *table.columns)[:SHOWN_COLUMNS]
@@ -35,8 +49,11 @@ class PredictionsDialog(QDialog):
         self.preview.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.preview.setHorizontalHeaderLabels([shortened(column.name, 30) for column in columns])
         for place, column in enumerate(columns):
-            for row, value in enumerate(self._table.values(column.name, ids).tolist()):
-                item = QTableWidgetItem(shortened(value_text(value, column.kind)))
+            cells = zip(
+                self._table.values(column.name, ids).tolist(), column.written(ids), strict=True
+            )
+            for row, (value, written) in enumerate(cells):
+                item = QTableWidgetItem(shortened(written or value_text(value, column.kind)))
                 item.setTextAlignment(LEFT if column.kind == "text" else RIGHT)
                 self.preview.setItem(row, place, item)
         self.preview.resizeColumnsToContents()
@@ -61,8 +78,10 @@ class PredictionsDialog(QDialog):
         self.resize(860, 480)
 
     def accept(self) -> None:
-        if path := paths.ask_to_write(
-            self, "Save predictions", f"{self._stem}-predictions", "csv", "xlsx"
-        ):
-            save = partial(save_table, path, self._table, np.arange(self._table.size))
-            self._saving.submit(save, lambda _: QDialog.accept(self))
+        stem = f"{PurePath(file_name(self._source)).stem}-predictions"
+        if path := paths.ask_to_write(self, "Save predictions", stem, "csv", "xlsx"):
+            self._saving.submit(partial(self._save, path), lambda _: QDialog.accept(self))
+
+    def _save(self, path: Path) -> None:
+        check_target(path, "table", [self._source, *self._others])
+        save_table(path, self._table, np.arange(self._table.size), self._decimal_mark)

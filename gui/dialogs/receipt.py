@@ -49,6 +49,7 @@ ENCODINGS = {
 }
 CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("Sheet", {}),
+    "table": ("Table", {}),
     "encoding": ("Encoding", ENCODINGS),
     "separator": ("Separator", SEPARATORS),
     "quoting": ("Quotes", {True: "enclose cells", False: "are part of the text"}),
@@ -80,8 +81,12 @@ class ReceiptDialog(QDialog):
         )
         self.totals = QCheckBox("Keep totals as rows")
         self.totals.clicked.connect(lambda keep: self._change("keep_totals", keep))
+        self.doubtful = QCheckBox("Keep doubtful rows")
+        self.doubtful.setToolTip("Those that hold numbers, but look like notes")
+        self.doubtful.clicked.connect(lambda keep: self._change("keep_rows", keep))
         fields: dict[str, Any] = {CHOICES[key][0]: choice for key, choice in self.choices.items()}
         self._form = controls.form({**fields, "Header row": self.header, "": self.totals})
+        self._form.addRow("", self.doubtful)
         settings = controls.holding(controls.column(self._form, controls.STRETCH))
         settings.setFixedWidth(290)
         settings.setEnabled(read is not None)
@@ -111,8 +116,10 @@ class ReceiptDialog(QDialog):
 
     def _change(self, key: str, value: object) -> None:
         changes: dict[str, Any] = {key: value}
-        if key in ("sheet", "encoding", "separator", "quoting", "header_row"):
-            changes["kinds"] = {}  # the columns may no longer be the same
+        if key in ("sheet", "table", "encoding", "separator", "quoting", "header_row"):
+            changes |= {"kinds": {}, "missing_in": {}}  # the columns may no longer be the same
+        if key in ("sheet", "table"):
+            changes = {"table": None, "header_row": None, **changes}
         self._options = replace(self._options, **changes)
         if self._read:
             self._use.setEnabled(False)
@@ -134,17 +141,16 @@ class ReceiptDialog(QDialog):
         )
         for key, choice in self.choices.items():
             used = getattr(receipt.used, key) if receipt else None
-            options = (
-                {name: name for name in receipt.sheets}
-                if key == "sheet" and receipt
-                else CHOICES[key][1]
-            )
+            options = CHOICES[key][1]
+            if receipt and key in ("sheet", "table"):
+                sheets: dict[Any, str] = {name: name for name in receipt.sheets}
+                options = sheets if key == "sheet" else receipt.table_choices
             asked = getattr(self._options, key)
             found = f": {options.get(used, used)}" if used is not None and asked is None else ""
             if receipt or not choice.count():
                 choice.offer({None: f"automatic{found}", **options})
                 self._form.setRowVisible(
-                    choice, used is not None or (not receipt and key != "sheet")
+                    choice, used is not None or (not receipt and key not in ("sheet", "table"))
                 )
             choice.set_value(asked)
         self.header.set_value(self._options.header_row)
@@ -152,6 +158,7 @@ class ReceiptDialog(QDialog):
             f"automatic: {receipt.used.header_row or 'none'}" if receipt else "automatic"
         )
         self.totals.setChecked(self._options.keep_totals)
+        self.doubtful.setChecked(self._options.keep_rows)
         self.record.setPlainText("\n".join(receipt.lines) if receipt else "")
         self._fill_preview(document)
 
@@ -160,16 +167,14 @@ class ReceiptDialog(QDialog):
         if not document or not document.receipt:
             self.preview.setRowCount(0)
             return
-        table, receipt = document.table, document.receipt
+        table = document.table
         columns = [c for c in table.columns if len(c.cells.base)][:PREVIEW_COLUMNS]
         ids = np.arange(min(table.rows_read, PREVIEW_ROWS))
         self.preview.setColumnCount(len(columns))
         self.preview.setRowCount(len(ids) + 1)
         self.preview.setHorizontalHeaderLabels([shortened(column.title, 30) for column in columns])
         self.preview.setVerticalHeaderLabels(["type", *(str(row + 1) for row in ids)])
-        for place, (column, name) in enumerate(
-            zip(columns, [*receipt.used.kinds, *table.names], strict=False)
-        ):
+        for place, column in enumerate(columns):
             kind = controls.having(
                 controls.Choice(KINDS),
                 enabled=self._read is not None,
@@ -177,7 +182,7 @@ class ReceiptDialog(QDialog):
             )
             kind.set_value(column.kind)
             kind.chosen.connect(
-                lambda chosen, name=name: self._change(
+                lambda chosen, name=column.header or column.name: self._change(
                     "kinds", {**self._options.kinds, name: chosen}
                 )
             )

@@ -8,7 +8,6 @@ from gui.plots.export import Page, save_figure
 from gui.plots.fit_figure import all_of, plain_figure
 from model.analyses.analysis import Analysis
 from model.descent.race import Race
-from model.descent.run import Run
 from model.exporting.report import Report
 from model.showing.display import Display
 
@@ -21,5 +20,5 @@ def save_animation(analysis: Analysis, race: Race, path: Path) -> None:
     animation.save_animation(path, analysis, Display(), race, all_of(analysis.view))
 
 
-def save_report(analysis: Analysis, run: Run | None, path: Path) -> None:
-    report.save_report(path, Report(analysis, run), plain_figure(analysis, Display()))
+def save_report(path: Path, content: Report) -> None:
+    report.save_report(path, content, plain_figure(content.analysis, Display()))

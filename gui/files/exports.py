@@ -26,6 +26,7 @@ from model.files.tables import save_table
 from model.models.base import Model
 from model.notices import Refusal
 from model.showing.display import Display
+from model.text.names import file_name
 from model.text.phrases import listing
 
 if TYPE_CHECKING:
@@ -39,20 +40,29 @@ class Exports(QObject):
         super().__init__(window)
         self._window, self._workspace, self._files = window, workspace, files
         self._page = Page()
+        self.with_notes = False  # it is asked for anew with each document
+        workspace.opened.connect(partial(setattr, self, "with_notes", False))
         self.lane = Lane(self, "Exporting")
         self.lane.refused.connect(partial(messages.tell_failure, window))
 
-    def _write(self, what: str, suffixes: tuple[str, ...], write: Callable[[Path], None]) -> None:
+    def _write(
+        self, kind: str, suffixes: tuple[str, ...], write: Callable[[Path], None], what: str = ""
+    ) -> None:
+        def checked(path: Path) -> None:
+            self._files.check_target(path, kind)
+            write(path)
+
+        what = what or kind
         stem = f"{self._files.stem}-{what.lower().replace(' ', '-')}"
         if "py" in suffixes:  # a name that Python can import
             stem = re.sub(r"\W+|^(?=\d)", "_", stem)
         if path := paths.ask_to_write(self._window, f"Export {what.lower()}", stem, *suffixes):
-            self._submit(path, write)
+            self._submit(path, checked)
 
     def _submit(self, path: Path, write: Callable[[Path], None]) -> None:
         self.lane.wait()
         self.lane.submit(
-            partial(write, path), lambda _: self.done.emit(f"Saved {path.name}."), queue=True
+            partial(write, path), lambda _: self.done.emit(f"Saved {file_name(path)}."), queue=True
         )
 
     def model(self) -> None:
@@ -98,9 +108,10 @@ class Exports(QObject):
 
         current, shown = self._workspace.current_analysis(), self._workspace.display
         display = Display(shown.residuals, shown.look, shown.bands)
+        with_notes = self.with_notes
 
         def reported() -> tuple[Report, Figure]:
-            report = Report(current())
+            report = Report(current(), with_notes=with_notes)
             return report, plain_figure(report.analysis, display)
 
         return reported
@@ -115,7 +126,7 @@ class Exports(QObject):
         from gui.files.report import save_everything
 
         reported = self._reported()
-        display = self._workspace.display
+        display = self._workspace.kept_display
         page = self._page
         if path := paths.ask_for_new_folder(self._window, f"{self._files.stem}-results"):
             self._submit(path, lambda path: save_everything(path, *reported(), display, page))
@@ -132,7 +143,7 @@ class Exports(QObject):
                 race=race,
                 ranges=canvas.frame.ranges,
             )
-            self._write("descent", ("gif",), save)
+            self._write("animation", ("gif",), save, "descent")
 
     def steps(self) -> None:
         if race := self._workspace.descent.race:
@@ -146,9 +157,10 @@ class Exports(QObject):
                 path,
                 current().table_with_fit if with_fit else document.table,
                 document.shown_rows(),
+                document.decimal_mark,
             )
 
-        self._write("fit" if with_fit else "table", ("csv", "xlsx"), write)
+        self._write("table", ("csv", "xlsx"), write, "fit" if with_fit else "table")
 
     def plot(self, first: Plot) -> None:
         plots = [
@@ -161,9 +173,8 @@ class Exports(QObject):
         if dialog.exec():
             self._page = dialog.page
             what = "plot" if dialog.plot.value == "Canvas" else dialog.plot.value
-            self._write(
-                what, (dialog.format.value,), partial(save_figure, dialog.figure, page=dialog.page)
-            )
+            save = partial(save_figure, dialog.figure, page=dialog.page)
+            self._write("plot", (dialog.format.value,), save, what)
         dialog.deleteLater()
 
     def copy_plot(self, plot: Plot) -> None:

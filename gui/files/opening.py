@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QApplication, QWidget
@@ -10,18 +10,21 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui.dialogs import messages, paths
 from gui.state.jobs import Lane
 from gui.state.workspace import NO_DEMO, Demo, Workspace
+from gui.widgets import controls
 from model.analyses import analyse
 from model.analyses.analysis import Analysis
 from model.arrays import Ids
 from model.data.receipt import Options
-from model.data.table import Table
 from model.editing.document import Document
 from model.editing.rereading import read_again
+from model.notices import Refusal
 from model.reading.errors import OTHER_ENCODING
 from model.showing.display import Display
+from model.text.names import file_name
 from model.text.phrases import listing
 
 MOST_RECENT = 10
+NO_TABLE = "The clipboard holds no table, so nothing was pasted."
 Source = Path | str  # a table's file, or pasted text
 
 
@@ -34,8 +37,39 @@ def read_source(source: Source, options: Options) -> Document:
     )
 
 
-def _is_untouched(table: Table) -> bool:
-    return all(len(c.cells.base) and not c.cells.patches for c in table.columns)
+def _read_pasted_table(text: str) -> Document:
+    """A word or a sentence on the clipboard is no table, though it could be read as one."""
+    document = read_source(text, Options())
+    table = document.table
+    has_values = any(column.kind != "text" for column in table.columns)
+    if table.size < 2 or not (has_values or (len(table.columns) > 1 and "\t" in text)):
+        raise Refusal(NO_TABLE)
+    return document
+
+
+def _own_work(document: Document) -> object:
+    """What the user may have put into an example, beyond trying its settings."""
+    table = document.table
+    return (
+        [(c.name, c.cells.patches and c.cells, c.expression) for c in table.columns],
+        table.deleted.changed().tolist(),
+        document.excluded.changed().tolist(),
+        [spec for place, spec in enumerate(document.specs) if place != document.active],
+        document.filters,
+    )
+
+
+def _part_of(document: Document) -> object:
+    return document.receipt and (document.receipt.used.sheet, document.receipt.used.table)
+
+
+def _stamp(path: Path) -> object:
+    """It differs once anything has written to the file."""
+    try:
+        about = path.stat()
+    except OSError:
+        return None
+    return (about.st_ino, about.st_size, about.st_mtime_ns) if path.is_file() else None
 
 
 class Files(QObject):
@@ -48,24 +82,43 @@ class Files(QObject):
         self._in_project = False  # whether saving may write to `path`
         self._sources: dict[int, tuple[object, Source]] = {}
         self._opening: Path | None = None
+        self._saved = workspace.document, workspace.display  # as last opened or saved
+        self._stamp: object = None  # of the project's file at that time
         self.reading, self.saving = Lane(self, "Reading"), Lane(self, "Saving")
         self.reading.refused.connect(self._tell_unread)
         self.saving.refused.connect(partial(messages.tell_failure, window))
         workspace.reread_asked.connect(self.reread)
 
     @property
+    def name(self) -> str:
+        return file_name(self.path) if self.path else "Untitled"
+
+    @property
     def stem(self) -> str:
-        return self.path.stem if self.path else "untitled"
+        return PurePath(self.name).stem if self.path else "untitled"
 
     @property
     def modified(self) -> bool:
         workspace = self._workspace
-        history, table = workspace.history, workspace.document.table
-        if workspace.demo is not NO_DEMO and not self.path and _is_untouched(table):
-            return False  # an example that holds none of the user's points opens again at will
+        history, now, (document, then) = workspace.history, workspace.kept_display, self._saved
+        if now.calibrating and now.typed and now.typed != then.typed:
+            return True  # readings from an instrument
+        if self._in_project:
+            return not history.isClean() or (now.typed, now.descents) != (then.typed, then.descents)
+        if workspace.demo is not NO_DEMO:  # it opens again at will
+            return _own_work(workspace.document) != _own_work(document)
         return not history.isClean() and (
-            self.path is not None or self._workspace.document.table.size > 0 or history.index() > 1
+            self.path is not None or workspace.document.table.size > 0 or history.index() > 1
         )
+
+    def check_target(self, path: Path, kind: str) -> None:
+        """A project knows its source only by name."""
+        from model.files.targets import check_target
+
+        receipt = self._workspace.document.receipt
+        sources = [source] if (source := self._workspace.source_file) else []
+        sources += [path] if receipt and file_name(path) == receipt.name and not sources else []
+        check_target(path, kind, sources)
 
     @property
     def source(self) -> Source | None:
@@ -78,12 +131,13 @@ class Files(QObject):
         return [Path(name) for name in map(str, QSettings().value("recent", [], list))]  # type: ignore[call-overload]
 
     def may_discard(self) -> bool:
+        controls.finish_typing(self._window)
         self.saving.wait()
         if not self.modified:
             return True
-        what = "your points as a project"
+        what = "your work as a project"
         if self.path:
-            name = self.path.name
+            name = self.name
             what = (
                 f"the changes to {name}"
                 if self._in_project
@@ -99,7 +153,7 @@ class Files(QObject):
         self.load(lambda: (Document.blank(), Display()), None)
 
     def choose(self) -> None:
-        if path := paths.ask_to_open(self._window, "Open", f"*.leastwise *.json {paths.TABLES}"):
+        if path := paths.ask_to_open(self._window, "Open", f"*.leastwise {paths.TABLES}"):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -116,8 +170,13 @@ class Files(QObject):
         path: Path | None,
         then: Callable[[], None] | None = None,
         demo: Demo = NO_DEMO,
+        unsaved: bool = False,
     ) -> None:
-        """The open work is touched only once the new one has been read and fitted."""
+        """The open work is touched only once the new one has been read and fitted.
+
+        What is `unsaved` is in no file, and would be lost with the window.
+        """
+        stamp = path and _stamp(path)
 
         def work() -> tuple[Analysis, Display, bool, Ids]:
             from model.files.project import is_project
@@ -134,7 +193,11 @@ class Files(QObject):
             self._sources.clear()
             if path and not self._in_project:
                 self._note_source(analysis.document, path)
+            self._workspace.source_file = None if self._in_project else path
+            self._saved, self._stamp = (analysis.document, display), stamp
             self._workspace.open(analysis, display, demo)
+            if unsaved:
+                self._workspace.history.resetClean()
             self._set_path(path)
             if not analysis.document.table.size:
                 self._workspace.tab_asked.emit("Predict" if analysis.model else "Examples")
@@ -145,6 +208,9 @@ class Files(QObject):
         self.reading.submit(work, done)
 
     def _tell_unread(self, text: str) -> None:
+        if text == NO_TABLE:
+            self._workspace.say(text)
+            return
         path = self._opening
         way_out = None
         if path and text.endswith(f"{OTHER_ENCODING}."):
@@ -160,11 +226,17 @@ class Files(QObject):
         dialog.deleteLater()
 
     def paste_table(self) -> None:
-        if text := QApplication.clipboard().text():
-            self._opening = None
-            self.reading.submit(
-                partial(read_source, text, Options()), partial(self._adopt, "paste table", text)
-            )
+        """As a new, untitled document."""
+        text = QApplication.clipboard().text()
+        if len(text.strip().splitlines()) < 2:
+            self._workspace.say(NO_TABLE)
+            return
+        self.load(
+            lambda: (_read_pasted_table(text), Display(edit_points=False)),
+            None,
+            lambda: self._note_source(self._workspace.document, text),
+            unsaved=True,
+        )
 
     def show_receipt(self) -> None:
         from gui.dialogs.receipt import ReceiptDialog
@@ -174,30 +246,32 @@ class Files(QObject):
             self._window, document, partial(read_source, source) if source else None
         )
         if dialog.exec() and source and dialog.document and dialog.document is not document:
-            self._adopt("read again", source, dialog.document)
+            self._adopt(source, dialog.document)
         dialog.deleteLater()
 
     def reread(self, options: Options) -> None:
         if source := self.source:
             self._opening = None
-            self.reading.submit(
-                partial(read_source, source, options), partial(self._adopt, "read again", source)
-            )
+            self.reading.submit(partial(read_source, source, options), partial(self._adopt, source))
         else:
             self._workspace.say(
                 "A project does not hold the file that it came from. Open that file to read it"
                 " another way."
             )
 
-    def _adopt(self, label: str, source: Source, read: Document) -> None:
-        """Put another table in the document's place, as a step that can be undone."""
+    def _adopt(self, source: Source, read: Document) -> None:
+        """Put the table as read again in the document's place, as a step that can be undone."""
         workspace = self._workspace
-        lost: list[str] = []
-        if source == self.source:
-            read, lost = read_again(workspace.document, read)
+        if self._in_project and _part_of(read) != _part_of(workspace.document):
+            # Other content, which must not be saved over this project.
+            path = source if isinstance(source, Path) else None
+            noting = partial(self._note_source, read, source)
+            self.load(lambda: (read, Display(edit_points=False)), path, noting, unsaved=not path)
+            return
+        read, lost = read_again(workspace.document, read)
         self._note_source(read, source)
         workspace.change_display(edit_points=False)
-        workspace.edit(label, read, NO_DEMO)
+        workspace.edit("read again", read)
         if lost:
             workspace.say(f"The table was read afresh, without {listing(lost, 6)}. Undo goes back.")
 
@@ -206,13 +280,20 @@ class Files(QObject):
             self._sources[id(document.receipt.used)] = document.receipt.used, source
 
     def save(self) -> None:
-        if self.path and self._in_project:
-            self._save_to(self.path)
-        else:
+        self.saving.wait()
+        if not (self.path and self._in_project):
             self.save_as()
+            return
+        answer = messages.REPLACE
+        if _stamp(self.path) not in (None, self._stamp):
+            answer = messages.ask_about_changed(self._window, self.name)
+        if answer == messages.REPLACE:
+            self._save_to(self.path)
+        elif answer == messages.SAVE_AS:
+            self.save_as(f"{self.stem} (mine)")
 
-    def save_as(self) -> None:
-        if path := paths.ask_to_write(self._window, "Save project", self.stem, "leastwise"):
+    def save_as(self, stem: str | None = None) -> None:
+        if path := paths.ask_to_write(self._window, "Save project", stem or self.stem, "leastwise"):
             self._save_to(path)
 
     def _save_to(self, path: Path) -> None:
@@ -220,22 +301,27 @@ class Files(QObject):
 
         self.saving.wait()
         workspace = self._workspace
-        document = workspace.document
+        document, display = workspace.document, workspace.kept_display
 
-        def done(_: None) -> None:
+        def write() -> object:
+            self.check_target(path, "project")
+            save_project(path, document, display)
+            return _stamp(path)
+
+        def done(stamp: object) -> None:
+            self._in_project, self._saved, self._stamp = True, (document, display), stamp
             # An edit made while the file was being written is still unsaved.
             if workspace.document is document:
                 workspace.history.setClean()
             else:
                 workspace.history.resetClean()
-            self._in_project = True
             self._set_path(path)
 
-        self.saving.submit(partial(save_project, path, document, workspace.display), done)
+        self.saving.submit(write, done)
 
     def _set_path(self, path: Path | None) -> None:
         self.path = path
-        if path:
+        if path and paths.is_nameable(path):
             paths.remember(path)
             others = [str(other) for other in self.recent() if other != path.resolve()]
             QSettings().setValue("recent", [str(path.resolve()), *others][:MOST_RECENT])

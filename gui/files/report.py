@@ -12,6 +12,7 @@ from gui.plots.small_figures import side_figures
 from model import progress
 from model.exporting.code import FORMS
 from model.exporting.command import project_name
+from model.exporting.discretion import as_shown
 from model.exporting.report import Picture, Report
 from model.exporting.workbook import save_workbook
 from model.files.project import save_project
@@ -38,9 +39,11 @@ def save_everything(path: Path, report: Report, main: Figure, display: Display, 
     analysis, document = report.analysis, report.analysis.document
     assert analysis.model
     with filling(path) as folder:
-        save_project(folder / project_name(document), document, display)
+        handed_on = document if report.with_notes else as_shown(document)
+        save_project(folder / project_name(document), handed_on, display)
         save_model(folder / "model.json", analysis)
-        save_table(folder / "fitted.csv", analysis.table_with_fit, document.shown_rows())
+        table, rows = analysis.table_with_fit, document.shown_rows()
+        save_table(folder / "fitted.csv", table, rows, document.decimal_mark)
         sides = side_figures(analysis)
         pictures = _pictures(main, sides)
         for name in ("report.html", "report.pdf"):

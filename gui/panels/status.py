@@ -73,4 +73,4 @@ class StatusBar(QStatusBar):
 
     def _cancel(self) -> None:
         for lane in self._lanes:
-            lane.cancel()
+            lane.interrupt()

@@ -88,9 +88,11 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
     regression = scene.regression
     if regression and regression.errors and scene.display.best and not scene.frames:
         for place, pinned in enumerate(regression.pinned):
-            if pinned.model and (curve := regression.section.rival_curve(pinned.model)):
+            if pinned.model and (curves := regression.section.rival_curves(pinned.model)):
                 ink = PINNED_INKS[place % len(PINNED_INKS)]
-                layers += [Graph(curve, ink, group, dashed=True, width=1.6) for group in groups]
+                layers += [
+                    Graph(curve, ink, group, dashed=True, width=1.6) for curve, group in curves
+                ]
                 legend.append(Key(pinned.spec.name, ink, "dashes"))
     for owner, curve in scene.curves.items():
         if owner == "fit":

@@ -54,9 +54,10 @@ def penalty_figures(path: PenaltyPath, names: list[str]) -> tuple[Figure, Figure
         mark = Path(np.full(2, chosen), np.array(span), "text", 1.0, dashed=True)
         return Figure(axis, Axis(up), (across, span), (*layers, mark), title=title)
 
-    traces: list[Layer] = [
-        Path(x, trace, place, 1.5) for place, trace in enumerate(path.coefficients.T[:100])
-    ]
+    # Those that enter first are drawn last, and so lie on top.
+    order = np.argsort(np.abs(path.coefficients).sum(axis=0)).tolist()
+    width = 1.5 if len(order) <= 100 else 1.0
+    traces: list[Layer] = [Path(x, path.coefficients[:, place], place, width) for place in order]
     paths = figure("Coefficient paths", "per SD", path.coefficients, traces)
     if len(names) <= 8:
         # The legend gets room of its own, past where every path has come to zero.

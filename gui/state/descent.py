@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
@@ -12,9 +12,10 @@ from model.analyses.analysis import Analysis
 from model.analyses.regression import Regression
 from model.arrays import Floats
 from model.descent.objective import Objective
+from model.descent.optimisers import OPTIMISERS
 from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start
-from model.descent.settings import Settings
 from model.models.base import NumberModel
+from model.showing.descent import Settings
 from model.showing.display import Display
 from model.showing.view import Line
 
@@ -22,6 +23,8 @@ UNSCALED_STEPS = 1000  # enough to see the crawl, and quick enough to follow a d
 
 
 class Descent(QObject):
+    configured = Signal()
+
     def __init__(self, parent: QObject, playback: Playback) -> None:
         super().__init__(parent)
         # Several make a race; the controls set the first.
@@ -49,6 +52,11 @@ class Descent(QObject):
     @property
     def race(self) -> Race | None:
         return trace if isinstance(trace := self._playback.trace, Race) else None
+
+    @property
+    def chosen(self) -> tuple[Settings, ...]:
+        """The entrants, unless they are the usual one."""
+        return () if self.entrants == (self._usual,) else self.entrants
 
     def watch(self, watched: bool) -> None:
         """While no one is looking, runs are not worked out until they are played."""
@@ -103,6 +111,7 @@ class Descent(QObject):
         shared = {key: value for key, value in changes.items() if key in ("loss", "scaling")}
         first, *others = self.entrants
         self.entrants = replace(first, **changes), *(replace(each, **shared) for each in others)
+        self.configured.emit()
         self.reset(self._playback.play if play or self._playback.playing else None)
 
     def enter_rival(self) -> None:
@@ -115,8 +124,11 @@ class Descent(QObject):
             self.entrants = first, first, *self.entrants[1:]
             self.reset()
 
-    def forget_settings(self) -> None:
-        self.entrants, self._start = (self._usual,), None
+    def restore(self, chosen: tuple[Settings, ...], on_curve: bool) -> None:
+        """For another document."""
+        self._on_curve, self._start = on_curve, None
+        known = [each for each in chosen if each.optimiser in (*OPTIMISERS, self._usual.optimiser)]
+        self.entrants = tuple(known[:MOST_RUNS]) or (self._usual,)
 
     def end_race(self) -> None:
         self.entrants = (replace(self._usual, loss=self.settings.loss),)

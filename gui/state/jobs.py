@@ -51,6 +51,7 @@ class Lane(QObject):
 
     busy_changed = Signal()
     refused = Signal(str)
+    cancelled = Signal()  # by the user
     _finished = Signal(object)
     _waited_in_vain = -math.inf  # when any lane last did; several waits in a row would be a freeze
 
@@ -87,6 +88,12 @@ class Lane(QObject):
     def cancel(self) -> None:
         self._drop()
         self.busy_changed.emit()
+
+    def interrupt(self) -> None:
+        """Cancel at the user's wish, so that whoever waited for the result must do without."""
+        if self.busy:
+            self.cancel()
+            self.cancelled.emit()
 
     def _drop(self) -> None:
         if self.running:

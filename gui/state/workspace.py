@@ -1,8 +1,9 @@
 """The open document, its history, and its latest analysis. Every panel talks to this."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from model.notices import Notice, Refusal, Remedy
 from model.scene import Scene
 from model.showing.display import Display, Owner
 from model.showing.view import Range
+from model.text.phrases import listing
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Workspace(QObject):
     selection_changed = Signal()
     hover_changed = Signal()
     message_changed = Signal()
+    unsaved_changed = Signal()  # something that is saved has changed, or has just been saved
     reread_asked = Signal(object)
     pointer_moved = Signal(str)
     tab_asked = Signal(str)
@@ -60,6 +63,7 @@ class Workspace(QObject):
         self.message: Notice | None = None  # about the last gesture, rather than the data
         self.held_back = False  # something typed has a mistake, so the last good fit is shown
         self.demo = NO_DEMO
+        self.source_file: Path | None = None  # that the table was read from; nothing may replace it
         self.history = QUndoStack(self)
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
@@ -69,6 +73,9 @@ class Workspace(QObject):
         for lane in (self.lane, self.errand, self.descent.lane, self.steps.lane):
             lane.refused.connect(self.say)
         self._before_drag: Document | None = None
+        self.history.cleanChanged.connect(self.unsaved_changed)
+        self.descent.configured.connect(self.unsaved_changed)
+        self.lane.cancelled.connect(self._say_cancelled)
 
     def open(self, analysis: Analysis, display: Display, demo: Demo = NO_DEMO) -> None:
         self.lane.cancel()
@@ -77,7 +84,7 @@ class Workspace(QObject):
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
         self.held_back, self.demo = False, demo
-        self.descent.forget_settings()
+        self.descent.restore(display.descents, "curve" in analysis.offers)
         self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
         self.opened.emit()
         self.document_changed.emit()
@@ -164,6 +171,20 @@ class Workspace(QObject):
         self.say(mistake)
         self.lane.busy_changed.emit()
 
+    def _say_cancelled(self) -> None:
+        if self.out_of_date:
+            text = "The fit was cancelled, so the results are those from before the last change."
+            self.say(Notice("warning", "cancelled", text, remedy=Remedy("Fit now", "refit")))
+
+    def delete_column(self, name: str, anyway: bool = False) -> None:
+        """What depends on it out of sight is named first."""
+        if anyway or not (uses := edits.uses_of(self.document, name)):
+            self.attempt("delete column", partial(edits.delete_column, name=name))
+            return
+        text = f"“{name}” was not deleted, as that would change {listing(uses)}."
+        remedy = Remedy("Delete anyway", "column", {"name": name})
+        self.say(Notice("warning", "column-in-use", text, remedy=remedy))
+
     def refit(self) -> None:
         current, display = self.current_analysis(self.dragging), self.display
         self.lane.submit(lambda: current().prepared(display), self._adopt, queue=self.dragging)
@@ -207,6 +228,16 @@ class Workspace(QObject):
     def note_ranges(self, ranges: tuple[Range, Range]) -> None:
         """Where the canvas is looking, which is saved but concerns no other panel."""
         self.display = replace(self.display, ranges=ranges)
+
+    def note_typed(self, calibrating: bool, typed: Mapping[str, str]) -> None:
+        """What stands in the Predict tab, which is saved but concerns no other panel."""
+        self.display = replace(self.display, calibrating=calibrating, typed=typed)
+        self.unsaved_changed.emit()
+
+    @property
+    def kept_display(self) -> Display:
+        """As it is saved."""
+        return replace(self.display, descents=self.descent.chosen)
 
     @property
     def player(self) -> Descent | Steps:
@@ -270,6 +301,10 @@ class Workspace(QObject):
                 self.descent.configure(play=True, **remedy.changes)
             case "edits":
                 self.edit("revert edits", self.document.reverted())
+            case "column":
+                self.delete_column(remedy.changes["name"], anyway=True)
+            case "refit":
+                self.refit()
             case "reading" if self.document.receipt:
                 self.reread_asked.emit(replace(self.document.receipt.asked, **remedy.changes))
 

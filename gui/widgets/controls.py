@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QEvent, QLocale, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
     QBoxLayout,
     QComboBox,
     QDialog,
@@ -43,6 +45,17 @@ def having(widget: Q, **properties: object) -> Q:
 
 def decimal_mark() -> str:
     return "," if QLocale().decimalPoint() == "," else "."
+
+
+def finish_typing(window: QWidget) -> None:
+    """A cell or a field that is still being typed in takes its text, as when the focus moves on."""
+    if isinstance(field := window.focusWidget(), QLineEdit):
+        view = viewport.parent() if (viewport := field.parent()) else None
+        if isinstance(view, QAbstractItemView):
+            view.commitData(field)
+            view.closeEditor(field, QAbstractItemDelegate.EndEditHint.NoHint)
+        elif field.isModified():
+            field.editingFinished.emit()
 
 
 def tooltip(text: str) -> str:

@@ -17,9 +17,10 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from gui import theme
 from gui.widgets import controls
-from model.files.tables import delimited, inert
+from model.files.tables import delimited
 from model.notices import Undefined
 from model.showing.sheet import Estimated, Sheet
+from model.text.guarding import guarded
 from model.text.numbers import exact
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -204,13 +205,13 @@ class SheetStack(QWidget):
 
 
 def _in_full(sheet: Sheet, headings: list[str]) -> list[list[str]]:
-    rows = [[inert(heading) for heading in headings]]
+    rows = [[guarded(heading) for heading in headings]]
     for name, entries in sheet.rows:
         values = (entry.value if isinstance(entry, Estimated) else entry for entry in entries)
         cells = (
-            inert(v) if isinstance(v, str) else exact(v, controls.decimal_mark()) for v in values
+            guarded(v) if isinstance(v, str) else exact(v, controls.decimal_mark()) for v in values
         )
-        rows.append([inert(name.label), *cells])
+        rows.append([guarded(name.label), *cells])
     return rows
 
 

@@ -105,7 +105,10 @@ class Classification(Analysis):
     @cached_property
     def comparison(self) -> Sheet:
         rows: list[tuple[Heading, tuple[Entry, ...]]] = [
-            (Heading(METHODS[name].label), (*verdicts.metrics.values(), verdicts.seconds))
+            (
+                Heading(METHODS[name].label + " (not converged)" * (not verdicts.converged)),
+                (*verdicts.metrics.values(), verdicts.seconds),
+            )
             for name, verdicts in self.compared.items()
         ]
         largest = self.classes[np.bincount(self.labels).argmax()]
@@ -244,6 +247,12 @@ class Classification(Analysis):
         if not self.training or not self.model:
             return []
         notices, folds = [], self.spec.folds or judging.FOLDS
+        if not self.model.scorer.converged:
+            text = (
+                f"{self.method.label} was stopped before it converged, so its boundary is not the"
+                " best one. A stronger penalty helps it settle."
+            )
+            notices.append(Notice("warning", "not-converged", text))
         sizes = np.bincount(self.labels, minlength=len(self.classes))
         if rare := [
             f"“{name}”" for name, size in zip(self.classes, sizes, strict=True) if size < folds
@@ -289,7 +298,12 @@ class Classification(Analysis):
 
     def as_json(self) -> dict[str, Any]:
         methods = [
-            {"name": name.removesuffix("-classifier"), **v.metrics, "seconds": v.seconds}
+            {
+                "name": name.removesuffix("-classifier"),
+                **v.metrics,
+                "seconds": v.seconds,
+                "converged": v.converged,
+            }
             for name, v in self.compared.items()
         ]
         baseline = judging.guessing(self.labels, len(self.classes)).metrics

@@ -10,7 +10,18 @@ from model.analyses.analysis import Analysis
 from model.analyses.plane import NOTHING, grouped, plane, scatter_within
 from model.arrays import Array, Floats
 from model.design.rows import Rows
-from model.methods.k_means import Clustered, Clusters, best_run, inertia_of, lloyd, nearest
+from model.methods.k_means import (
+    FEWEST_STARTS,
+    MOST_STARTS,
+    TRANSFER_ROWS,
+    Clustered,
+    Clusters,
+    best_run,
+    inertia_of,
+    lloyd,
+    nearest,
+    transfers,
+)
 from model.notices import Notice
 from model.showing.sheet import Entry, Heading, Sheet
 from model.showing.stages import Stage, Stages
@@ -70,7 +81,8 @@ class Clustering(Analysis):
         sample, found = self._sample, []
         silhouettes = Silhouettes(sample)
         for k in range(1, min(max(MOST_K, self.spec.k), len(np.unique(sample, axis=0)), 30) + 1):
-            _, centres, inertia = best_run(sample, k, self.spec.seed)
+            starts = MOST_STARTS if k == self.spec.k else FEWEST_STARTS
+            _, centres, inertia = best_run(sample, k, self.spec.seed, most_starts=starts)
             apart = silhouettes.mean(nearest(sample, centres))
             found.append([k, inertia * len(self._matrix) / len(sample), apart])
         return np.array(found)
@@ -251,6 +263,12 @@ class Clustering(Analysis):
             stages.append((centres, joined, f"Each point joins its nearest centre: {change}."))
             stages.append((means, joined, "Each centre moves to the mean of its points."))
             centres, labels = means, joined
+        rounds = len(stages) // 2
+        if labels is not None and len(matrix) <= TRANSFER_ROWS:
+            joined, means = transfers(matrix, labels, centres)
+            if moved := int(np.count_nonzero(joined != labels)):
+                words = f"Last, single points are tried in other clusters: {moved:,} can do better."
+                stages.append((centres := means, labels := joined, words))
         stages.append((centres, labels, "No point changes cluster, so it is done."))
 
         def at(step: int) -> Stage:
@@ -267,7 +285,5 @@ class Clustering(Analysis):
             )
             return Stage(step, self._with_centres(replace(view, points=points), centres), words)
 
-        notice = Notice(
-            "info", "settled", f"k-means settled after {count(len(stages) // 2 - 1, 'round')}."
-        )
+        notice = Notice("info", "settled", f"k-means settled after {count(rounds, 'round')}.")
         return Stages(len(stages) - 1, at, notice, arrives=True, seconds_a_step=0.9)

@@ -25,7 +25,14 @@ def compare(active: Regression) -> tuple[Sheet, str]:
     analyses = sorted([active, *active.pinned], key=lambda analysis: analysis.document.active)
     fitted = [analysis for analysis in analyses if analysis.errors]
     withheld, word = _withheld(fitted)
-    validated = {} if active.hurried else _validated(fitted)
+    validated, scored = ({}, 0) if active.hurried else _validated(fitted)
+    fewer = bool(validated) and any(len(each.training or ()) != scored for each in fitted)
+    if fewer:
+        word = (
+            f"{word} Every model is cross-validated on the {count(scored, 'row')} that all of them"
+            " can predict, so these errors change as models are pinned."
+        ).strip()
+    on = f" on {scored:,}" * fewer
     waiting = Undefined(
         "It is worked out when the drag ends."
         if active.hurried
@@ -54,8 +61,8 @@ def compare(active: Regression) -> tuple[Sheet, str]:
         Heading("Rows"),
         Heading("Terms"),
         *own,
-        Heading("CV RMSE", VALIDATED),
-        Heading("CV MAE", VALIDATED),
+        Heading(f"CV RMSE{on}", VALIDATED),
+        Heading(f"CV MAE{on}", VALIDATED),
     )
     return Sheet(count(len(rows), "model"), columns, tuple(rows)), word
 
@@ -113,10 +120,11 @@ def _differences(analyses: list[Regression]) -> list[str]:
     return [name for name, differs in differing.items() if differs]
 
 
-def _validated(analyses: list[Regression]) -> dict[int, tuple[Value, Value]]:
+def _validated(analyses: list[Regression]) -> tuple[dict[int, tuple[Value, Value]], int]:
+    """Each model's errors, and the number of rows that they are of."""
     responses = {tuple(names_in(a.spec.response)) for a in analyses if a.spec.response}
     if len(responses) != 1:
-        return {}
+        return {}, 0
     same_scale = len({analysis.spec.response for analysis in analyses}) == 1
     common = reduce(np.intersect1d, (a.training.ids for a in analyses if a.training))
     misses = {}
@@ -142,11 +150,12 @@ def _validated(analyses: list[Regression]) -> dict[int, tuple[Value, Value]]:
             misses[id(analysis)] = residuals
     known = np.isfinite(list(misses.values())).all(axis=0) if misses else np.zeros(0, bool)
     if not known.any():
-        return {}
-    return {
+        return {}, 0
+    errors: dict[int, tuple[Value, Value]] = {
         key: (
             float(np.hypot.reduce(m[known])) / float(known.sum()) ** 0.5,
             float(np.abs(m[known]).mean()),
         )
         for key, m in misses.items()
     }
+    return errors, int(known.sum())

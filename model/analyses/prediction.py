@@ -1,5 +1,6 @@
 """A model applied to new rows."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,11 +16,12 @@ from model.expressions.inverse import in_own_units
 from model.expressions.tree import Name, evaluate, label, names_in
 from model.methods.logistic import LogisticModel
 from model.models.base import Labeller, Model, NumberModel, Uncertainty
+from model.models.linear import LinearModel
 from model.notices import Notice, Refusal
 from model.showing.sheet import Entry, Heading, Sheet
 from model.stats.metrics import ERROR_KEYS, Errors
 from model.stats.sheets import metrics_sheet
-from model.text.names import match_name, unused_name
+from model.text.names import unused_name
 from model.text.numbers import cell_text, value_text
 from model.text.phrases import listing, rows_have
 
@@ -112,7 +114,7 @@ def _labelled(model: Labeller | LogisticModel, table: Table) -> Predictions:
         labels = next(iter(found.values()))
     given = ~is_missing(labels)
     notices = strangers(model, columns, given, ranges=isinstance(model, LogisticModel))
-    truth = model.spec.response and match_name(model.spec.columns[0], table.names)
+    truth = model.spec.response and table.match(model.spec.columns[0])
     if truth and labels.dtype == object:
         true = Categories.of(table.values(truth))
         if (known := given & (true.codes >= 0)).any():
@@ -129,7 +131,7 @@ def predict_document(model: Model, document: Document) -> tuple[Table, Predictio
     """For the rows as they are shown, with any doubts about how the model's columns were read."""
     table = document.table.taking(document.shown_rows())
     predictions = predict(model, table)
-    used = {match_name(name, table.names) for name in model.spec.columns}
+    used = set(map(table.match, model.spec.columns))
     read = document.receipt.notices if document.receipt else ()
     predictions.notices.extend(n for n in read if not n.columns or used.intersection(n.columns))
     return table, predictions
@@ -146,7 +148,10 @@ def _label_sheet(model: Labeller | LogisticModel, predictions: Predictions) -> S
             "ci_high": "    to",
         }
     else:
-        names = {key: answer if key == "value" else key for key in first}
+        names = {
+            key: answer if key == "value" else re.sub(r"^chance\[(.*)\]$", r"chance of \1", key)
+            for key in first
+        }
 
     def entry(value: Any) -> Entry:
         return (value or "") if isinstance(value, str | None) else float(value)
@@ -179,7 +184,7 @@ def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
 
 
 def _usable(model: Model, table: Table, name: str) -> bool:
-    found = match_name(name, table.names)
+    found = table.match(name)
     return found is not None and (
         table[found].kind == model.inputs[name].kind or model.inputs[name].kind == "text"
     )
@@ -194,10 +199,12 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
         if (
             wanted == "text" and column.kind != "text"
         ):  # a few rows of a category can look like numbers
-            strays = column.strays.dense(table.size)
+            levels, spelt = set(model.inputs[name].levels), column.written(np.arange(table.size))
             texts = [
-                cell_text(value, column.kind) or stray
-                for value, stray in zip(values.tolist(), strays, strict=True)
+                written if written in levels else cell_text(value, column.kind) or stray
+                for value, written, stray in zip(
+                    values.tolist(), spelt, column.strays.dense(table.size), strict=True
+                )
             ]
             columns[name] = Categories.of(np.array(texts, object))
         elif column.kind == wanted or is_missing(values).all():
@@ -241,6 +248,18 @@ def strangers(
                 " extrapolation."
             )
             notices.append(Notice("warning", "extrapolation", text, rows))
+    if isinstance(model, LinearModel) and model.estimable:
+        failing = model.estimable.fails(columns, len(explained))
+        if len(rows := np.flatnonzero(failing & ~explained)):
+            explained[rows] = True
+            encoder = model.estimable.encoder
+            used = sorted({index for product in encoder.products for index, _ in product})
+            names = listing([label(encoder.variables[index].expression) for index in used])
+            text = (
+                f"{rows_have(len(rows))} no prediction, as training had no data for that"
+                f" combination of {names}."
+            )
+            notices.append(Notice("warning", "no-data", text, rows))
     if len(rows := np.flatnonzero(~explained)):
         notices.append(
             Notice(

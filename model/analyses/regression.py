@@ -20,6 +20,7 @@ from model.showing.display import Display
 from model.showing.sheet import Entry, Estimated, Heading, Sheet, number_or_none
 from model.showing.view import View
 from model.stats import checks
+from model.stats.anova import TYPE as ANOVA_TYPE
 from model.stats.anova import anova
 from model.stats.diagnostics import Influence
 from model.stats.metrics import ERROR_KEYS, STATISTICS, Errors
@@ -330,6 +331,7 @@ class Regression(Analysis):
             }
         if table := anova(self.errors):
             keys = ("df", "ss", "ms", "f", "p_value")
+            result["anova_type"] = ANOVA_TYPE
             result["anova"] = [
                 {
                     "name": name.label,

@@ -1,5 +1,6 @@
 """A cut through a model along one predictor, with the others held still: what the canvas shows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -175,8 +176,31 @@ class Section:
 
         return curve
 
-    def rival_curve(self, model: NumberModel) -> Curve | None:
-        """Another model of the same column, brought to this one's scale."""
+    def rival_curves(self, model: NumberModel) -> list[tuple[Curve, int]]:
+        """Another model's lines, each with its group: those of its own category, if it has one."""
+        own = [n for n in model.spec.predictors if n != self.along and model.inputs[n].levels]
+        if self.colour in own and self.lines > 1:
+            own = []
+        elif self.colour in own:
+            own = [self.colour]
+        own = [name for name in own if len(model.inputs[name].levels) <= 4 * MOST_COLOURS]
+        levels = model.inputs[own[0]].levels if own else ()
+        held: list[Callable[[int], Columns]] = [
+            self._at_level(own[0], levels, code) for code in range(len(levels))
+        ]
+        groups = range(self.lines if self.colour in model.spec.predictors else 1)
+        curves = [
+            (self._rival_curve(model, each), group)
+            for each in held or [lambda _: {}]
+            for group in groups
+        ]
+        return [(curve, group) for curve, group in curves if curve]
+
+    def _at_level(self, name: str, levels: tuple[str, ...], code: int) -> Callable[[int], Columns]:
+        return lambda size: {name: self._level_column(name, levels, np.full(size, code))}
+
+    def _rival_curve(self, model: NumberModel, held: Callable[[int], Columns]) -> Curve | None:
+        """Of the same column, and brought to this model's scale."""
         own, other = self.spec.response, model.spec.response
         if (
             self.against_predicted
@@ -186,14 +210,15 @@ class Section:
             or self.along not in model.spec.predictors
         ):
             return None
-        if own == other:
-            return self.curve_of(model)
-        if in_own_units(other, np.ones(1)) is None:
+        if own != other and in_own_units(other, np.ones(1)) is None:
             return None
 
         def curve(x: Floats, group: int) -> Floats:
-            values = in_own_units(other, model.predict(self.columns_at(model, x, group), len(x)))
-            return self.y_axis.position(evaluate(own, {names_in(own)[0]: values}, len(x)))
+            columns = {**self.columns_at(model, x, group), **held(len(x))}
+            values = model.predict(columns, len(x))
+            if own != other:
+                values = evaluate(own, {names_in(own)[0]: in_own_units(other, values)}, len(x))
+            return self.y_axis.position(values)
 
         return curve
 
@@ -295,7 +320,7 @@ class Section:
             x = self.y_axis.position(y - residuals)
         elif model and residuals is not None and self.held:
             shown = {name: values for name, values in rows.columns.items() if name not in self.held}
-            y = model.predict(model.held(len(rows), shown), len(rows)) + residuals
+            y = model.everywhere.predict(model.held(len(rows), shown), len(rows)) + residuals
         elif self._classes and len(rows) > 40:
             y = y + scatter_within(rows.ids, upwards=True) / 8
         deviations = (

@@ -5,15 +5,18 @@ import math
 import numpy as np
 
 from model.analyses.section import LOGARITHMS, Section
+from model.design.encoder import Product
 from model.expressions.tree import Call, Expression, Name, label, names_in
 from model.methods.logistic import LogisticModel
 from model.models.base import NumberModel
 from model.models.linear import LinearModel
 from model.notices import Undefined
+from model.stats.term_tests import p_value, powers_of
 from model.stats.terms import TermRow
 from model.text.numbers import rounded, value_text
 from model.text.phrases import listing
 
+SIGNIFICANT = 0.05
 LOG_OF_BASE = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
 
 
@@ -52,11 +55,10 @@ def sentence(model: NumberModel, terms: list[TermRow], section: Section) -> str:
     )
     variable = encoder.variables[own[0][0][0]]
     if partners:
-        drawn = f"; it is drawn{_held(model, section).removeprefix(',')}" if section.held else ""
-        return (
-            f"How {label(response)} goes with {along} depends on {listing(list(partners))}, so"
-            f" there is no single {'difference' if section.x_axis.levels else 'slope'}{drawn}."
-        )
+        crossings = [
+            p for p in own if len(p) > 1 or len(names_in(encoder.variables[p[0][0]].expression)) > 1
+        ]
+        return _interaction(model, section, listing(list(partners)), crossings, len(own))
     if variable.levels is not None:
         return (
             _levels(response, along, variable.levels, [(p[0][1], rows[p]) for p in own])
@@ -64,11 +66,52 @@ def sentence(model: NumberModel, terms: list[TermRow], section: Section) -> str:
         )
     straight = isinstance(variable.expression, Name) or _logged(variable.expression)
     if len(own) > 1 or own[0][0][1] > 1 or not straight:
-        return (
-            f"{_shape(model, section)}{_held(model, section)}. The curve bends, so it has no"
-            " single slope."
-        )
+        return _bend(model, section, own)
     return _slope(model, response, variable.expression, rows[own[0]], _held(model, section))
+
+
+def _tested(model: LinearModel, products: list[Product]) -> float | None:
+    return p_value(model, list(dict.fromkeys(powers_of(model.encoder, p) for p in products)))
+
+
+def _interaction(
+    model: LinearModel, section: Section, partners: str, crossings: list[Product], own: int
+) -> str:
+    """The data are said to show it only if they do: a model may merely allow for it."""
+    name, along = model.spec.response_label, section.along
+    what = "difference" if section.x_axis.levels else "slope"
+    drawn = f"; it is drawn{_held(model, section).removeprefix(',')}" if section.held else ""
+    p = _tested(model, crossings) if len(crossings) < own else None
+    if p is not None and p <= SIGNIFICANT:
+        return (
+            f"How {name} goes with {along} depends on {partners} ({_p(p)}), so there is no single"
+            f" {what}{drawn}."
+        )
+    allowed = f"The model lets the {what} of {name} along {along} change with {partners}"
+    if p is None:
+        return f"{allowed}{drawn}."
+    return f"{allowed}, but these data can't tell that from one common {what} ({_p(p)}){drawn}."
+
+
+def _bend(model: LinearModel, section: Section, own: list[Product]) -> str:
+    encoder, held = model.encoder, _held(model, section)
+    lines = [
+        p for p in own if p[0][1] == 1 and isinstance(encoder.variables[p[0][0]].expression, Name)
+    ]
+    bends = [product for product in own if product not in (lines or own[:1])]
+    p = _tested(model, bends) if bends else None
+    if p is not None and p > SIGNIFICANT:
+        simpler = "a straight line" if lines else f"one in {encoder.name(own[0])} alone"
+        return (
+            f"The curve is free to bend, but these data can't tell it from {simpler}"
+            f" ({_p(p)}){held}."
+        )
+    bends_so = "The model is a curve" if p is None else f"The curve bends ({_p(p)})"
+    return f"{_shape(model, section)}{held}. {bends_so}, so it has no single slope."
+
+
+def _p(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {rounded(value, 2)}"
 
 
 def _logged(expression: Expression) -> tuple[str, float] | None:
@@ -134,7 +177,7 @@ def _levels(
         assert isinstance(term.estimate, float)
         doubt = (
             " (which these data can't tell from zero)"
-            if isinstance(term.p_value, float) and term.p_value > 0.05
+            if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT
             else ""
         )
         changes.append(
@@ -229,7 +272,7 @@ def odds_sentence(model: LogisticModel, terms: list[TermRow], section: Section) 
     )
     doubt = (
         ", but these data can't tell that from no change"
-        if isinstance(term.p_value, float) and term.p_value > 0.05
+        if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT
         else ""
     )
     return (

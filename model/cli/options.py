@@ -8,8 +8,8 @@ from typing import NoReturn
 from model import limits
 from model.curves.library import LIBRARY
 from model.descent.optimisers import OPTIMISERS
-from model.descent.settings import SCALINGS
 from model.methods import METHODS
+from model.showing.descent import SCALINGS
 
 COMMANDS = ("fit", "predict", "classify", "cluster", "factors")
 SEPARATOR_NAMES = {
@@ -68,7 +68,9 @@ def _fit(parser: argparse.ArgumentParser) -> None:
 def _model(parser: argparse.ArgumentParser) -> None:
     model = parser.add_argument_group("the model", "A COLUMN is its header, or @N counted from 1.")
     model.add_argument(
-        "-y", metavar="COLUMN", help="the response (default: the last numeric column)"
+        "-y",
+        metavar="COLUMN",
+        help="the response, such as y or log(y) (default: the last numeric column)",
     )
     model.add_argument("-x", metavar="COLUMN", action="append", default=[], help="a predictor")
     model.add_argument("--formula", metavar="F", help='in place of -x and -y: "y ~ log(a) + b*c"')
@@ -224,6 +226,11 @@ def _exports(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     exports.add_argument("--plot", type=Path, metavar="P.png|svg|pdf", help="the plot")
     exports.add_argument("--report", type=Path, metavar="R.html|pdf|xlsx", help="a report")
     exports.add_argument(
+        "--with-notes",
+        action="store_true",
+        help="let the report quote the file's titles, notes and unread cells",
+    )
+    exports.add_argument(
         "--code",
         type=Path,
         metavar="M.py|tex|txt",
@@ -240,11 +247,16 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 
 
 def _table(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="a table or a project")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a table, a project, or - for standard input"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     parser.add_argument("--seed", type=_whole, metavar="N", help="for anything random (default: 0)")
     reading = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
-    reading.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a zip's file")
+    reading.add_argument(
+        "--table", type=_whole, metavar="N", help="of several in one file or sheet; 0 joins them"
+    )
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
     reading.add_argument(
         "--separator",
@@ -270,10 +282,10 @@ def _table(parser: argparse.ArgumentParser) -> None:
     )
     reading.add_argument(
         "--missing",
-        type=float,
+        type=_missing_code,
         action="append",
         default=[],
-        metavar="CODE",
+        metavar="[COLUMN=]CODE",
         help="a number that means no value",
     )
     reading.add_argument(
@@ -283,6 +295,9 @@ def _table(parser: argparse.ArgumentParser) -> None:
     )
     reading.add_argument(
         "--keep-totals", action="store_true", help="keep rows that look like totals"
+    )
+    reading.add_argument(
+        "--keep-rows", action="store_true", help="keep rows of numbers that look like notes"
     )
 
 
@@ -314,6 +329,11 @@ _number = _between(-1e308, 1e308, float)
 def _assignment(text: str) -> tuple[str, float]:
     name, _, value = text.partition("=")
     return name.strip(), _number(value)
+
+
+def _missing_code(text: str) -> tuple[str, float]:
+    column, _, code = text.rpartition("=")
+    return column, _number(code)
 
 
 def _bounds(text: str) -> tuple[str, float | None, float | None]:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
@@ -15,19 +15,34 @@ from model.analyses.analysis import Analysis
 from model.analyses.classification import Classification
 from model.analyses.prediction import predict_document
 from model.analyses.regression import Regression
-from model.cli.specs import classifier_spec, spec_for, structure_spec
-from model.data.receipt import Options
+from model.cli.specs import classifier_spec, named_columns, source_name, spec_for, structure_spec
+from model.data.receipt import Options, Purpose
 from model.descent.race import Course, Race
 from model.descent.run import Run
-from model.descent.settings import Settings
 from model.editing.document import Document
 from model.exporting import summary
 from model.exporting.steps import save_steps
 from model.files.opening import open_document
 from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
+from model.files.targets import check_target
 from model.notices import Refusal
+from model.showing.descent import Settings
 from model.spec import Spec
+from model.text.names import file_name
+
+if TYPE_CHECKING:
+    from model.exporting.report import Report
+
+# Each option that writes a file, and the kind of file that it may replace.
+EXPORTS = {
+    "save": "model",
+    "plot": "plot",
+    "report": "report",
+    "code": "code",
+    "gif": "animation",
+    "trace": "steps",
+}
 
 
 class Drawing(Protocol):
@@ -35,7 +50,7 @@ class Drawing(Protocol):
 
     def save_plot(self, analysis: Analysis, path: Path) -> None: ...
 
-    def save_report(self, analysis: Analysis, run: Run | None, path: Path) -> None: ...
+    def save_report(self, path: Path, report: "Report") -> None: ...
 
     def save_animation(self, analysis: Analysis, race: Race, path: Path) -> None: ...
 
@@ -65,33 +80,35 @@ def find_structure(arguments: Namespace, draw: Draw) -> None:
 
 def _analyse(arguments: Namespace, spec_of: Callable[[Document, Namespace], Spec]) -> Analysis:
     _check_exports(arguments)
-    document = _open(arguments)
+    writes_cells = bool(arguments.report and arguments.report.suffix.lower() == ".xlsx")
+    document = _open(arguments, Purpose(named_columns(arguments), spellings=writes_cells))
     analysis = analyse(document.with_spec(spec_of(document, arguments)))
     if not analysis.training or not analysis.model:
-        raise Refusal(f"{arguments.file.name}: {analysis.problem or 'it holds no data to fit.'}")
+        raise Refusal(f"{source_name(arguments)}: {analysis.problem or 'it holds no data to fit.'}")
     return analysis
 
 
 def _check_exports(arguments: Namespace) -> None:
-    taken = {arguments.file.resolve(): "the file being read"}
-    for name, path in vars(arguments).items():
-        if name != "file" and isinstance(path, Path):
-            if path.resolve() in taken:
-                raise Refusal(f"{path.name} is {taken[path.resolve()]}; export under another name.")
-            taken[path.resolve()] = f"also given to --{name}"
+    """Before any work, so that a refusal leaves nothing half done."""
+    taken: dict[Path, str] = {}
+    for option, kind in EXPORTS.items():
+        if path := vars(arguments).get(option):
+            check_target(path, kind, [arguments.file])
+            if other := taken.get(path.resolve()):
+                raise Refusal(f"{file_name(path)} is also given to --{other}; use another name.")
+            taken[path.resolve()] = option
 
 
 def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | None = None) -> None:
     said = (summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run)
     if arguments.plot:
         draw().save_plot(analysis, arguments.plot)
-    if arguments.report and arguments.report.suffix.lower() == ".xlsx":
+    if arguments.report:
         from model.exporting.report import Report
         from model.exporting.workbook import save_workbook
 
-        save_workbook(arguments.report, Report(analysis, run))
-    elif arguments.report:
-        draw().save_report(analysis, run, arguments.report)
+        save = save_workbook if arguments.report.suffix.lower() == ".xlsx" else draw().save_report
+        save(arguments.report, Report(analysis, run, arguments.with_notes))
     if arguments.code and analysis.model:
         from model.exporting.code import save_code  # its libraries are slow to import
 
@@ -120,12 +137,16 @@ def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
 
 def predict(arguments: Namespace, draw: Draw) -> None:
     model = load_model(arguments.model)
-    table, predictions = predict_document(model, _open(arguments))
+    purpose = Purpose(tuple(model.spec.predictors), model.conventions)
+    document = _open(arguments, purpose)
+    table, predictions = predict_document(model, document)
     notices = predictions.notices
     if arguments.json:
         print(summary.predictions_json(predictions, notices))
         return
-    write_csv(sys.stdout.buffer, predictions.beside(table), np.arange(table.size))
+    write_csv(
+        sys.stdout.buffer, predictions.beside(table), np.arange(table.size), document.decimal_mark
+    )
     if notices:
         print(summary.notices_text(notices), file=sys.stderr)
 
@@ -139,7 +160,10 @@ COMMANDS = {
 }
 
 
-def _open(arguments: Namespace) -> Document:
+def _open(arguments: Namespace, purpose: Purpose) -> Document:
+    codes: dict[str, tuple[float, ...]] = {}
+    for column, code in arguments.missing:
+        codes[column] = (*codes.get(column, ()), code)
     options = Options(
         encoding=arguments.encoding,
         separator=arguments.separator,
@@ -148,11 +172,14 @@ def _open(arguments: Namespace) -> Document:
         header_row=arguments.header_row,
         date_order=arguments.date_order,
         sheet=arguments.sheet,
+        table=arguments.table,
         kinds=dict(arguments.type),
         keep_totals=arguments.keep_totals,
-        missing=tuple(arguments.missing),
+        keep_rows=arguments.keep_rows,
+        missing=codes.pop("", ()),
+        missing_in=codes,
         clock=arguments.clock,
     )
     with ThreadPoolExecutor(1) as beside:  # every result needs it, and it is slow to load
         beside.submit(importlib.import_module, "scipy.special")
-        return open_document(arguments.file, options)[0]
+        return open_document(arguments.file, options, purpose)[0]

@@ -3,6 +3,7 @@
 import re
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -13,12 +14,13 @@ from model.editing.choosing import continuous, default_predictor, default_respon
 from model.editing.document import Document
 from model.editing.modelling import with_lines_for, with_parameter
 from model.expressions.parser import Mistake, parse_expression
-from model.expressions.tree import Expression, Name, renamed
+from model.expressions.tree import Expression, Name, names_in, renamed
 from model.files.project import is_project
 from model.methods import METHODS
 from model.notices import Refusal
+from model.reading.containers.archives import STANDARD_INPUT
 from model.spec import Spec, plain_term
-from model.text.names import match_name
+from model.text.names import file_name, match_name
 
 T = TypeVar("T")
 # Each option that is a field of the spec, and what a method must offer for it to apply.
@@ -29,6 +31,18 @@ SETTINGS = {
     "test": "split",
     "folds": "folds",
 }
+
+
+def source_name(arguments: Namespace) -> str:
+    return "Standard input" if arguments.file == STANDARD_INPUT else file_name(arguments.file)
+
+
+def named_columns(arguments: Namespace) -> tuple[str, ...]:
+    """Those that the options name, as far as can be told without the table."""
+    given = vars(arguments)
+    in_formula = re.findall(r"`([^`]+)`|([^\W\d][\w.]*+)(?!\s*\()", given.get("formula") or "")
+    named = (*given["x"], *map(given.get, ("y", "by", "text")), *map("".join, in_formula))
+    return tuple(dict.fromkeys(filter(None, named)))
 
 
 def spec_for(document: Document, arguments: Namespace) -> Spec:
@@ -153,7 +167,7 @@ def _pointing(option: str, parse: Callable[[], T]) -> T:
 
 def _expression(text: str, table: Table, spec: Spec) -> Expression:
     """A column, or arithmetic in which x may stand for the only predictor."""
-    if name := match_name(text, table.names):
+    if name := table.match(text):
         return Name(name)
     if len(spec.predictors) == 1 and not match_name("x", table.names):
         return renamed(parse_expression(text, [*table.names, "x"]), {"x": spec.predictors[0]})
@@ -163,27 +177,43 @@ def _expression(text: str, table: Table, spec: Spec) -> Expression:
 def _from_columns(table: Table, arguments: Namespace) -> Spec:
     predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
     weighting = arguments.weights or arguments.sd or ""
-    by = match_name(arguments.by or "", table.names)
+    by = table.match(arguments.by or "")
     in_curve = re.findall(r"\w+", arguments.curve or "")
-    others = _without(table, *predictors, *in_curve, match_name(weighting, table.names), by)
+    others = _without(table, *predictors, *in_curve, table.match(weighting), by)
     # Weights such as 1/x^2 may well be made of the model's own columns.
     unweighted = _without(others, *re.findall(r"\w+", weighting))
     if len(measurements(unweighted)) + len(predictors) >= 2:
         others = unweighted
-    response = table.find(arguments.y).name if arguments.y else default_response(others)
+    transformed = _transformed(arguments.y, table)
+    if transformed:
+        response: str | None = names_in(transformed)[0]
+    else:
+        response = table.find(arguments.y).name if arguments.y else default_response(others)
     if response is None:
-        raise Refusal(f"{arguments.file.name} has no numeric column to use as the response.")
+        raise Refusal(f"{source_name(arguments)} has no numeric column to use as the response.")
     if response in (*predictors, by):
         raise Refusal(f"“{response}” can't be both the response and a predictor.")
     if not predictors:
         predictor = default_predictor(others, response) or default_predictor(table, response)
         if predictor is None:
             raise Refusal(
-                f"{arguments.file.name} has no numeric or date column besides “{response}”;"
+                f"{source_name(arguments)} has no numeric or date column besides “{response}”;"
                 " name a text column with -x, or force a type with --type."
             )
         predictors = [predictor]
-    return Spec.of(response, *predictors)
+    return replace(Spec.of(response, *predictors), response=transformed or Name(response))
+
+
+def _transformed(text: str | None, table: Table) -> Expression | None:
+    """A response such as log(y). What is not one gets the message for a misspelt column."""
+    with suppress(Mistake):
+        if (
+            text
+            and not table.match(text)
+            and names_in(found := parse_expression(text, table.names))
+        ):
+            return found
+    return None
 
 
 def _without(table: Table, *names: str | None) -> Table:

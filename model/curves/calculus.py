@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from model.arrays import Floats
-from model.expressions.tree import FUNCTIONS, OPERATORS, Call, Chain, Expression, Name, Number
+from model.expressions.tree import (
+    FUNCTIONS,
+    OPERATORS,
+    Call,
+    Chain,
+    Expression,
+    Name,
+    Number,
+    names_in,
+)
 
 Slopes = dict[str, Any]
 
@@ -109,7 +118,8 @@ def _degree(node: Expression, names: set[str]) -> int:
 
 
 def dimensions(expression: Expression, parameters: list[str], columns: list[str]) -> Floats:
-    """For each parameter, the powers of the columns' units, and of the response's, that it has.
+    """For each parameter, the powers of the columns' units, and of the response's, that it has;
+    and last, the power of ten that the equation's very large or small constants give it.
 
     Terms of a sum must agree, and a function's argument must have no unit; that usually decides it.
     """
@@ -117,8 +127,10 @@ def dimensions(expression: Expression, parameters: list[str], columns: list[str]
     rules: list[Floats] = []
 
     def unit(node: Expression) -> Floats:
-        powers = np.zeros(len(names) + 1)
+        powers = np.zeros(len(names) + 2)
         match node:
+            case Number(value) if value and not 0.01 < abs(value) < 100:
+                powers[-1] = np.log10(abs(value))
             case Name():
                 powers[names.index(node.name)] = 1
             case Call("-" | "abs" | "sqrt"):
@@ -134,11 +146,13 @@ def dimensions(expression: Expression, parameters: list[str], columns: list[str]
                     elif operator == "^":
                         rules.append(other)
                         powers *= operand.value if isinstance(operand, Number) else 1
-                    else:
+                    elif names_in(operand) or set(names_in(node)) <= set(parameters):
                         rules.append(powers - other)
+                    else:  # an offset, such as 273.15, has the size of what it is added to
+                        rules.append(np.append((powers - other)[:-1], 0))
         return powers
 
-    whole = unit(expression) - np.eye(len(names) + 1)[-1]
+    whole = unit(expression) - np.eye(len(names) + 2)[-2]
     matrix = np.array([*rules, whole / 100])  # the response's unit settles only what is left open
     found = np.linalg.lstsq(matrix[:, : len(parameters)], -matrix[:, len(parameters) :])[0]
     return np.round(2 * found) / 2

@@ -20,6 +20,7 @@ class Entry:
     # Picks the usual one of several sets of values that draw the same curve.
     tidy: Callable[[Values], Values] = lambda values: values
     log_x: bool = False
+    inverted: str = "a negative size or width"  # what the other sets of values have
 
     @property
     def in_x(self) -> str:
@@ -97,6 +98,7 @@ LIBRARY = {
             "c": BASELINE,
         },
         _fast_first,
+        inverted="tau1 as the slow part",
     ),
     "power-law": Entry(
         "Power law", "a*x^b", {"a": ("the value at x = 1", 1.0), "b": ("the exponent", 2.2)}
@@ -129,6 +131,7 @@ LIBRARY = {
         },
         _top_above,
         log_x=True,
+        inverted="top below bottom (a falling curve has a negative hill)",
     ),
     "gompertz": Entry(
         "Gompertz",

@@ -43,6 +43,13 @@ class Problem:
     low: Floats
     high: Floats
 
+    @property
+    def total_squares(self) -> float:
+        """What a level line leaves."""
+        weights = None if self.roots is None else self.roots**2
+        about_mean = np.square(self.y - np.average(self.y, weights=weights))
+        return float(about_mean.sum() if weights is None else about_mean @ weights)
+
     def take(self, rows: slice | Array) -> "Problem":
         columns = {name: values[rows] for name, values in self.columns.items()}
         return replace(

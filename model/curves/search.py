@@ -36,7 +36,8 @@ class Search:
         self.linear = linear_parameters(problem.expression, unbounded)
         self.searched = [name for name in problem.names if name not in self.linear]
         self._places = [problem.names.index(name) for name in self.searched]
-        self._powers = dimensions(problem.expression, problem.names, list(problem.columns))
+        self.units = dimensions(problem.expression, problem.names, list(problem.columns))
+        self._powers, self._factors = self.units[:, :-1], 10.0 ** self.units[:, -1].clip(-300, 300)
         self._data = [*problem.columns.values(), problem.y]
         self._spans = np.array(
             [np.ptp(values) or np.abs(values).max() or 1.0 for values in self._data]
@@ -49,18 +50,37 @@ class Search:
     @property
     def scales(self) -> Floats:
         """The size that each parameter can be expected to have."""
-        return np.prod(self._spans**self._powers, axis=1)
+        return np.prod(self._spans**self._powers, axis=1) * self._factors
 
     def starts(self, most: int = 3) -> list[Floats]:
         """The best few that differ; none if the curve has no value on these rows."""
         with np.errstate(all="ignore"):
             points, losses = self._explore() if self.searched else (np.zeros((1, 0)), np.zeros(1))
             points = points[np.isfinite(losses)][:most]
-            misses, solved = self._project(points)
+            misses, values = self._completed(points)
+        return list(values[np.isfinite(misses).all(axis=1)])
+
+    def equivalents(self, points: Floats, swapped: int) -> list[Floats]:
+        """The values of those points whose curve passes through the data.
+
+        The first few are `swapped`, and may need a factor to follow, as a volume does two rates.
+        """
+        with np.errstate(all="ignore"):
+            misses, values = self._completed(points)
+            y, unit = self._problem.y, np.eye(points.shape[1])
+            if swapped and not self.linear:
+                curves = y - misses[:swapped]
+                factors = curves @ y / np.square(curves).sum(axis=1)
+                scaled = points[:swapped, None] * factors[:, None, None] ** np.vstack([unit, -unit])
+                misses, values = self._completed(np.vstack([points, *scaled]))
+            return list(values[np.abs(misses).max(axis=1) < 1e-6 * np.ptp(y)])
+
+    def _completed(self, points: Floats) -> tuple[Floats, Floats]:
+        misses, solved = self._project(points)
         values = np.empty((len(points), len(self._problem.names)))
         values[:, self._places] = points
         values[:, [self._problem.names.index(name) for name in self.linear]] = solved
-        return list(values[np.isfinite(misses).all(axis=1)])
+        return np.array(misses), values
 
     def _explore(self) -> tuple[Floats, Floats]:
         count = len(self.searched)
@@ -150,7 +170,9 @@ class Search:
                 if len(frequencies) and (self._powers[place] == power * own).all():
                     angular = rng.choice(frequencies, count) / rng.choice([1, 2 * np.pi], count)
                     draws = np.where(rng.random(count) < 0.35, angular**-power, draws)
-        return draws
+        # Now and then a constant says nothing of the parameter beside it.
+        factor = self._factors[place]
+        return draws if factor == 1 else draws * np.where(rng.random(count) < 0.85, factor, 1)
 
     @cached_property
     def _frequencies(self) -> list[Floats]:

@@ -70,13 +70,17 @@ class Cells:
             self._dense = weakref.ref(values)
         return values
 
-    def changed(self) -> Ids:
-        """The ids whose value is not the base's."""
-        if not self.patches:
-            return NO_IDS
-        ids = self.patches[0][0]
+    def patched(self) -> Ids:
+        """The ids that were set, even if to the value that they had."""
+        ids = self.patches[0][0] if self.patches else NO_IDS
         for more, _ in self.patches[1:]:
             ids = np.union1d(ids, more)
+        return ids
+
+    def changed(self) -> Ids:
+        """The ids whose value is not the base's."""
+        if not len(ids := self.patched()):
+            return ids
         now, before = self.take(ids), Cells(self.base).take(ids)
         differs = (now != before) & ((now == now) | (before == before))
         return ids[np.flatnonzero(differs)]

@@ -25,6 +25,11 @@ class Column:
     strays: Cells = field(default_factory=lambda: Cells.empty(object))
     # A computed column has no cells of its own: it follows those that it is computed from.
     expression: Expression | None = None
+    # The file's own text for the cells that their values would not give back, such as 01234 or ND.
+    # It is an Arrow array, which is null for the other rows and so takes little room.
+    spellings: Any = field(default=None, compare=False)
+    header: str = ""  # its name in the file, which a rename leaves alone
+    aliases: tuple[str, ...] = ()  # what the other rows of its header call it
 
     @classmethod
     def blank(cls, name: str, kind: Kind = "number") -> "Column":
@@ -36,6 +41,28 @@ class Column:
 
     def put(self, ids: Any, values: Any) -> "Column":
         return replace(self, cells=self.cells.put(ids, values))
+
+    def written(self, ids: Ids) -> Array:
+        """What the file had in these cells; None where one was edited, or its value says it all."""
+        texts = self.strays.take(ids)
+        if self.spellings is not None:
+            inside = np.flatnonzero(ids < len(self.spellings))
+            spelt = self.spellings.take(ids[inside]).to_numpy(zero_copy_only=False)
+            texts[inside] = np.where(is_missing(spelt), texts[inside], spelt)
+        for edited, _ in self.cells.patches:
+            texts[edited[np.searchsorted(edited, ids).clip(max=len(edited) - 1)] == ids] = None
+        return texts
+
+    @property
+    def is_spelt(self) -> bool:
+        return self.spellings is not None or bool(self.strays.patches)
+
+    def taking(self, ids: Ids) -> "Column":
+        import pyarrow as pa
+
+        spellings = pa.array(self.written(ids), pa.large_string()) if self.is_spelt else None
+        cells, strays = Cells(self.cells.take(ids)), Cells.empty(object)
+        return replace(self, cells=cells, strays=strays, spellings=spellings)
 
     def as_read(self) -> "Column":
         return replace(self, cells=Cells(self.cells.base))
@@ -75,8 +102,14 @@ class Table:
 
     def find(self, wanted: str) -> Column:
         """The column that a person means by a header, loosely spelt, or by `@N`."""
-        name = match_name(wanted, self.names)
-        return self[wanted if name is None else name]
+        return self[self.match(wanted) or wanted]
+
+    def match(self, wanted: str) -> str | None:
+        return wanted if wanted in self._by_name else match_name(wanted, self.names, self.aliases)
+
+    @property
+    def aliases(self) -> dict[str, tuple[str, ...]]:
+        return {column.name: column.aliases for column in self.columns if column.aliases}
 
     def values(self, name: str, ids: Ids | None = None) -> Array:
         """A column's values for some rows, or for every id."""
@@ -126,15 +159,7 @@ class Table:
         """A fresh table of these rows, in this order."""
         if np.array_equal(ids, np.arange(self.size)):
             return self
-        columns = (
-            replace(
-                c,
-                cells=Cells(c.cells.take(ids)),
-                strays=Cells.empty(object).put(np.arange(len(ids)), c.strays.take(ids)),
-            )
-            for c in self.columns
-        )
-        return Table(tuple(columns), len(ids))
+        return Table(tuple(column.taking(ids) for column in self.columns), len(ids))
 
     def without_rows(self, ids: Ids) -> "Table":
         return replace(self, deleted=self.deleted.put(ids, True))

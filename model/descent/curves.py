@@ -8,11 +8,11 @@ from model.curves.polish import SOLVER_ROWS, solve
 from model.curves.problem import Problem
 from model.descent.objective import Objective
 from model.descent.run import Run, State, Status
-from model.descent.settings import Scaling
 from model.design.rows import Rows
 from model.expressions.tree import Number, substituted
 from model.models.base import Fit, NumberModel
 from model.notices import Refusal
+from model.showing.descent import Scaling
 
 DRAWN_ROWS = 200
 

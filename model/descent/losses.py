@@ -7,7 +7,6 @@ import numpy as np
 from model import progress
 from model.arrays import Floats, Ids, thinned, triangular
 from model.descent.objective import Objective
-from model.descent.settings import Scaling
 from model.design.encoder import round_centre
 from model.design.rows import Rows
 from model.design.solver import triangle_of
@@ -15,6 +14,7 @@ from model.methods.logistic import LogisticModel, chance, log_loss
 from model.models.base import Fit, NumberModel
 from model.models.linear import LinearModel
 from model.notices import Refusal
+from model.showing.descent import Scaling
 
 EXACT_ROWS = 20_000  # past this, the absolute loss that is drawn is taken from so many
 

@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from model.arrays import Floats, Ids, triangular
-from model.descent.settings import Scaling
 from model.design.rows import Rows
 from model.models.base import NumberModel
+from model.showing.descent import Scaling
 
 SAMPLED_ROWS = 2_000
 WHOLE_MATRIX_CELLS = 4_000_000

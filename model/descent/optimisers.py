@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.arrays import Floats
-from model.descent.settings import Settings
+from model.showing.descent import Settings
 
 Memory = tuple[Floats, ...]
 Rule = Callable[[Floats, float, Memory, int, Settings], tuple[Floats, Memory]]

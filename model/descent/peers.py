@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -30,33 +31,32 @@ def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
     assert isinstance(model, LinearModel) and rows and analysis.errors
     scored = analysis.test if analysis.test else rows
     limits.check_cells(3 * len(rows) * len(model.coefficients), "scikit-learn's copy of the design")
-    to_plain, first = np.linalg.inv(model.encoder.to_plain), int(spec.intercept)
-    x, x_scored = (model.jacobian(r.columns, len(r)) @ to_plain for r in (rows, scored))
+    first = int(spec.intercept)
+    # It gets the centred columns, scaled: given raw powers, it drops the small ones as noise.
+    x, x_scored = (model.jacobian(r.columns, len(r)) for r in (rows, scored))
 
     def descent() -> Floats:
         again = Course(analysis).race((run.asked,), lambda _: run.offsets[0]).runs[0]
-        return again.frame(again.last_step).model.plain_coefficients
+        return again.frame(again.last_step).model.coefficients
 
     def linear_regression() -> Floats:
-        fitted = LinearRegression(fit_intercept=spec.intercept).fit(
-            x[:, first:], rows.y, rows.weights
-        )
-        return np.append([fitted.intercept_] * first, fitted.coef_)
+        return scaled(LinearRegression(fit_intercept=spec.intercept, tol=1e-13))
 
     def sgd_regressor() -> Floats:
+        seed = spec.seed % 2**32
+        return scaled(SGDRegressor(penalty=None, fit_intercept=spec.intercept, random_state=seed))
+
+    def scaled(fitted: Any) -> Floats:
         scaler = StandardScaler(with_mean=spec.intercept).fit(x[:, first:])
         weights = None if rows.weights is None else rows.weights / rows.weights.mean()
-        fitted = SGDRegressor(
-            penalty=None, fit_intercept=spec.intercept, random_state=spec.seed % 2**32
-        )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             fitted.fit(scaler.transform(x[:, first:]), rows.y, sample_weight=weights)
         slopes = fitted.coef_ / scaler.scale_
-        return np.append([fitted.intercept_[0] - slopes @ scaler.mean_] * first, slopes)
+        return np.append([np.ravel(fitted.intercept_)[0] - slopes @ scaler.mean_] * first, slopes)
 
     ways: dict[str, Callable[[], Floats]] = {
         "Our descent": descent,
-        "Our exact fit": lambda: analysis.method.fit(spec, rows, None).model.plain_coefficients,
+        "Our exact fit": lambda: analysis.method.fit(spec, rows, None).model.coefficients,
         "LinearRegression": linear_regression,
         "SGDRegressor": sgd_regressor,
     }
@@ -68,8 +68,9 @@ def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
         coefficients = way()
         seconds = time.perf_counter() - started
         errors = Errors(scored.y[known], (scored.y - x_scored @ coefficients)[known])
+        plain = model.in_table_units(coefficients)
         results.append(
-            [*coefficients[:MOST_SHOWN].tolist(), *(errors[key] for key in SCORES), seconds * 1000]
+            [*plain[:MOST_SHOWN].tolist(), *(errors[key] for key in SCORES), seconds * 1000]
         )
     where = "test" if analysis.test else "training"
     scores = [

@@ -11,11 +11,11 @@ from model.descent.curves import CurveLoss, SolverRun
 from model.descent.losses import AbsoluteLoss, LogLoss, SquaredLoss
 from model.descent.objective import Objective
 from model.descent.run import Frame, Run
-from model.descent.settings import SCALINGS, Scaling, Settings
 from model.descent.tuning import round_down, tuned
 from model.descent.verdict import verdict
 from model.methods.logistic import LogisticModel
 from model.notices import Notice, Refusal
+from model.showing.descent import SCALINGS, Scaling, Settings
 from model.showing.sheet import Entry, Heading, Sheet
 from model.text.numbers import rounded
 from model.text.phrases import listing

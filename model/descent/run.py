@@ -12,10 +12,10 @@ from model import progress
 from model.arrays import NO_IDS, Floats, Ids
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS, SOLVER, Memory
-from model.descent.settings import Settings
 from model.descent.tuning import tuned
 from model.models.base import NumberModel
 from model.notices import Refusal
+from model.showing.descent import Settings
 
 Status = Literal["converged", "diverged", "out_of_steps"]
 

@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import Floats
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS
-from model.descent.settings import MOST_STEPS, Settings
+from model.showing.descent import MOST_STEPS, Settings
 
 HOPELESS_STEPS = 10_000  # enough to show a crawl that could not end within MOST_STEPS
 ROW_VISITS = 3e8  # the most that a run on the rows themselves spends, unless asked

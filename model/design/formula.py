@@ -27,7 +27,7 @@ def with_formula(spec: Spec, text: str, table: Table) -> Spec:
         raise Mistake(
             "A formula is the response, then ~, then the predictors: y ~ a + b.", 0, len(text)
         )
-    parser = Parser(text, table.names, formula=True)
+    parser = Parser(text, table.names, formula=True, aliases=table.aliases)
     response = _arithmetic(parser.expression())
     parser.expect("~")
     right = parser.expression()
@@ -39,7 +39,11 @@ def with_formula(spec: Spec, text: str, table: Table) -> Spec:
     except Mistake as mistake:
         raise Mistake(str(mistake), text.index("~") + 1, len(text)) from None
     return replace(
-        spec, response=response, terms=in_order([t for t in terms if t]), intercept=ONE in terms
+        spec,
+        response=response,
+        terms=in_order([t for t in terms if t]),
+        intercept=ONE in terms,
+        grouping=None,
     )
 
 

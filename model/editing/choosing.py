@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from model.arrays import spaced
-from model.data.table import Column, Table, is_missing
+from model.arrays import Floats, spaced
+from model.data.table import Table, is_missing
 from model.expressions.tree import Name
 from model.spec import Spec, plain_term
 
@@ -37,15 +37,32 @@ def first_spec(table: Table, response: str | None = None) -> Spec:
 
 
 def default_response(table: Table) -> str | None:
-    """The last numeric column."""
-    return next(reversed(_filled(table, ("number",))), None)
+    """The last numeric column, passing over constants and identifiers if it can."""
+    names = _filled(table, ("number",))[::-1]
+    # Of two columns alone, the second is the response even if it is flat, or counts 1, 2, 3.
+    is_pair = len(names) == len(_filled(table, ("number", "date", "time"))) == 2
+    return names[0] if is_pair and not ID_HEADER.search(names[0]) else _informative(table, names)
 
 
 def default_predictor(table: Table, response: str | None) -> str | None:
     """The first other numeric or date column, passing over row numbers and IDs if it can."""
     others = [name for name in _filled(table, ("number", "date", "time")) if name != response]
-    informative = (name for name in others if not names_rows(table, name))
-    return next(informative, next(iter(others), None))
+    return _informative(table, others)
+
+
+def _informative(table: Table, names: list[str]) -> str | None:
+    varying = (name for name in names if _varies(table, name))
+    usable = (name for name in names if _varies(table, name) and not names_rows(table, name))
+    return next(usable, None) or next(varying, None) or next(iter(names), None)
+
+
+def _varies(table: Table, name: str) -> bool:
+    def differ(values: Floats) -> bool:
+        return bool(
+            np.fmin.reduce(values, initial=np.inf) < np.fmax.reduce(values, initial=-np.inf)
+        )
+
+    return differ(table.values(name, spaced(table.size, 1000))) or differ(table.values(name))
 
 
 def measurements(table: Table) -> list[str]:
@@ -64,28 +81,20 @@ def is_coded(table: Table, name: str) -> bool:
     return len(values) > 30 and len(np.unique(values[np.isfinite(values)])) <= 4
 
 
-def class_column(table: Table, most: int, preferred: str | None = None) -> str | None:
+def class_column(table: Table, most: int) -> str | None:
     """A column with only a few different values: words before numbers."""
-    ids = spaced(table.size, 2000)
+    ranked = sorted(table.columns, key=lambda c: (not OUTCOME.search(c.name), c.kind != "text"))
+    return next((column.name for column in ranked if is_class(table, column.name, most)), None)
 
-    def suits(column: Column) -> bool:
-        values = table.values(column.name, ids)
-        values = values[~is_missing(values)]
-        distinct = len(set(values.tolist()))
-        few = distinct <= most and (
-            column.kind == "text" or (column.kind == "number" and 1 < distinct <= len(values) / 3)
-        )
-        return few and (distinct > 1 or column.name == preferred or not len(column.cells.base))
 
-    ranked = sorted(
-        table.columns,
-        key=lambda column: (
-            column.name != preferred,
-            not OUTCOME.search(column.name),
-            column.kind != "text",
-        ),
+def is_class(table: Table, name: str, most: int) -> bool:
+    column, values = table[name], table.values(name, spaced(table.size, 2000))
+    values = values[~is_missing(values)]
+    distinct = len(set(values.tolist()))
+    few = distinct <= most and (
+        column.kind == "text" or (column.kind == "number" and 1 < distinct <= len(values) / 3)
     )
-    return next((column.name for column in ranked if suits(column)), None)
+    return few and (distinct > 1 or not len(column.cells.base))
 
 
 def prose_column(table: Table, response: str) -> str | None:

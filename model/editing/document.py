@@ -8,7 +8,7 @@ import numpy as np
 from model.arrays import NO_IDS, Ids, Mask, all_ids
 from model.data.arrangement import Filter, Order
 from model.data.cells import Cells
-from model.data.receipt import Receipt
+from model.data.receipt import Conventions, Receipt
 from model.data.table import Column, Table
 from model.editing.choosing import first_spec
 from model.models.base import Model
@@ -26,6 +26,7 @@ class Document:
     # How the table was read, if it came from a file and so holds measured data.
     receipt: Receipt | None = None
     saved: Model | None = None  # opened without its data; it stands until it can be refitted
+    shelved: tuple[Spec, ...] = ()  # the active model as it last was under other kinds of method
 
     @classmethod
     def of_model(cls, model: Model) -> "Document":
@@ -39,7 +40,24 @@ class Document:
     @classmethod
     def of(cls, table: Table, receipt: Receipt | None = None) -> "Document":
         receipt = receipt and replace(receipt, columns=tuple(table.names))
+        table = replace(table, columns=tuple(replace(c, header=c.name) for c in table.columns))
         return cls(table, (first_spec(table),), receipt=receipt)
+
+    @property
+    def conventions(self) -> Conventions:
+        """Of the file that the active model was fitted to, as far as they concern the model."""
+        if not self.receipt:
+            return self.saved.conventions if self.saved else Conventions()
+        found, columns = self.receipt.conventions, map(self.table.__getitem__, self.spec.columns)
+        codes = {
+            c.name: found.missing_in[c.header] for c in columns if c.header in found.missing_in
+        }
+        return replace(found, missing_in=codes)
+
+    @property
+    def decimal_mark(self) -> str:
+        """A table is written out with the mark that it came with."""
+        return (self.receipt and self.receipt.conventions.decimal) or "."
 
     @property
     def spec(self) -> Spec:

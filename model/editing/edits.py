@@ -1,6 +1,7 @@
 """Edits: each takes a document and gives a new one."""
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -87,7 +88,9 @@ def type_cells(
 
 def _used_for_numbers(document: Document, name: str) -> bool:
     computed = (names_in(c.expression) for c in document.table.columns if c.expression)
-    return name in document.spec.columns or any(name in names for names in computed)
+    modelled = (spec.columns for spec in document.specs)
+    filtered = [each.column for each in document.filters]
+    return any(name in names for names in (*computed, *modelled, filtered))
 
 
 def paste(
@@ -131,9 +134,12 @@ def compute_column(
 
 
 def rename_column(document: Document, name: str, new: str) -> Document:
-    """Models, filters and computed columns follow the new name."""
+    return with_names(document, {name: _checked_name(document.table, new, name)})
+
+
+def with_names(document: Document, names: Mapping[str, str]) -> Document:
+    """Models, filters and computed columns follow the new names."""
     table = document.table
-    names = {name: _checked_name(table, new, name)}
     columns = tuple(
         replace(
             c,
@@ -153,6 +159,7 @@ def rename_column(document: Document, name: str, new: str) -> Document:
         document,
         table=replace(table, columns=columns),
         specs=tuple(spec.renamed(names) for spec in document.specs),
+        shelved=tuple(spec.renamed(names) for spec in document.shelved),
         filters=tuple(replace(f, column=names.get(f.column, f.column)) for f in document.filters),
         receipt=receipt,
     )
@@ -165,6 +172,18 @@ def _checked_name(table: Table, wanted: str, own: str | None) -> str:
     if name != own and name in table.names:
         raise Refusal(f"There is already a column “{name}”.")
     return name
+
+
+def uses_of(document: Document, name: str) -> list[str]:
+    """What would change, out of sight, if the column went."""
+    table = document.table
+    uses = [f"the filter {each.text(table)}" for each in document.filters if each.column == name]
+    for place, spec in enumerate(document.specs):
+        if place != document.active and name in spec.columns:
+            uses.append(f"the pinned model “{spec.name}”")
+        elif spec.weights and name in names_in(spec.weights):
+            uses.append("the weights")
+    return uses
 
 
 def delete_column(document: Document, name: str) -> Document:
@@ -197,7 +216,9 @@ def with_columns(document: Document, table: Table) -> Document:
             kept = replace(kept, response=kept.response or fresh.response, terms=fresh.terms)
         specs.append(kept)
     filters = tuple(each for each in document.filters if each.suits(table))
-    return replace(document, table=table, specs=tuple(specs), filters=filters)
+    shelved = tuple(spec.within(table.names) for spec in document.shelved)
+    shelved = tuple(spec for spec in shelved if spec.terms and spec.response)
+    return replace(document, table=table, specs=tuple(specs), filters=filters, shelved=shelved)
 
 
 def pin(document: Document, **changes: Any) -> Document:
@@ -213,6 +234,10 @@ def pin(document: Document, **changes: Any) -> Document:
     return replace(
         document, specs=(*document.specs, replace(document.spec, name=fresh)), active=len(taken)
     )
+
+
+def activate(document: Document, place: int) -> Document:
+    return replace(document, active=place, shelved=())
 
 
 def unpin(document: Document, place: int) -> Document:

@@ -1,23 +1,17 @@
-"""What choosing a column or a method does to the rest of a spec."""
+"""What choosing a column does to the rest of a spec."""
 
 import string
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from model.curves.equations import split_predictors, with_curve
-from model.curves.library import LIBRARY
-from model.data.table import Column, Table
+from model.curves.equations import split_predictors
 from model.design.formula import crossed, in_order
-from model.editing.choosing import class_column, continuous, first_spec, is_coded, prose_column
 from model.editing.document import Document
 from model.expressions.tree import Chain, Expression, Name, Number, label, names_in
 from model.methods import METHODS
-from model.methods.method import CLASS, NUMBER, STRUCTURE
+from model.methods.method import CLASS
 from model.showing.view import View
 from model.spec import Factor, Parameter, Spec, plain_term
-from model.text.names import unused_name
 
 Weighting = tuple[Expression | None, bool]
 
@@ -29,75 +23,6 @@ def possible_responses(document: Document) -> list[str]:
         for c in document.table.columns
         if c.kind in (("number", "text") if classing else ("number", "time"))
     ]
-
-
-def with_method(document: Document, method: str) -> Document:
-    """Another method for the same columns; or for suitable ones, if it has another purpose."""
-    before, after, table = METHODS[document.spec.method], METHODS[method], document.table
-    spec = replace(
-        document.spec,
-        method=method,
-        penalty=None,
-        strength=None,
-        curve=None,
-        library=None,
-        parameters=(),
-    )
-    if "weights" not in after.offers:
-        spec = replace(spec, weights=None, test=0.0, intercept=True)
-    if after.analysis != before.analysis:
-        numeric = [name for name in spec.columns if table[name].kind != "text"]
-        if after.purpose == STRUCTURE:
-            spec = _with_measurements(
-                spec, table, numeric[1:] + numeric[:1] if before.purpose == NUMBER else numeric
-            )
-        elif after.purpose == CLASS:
-            return _with_classes(document, spec, numeric)
-        elif before.purpose != NUMBER:
-            numeric = [name for name in spec.predictors if table[name].kind != "text"]
-            fresh = Spec.of(numeric[1], numeric[0]) if len(numeric) > 1 else first_spec(table)
-            spec = replace(spec, response=fresh.response, terms=fresh.terms)
-    return document.with_spec(
-        with_curve(spec, next(iter(LIBRARY)), table) if method == "curve" else spec
-    )
-
-
-def _with_measurements(spec: Spec, table: Table, chosen: list[str]) -> Spec:
-    if len(chosen) < 3:
-        chosen = max(chosen, continuous(table)[:30], key=len)
-    enough_for_two = 5 if spec.method == "factors" else 2
-    k = 3 if spec.method == "k-means" else 1 + (len(chosen) >= enough_for_two)
-    return replace(spec, response=None, terms=tuple(map(plain_term, chosen)), k=k)
-
-
-def _with_classes(document: Document, spec: Spec, numeric: list[str]) -> Document:
-    table, two = document.table, spec.method == "logistic"
-    keeping = METHODS[document.spec.method].purpose == CLASS and isinstance(spec.response, Name)
-    response = class_column(table, 2 if two else 20, spec.columns[0] if keeping else None)
-    if response is None and two:
-        return document.with_spec(spec)
-    if response is None:  # points that were clicked in become the first class
-        response = unused_name("class", table.names)
-        column = Column.blank(response, "text").put(
-            np.arange(table.size), None if document.receipt else "A"
-        )
-        document = document.with_table(table.with_column(response, column))
-    if METHODS[document.spec.method].purpose == NUMBER and not two:
-        numeric = numeric[1:] + numeric[:1]
-    chosen = [
-        name
-        for name in dict.fromkeys(
-            [
-                *(spec.predictors if two else [n for n in numeric if not is_coded(table, n)]),
-                *continuous(table),
-            ]
-        )
-        if name != response
-    ]
-    chosen = chosen[: max(len(spec.predictors), 1 if two else 2)]
-    if not two and (prose := prose_column(table, response)):
-        chosen = [prose]
-    return document.with_spec(spec, response=Name(response), terms=tuple(map(plain_term, chosen)))
 
 
 def pens(document: Document, view: View) -> list[str]:
@@ -160,16 +85,24 @@ def with_ticked(document: Document, name: str, ticked: bool) -> Spec:
 
 
 def has_lines_for(spec: Spec, category: str | None) -> bool:
-    return category in spec.predictors
+    """Each with a slope of its own: a category that is merely added gives parallel lines."""
+    own = spec.terms_of(category) if category else []
+    alone = spec.method == "curve" or len(own) == len(spec.terms)
+    return any(alone or len(term) > 1 for term in own)
 
 
 def with_lines_for(document: Document, category: str, wanted: bool) -> Spec:
     spec = document.spec
     factor = Factor(Name(category), as_category=document.table[category].kind != "text")
-    if not wanted:
+    if not wanted and (spec.method == "curve" or spec.grouping == category):
         return spec.without_column(category)
+    if not wanted:
+        crossings = [term for term in spec.terms_of(category) if len(term) > 1]
+        kept = [term for term in spec.terms if term not in crossings]
+        return replace(spec, terms=in_order([*kept, (factor,)]))
     if spec.method != "curve":
-        return replace(spec, terms=crossed(spec.terms, factor))
+        grouping = spec.grouping if category in spec.predictors else category
+        return replace(spec, terms=crossed(spec.terms, factor), grouping=grouping)
     other = split_predictors(spec, document.table)[1]
     return replace(spec, terms=(*(spec.without_column(other) if other else spec).terms, (factor,)))
 

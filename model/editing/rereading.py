@@ -2,16 +2,20 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from model.data.cells import Cells
 from model.data.table import Column, Table
 from model.editing.document import Document
-from model.editing.edits import with_columns
+from model.editing.edits import with_columns, with_names
 from model.expressions.tree import names_in
+from model.text.names import distinct_names
 
 
 def read_again(old: Document, new: Document) -> tuple[Document, list[str]]:
     """`new` with the work that was done on `old`; and what could not come along."""
-    if _rows_of_file(old) == _rows_of_file(new):
+    new = _under_same_names(new, old)
+    if _rows_of_file(old) == _rows_of_file(new) and _holds_same_cells(old, new):
         table = _with_edits(new.table, old.table)
         carried = replace(old, receipt=new.receipt, order=None)
     else:  # whatever names single rows would now name others
@@ -20,6 +24,7 @@ def read_again(old: Document, new: Document) -> tuple[Document, list[str]]:
             new,
             specs=tuple(replace(spec, without=()) for spec in old.specs),
             active=old.active,
+            shelved=old.shelved,
             filters=tuple(replace(each, first_new=table.size) for each in old.filters),
         )
     document = with_columns(carried, _with_computed(table, old.table))
@@ -30,7 +35,29 @@ def _rows_of_file(document: Document) -> object:
     """What decides which of the file's rows each id stands for."""
     assert document.receipt
     used, left_out = document.receipt.used, [row.line for row in document.receipt.left_out]
-    return used.sheet, used.header_row, left_out, document.table.rows_read
+    return used.sheet, used.table, used.header_row, left_out, document.table.rows_read
+
+
+def _under_same_names(new: Document, old: Document) -> Document:
+    """Columns keep the names that the user gave them."""
+    given = {column.header: column.name for column in old.table.columns if column.header}
+    names = distinct_names(given.get(column.header, column.name) for column in new.table.columns)
+    return with_names(new, dict(zip(new.table.names, names, strict=True)))
+
+
+def _holds_same_cells(old: Document, new: Document) -> bool:
+    """Once the file has been written to, only equal cells show that its rows have not moved."""
+    assert old.receipt and new.receipt
+    if old.receipt.stamp == new.receipt.stamp:
+        return True
+    read = {column.header: column for column in new.table.columns}
+    return all(
+        (fresh := read.get(column.header))
+        and fresh.kind == column.kind
+        and np.array_equal(fresh.cells.base, column.cells.base, equal_nan=column.kind != "text")
+        for column in old.table.columns
+        if column.header
+    )
 
 
 def _with_edits(table: Table, old: Table) -> Table:
@@ -66,11 +93,13 @@ def _losses(old: Document, new: Document) -> list[str]:
             "your edits": len(edited) + len(document.removed()),
             "your exclusions": len(document.excluded.changed()) + left_out,
             "some filters": len(document.filters),
+            "the weights": sum(spec.weights is not None for spec in document.specs),
+            "some of the models' terms": sum(len(spec.terms) for spec in document.specs),
         }
 
-    assert old.receipt
-    kept, known = work(new), {*old.receipt.columns, *new.table.names}
+    kept, known = work(new), set(new.table.names)
+    made = [column.name for column in old.table.columns if not column.header]
     return [
         *(what for what, amount in work(old).items() if kept[what] < amount),
-        *(f"the column “{name}”" for name in old.table.names if name not in known),
+        *(f"the column “{name}”" for name in made if name not in known),
     ]

@@ -4,15 +4,16 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from model import limits
 from model.analyses.analysis import Analysis
 from model.curves.equations import split_predictors
-from model.data.receipt import Options
+from model.data.receipt import Receipt
 from model.descent.optimisers import OPTIMISERS
 from model.descent.run import Run
-from model.descent.settings import Settings
 from model.design.formula import formula_text
 from model.editing.document import Document
-from model.expressions.tree import source
+from model.expressions.tree import Name, names_in, source
+from model.showing.descent import Settings
 from model.spec import Spec, plain_term
 
 Option = tuple[str, object]  # a value of True is a flag; None and False leave the option out
@@ -22,22 +23,36 @@ def project_name(document: Document) -> str:
     return f"{Path(document.receipt.name).stem if document.receipt else 'data'}.leastwise"
 
 
-def needs_project(document: Document) -> bool:
-    """Whether the fit rests on anything that the source file does not hold."""
+def needs_project(analysis: Analysis) -> bool:
+    """Whether the fit rests on anything that the source file and the options can't give."""
+    document, spec = analysis.document, analysis.spec
     table, receipt = document.table, document.receipt
-    if not receipt or not Path(receipt.name).suffix:
+    if not receipt or not Path(receipt.name).suffix or "\ufffd" in receipt.name:
         return True
     changed = len(document.altered()) or len(document.removed()) or document.excluded.patches
-    made = any(not len(table[name].cells.base) for name in document.spec.columns)
-    foreign = not set(document.spec.columns) <= set(receipt.columns)
-    return bool(changed or made or foreign or document.filters or document.spec.without)
+    as_read = all(table[name].header == name for name in spec.columns)
+    if changed or document.filters or spec.without or not as_read:
+        return True
+    if spec.method == "curve":
+        # Typed again, a parameter that has the name of one of the file's columns would be that.
+        parameters = set(names_in(spec.curve)) - set(spec.predictors) if spec.curve else set()
+        numeric, by = split_predictors(spec, table)
+        return bool(parameters & set(receipt.columns)) or spec.predictors != [
+            *numeric,
+            *filter(None, [by]),
+        ]
+    if "formula" in analysis.method.offers:
+        return sum(map(len, spec.terms)) > limits.FORMULA_PARTS // 10
+    return spec.terms != tuple(map(plain_term, spec.predictors))
 
 
 def command(analysis: Analysis, run: Run | None = None) -> str:
     document, spec, kind = analysis.document, analysis.spec, analysis.method.analysis
-    whole = needs_project(document)
+    whole = needs_project(analysis)
     options: list[Option] = [("--seed", spec.seed or None)]
-    if kind == "classification":
+    if whole:
+        verb, options = "fit", []
+    elif kind == "classification":
         verb = "classify"
         options = [*_classifying(spec, "text" in analysis.offers), *options]
     elif kind in ("clustering", "factoring"):
@@ -50,14 +65,14 @@ def command(analysis: Analysis, run: Run | None = None) -> str:
             *options,
         ]
     else:
-        verb, options = "fit", [] if whole else [*_fitting(analysis), *options]
+        verb, options = "fit", [*_fitting(analysis), *options]
     if run:
         options += _descending(run.asked)
     if whole or not document.receipt:
         words = [project_name(document)]
     else:
         words = [document.receipt.name]
-        options += _reading(document.receipt.asked)
+        options += _reading(document.receipt)
     for name, value in options:
         if value is True:
             words.append(name)
@@ -71,7 +86,10 @@ def _fitting(analysis: Analysis) -> Iterator[Option]:
     plain = spec.terms == tuple(map(plain_term, spec.predictors))
     if spec.method == "curve":
         numeric, by = split_predictors(spec, analysis.document.table)
-        yield from (("-y", spec.response_label), *(("-x", name) for name in numeric))
+        assert spec.response
+        is_column = isinstance(spec.response, Name)
+        yield "-y", spec.response_label if is_column else source(spec.response)
+        yield from (("-x", name) for name in numeric)
         yield from (("--curve", source(spec.curve) if spec.curve else spec.library), ("--by", by))
         for each in spec.parameters:
             if each.start is not None:
@@ -79,7 +97,7 @@ def _fitting(analysis: Analysis) -> Iterator[Option]:
             if (each.low, each.high) != (None, None):
                 low, high = ("" if end is None else end for end in (each.low, each.high))
                 yield "--bound", f"{each.name}={low}:{high}"
-    elif plain and spec.terms and spec.response_label in analysis.document.table.names:
+    elif plain and spec.terms and isinstance(spec.response, Name):
         yield from (("-y", spec.response_label), *(("-x", name) for name in spec.predictors))
         yield "--no-intercept", not spec.intercept
     else:
@@ -113,14 +131,17 @@ def _classifying(spec: Spec, text: bool) -> Iterator[Option]:
     yield from (("--tokens", spec.tokens), ("--counts", not spec.tfidf))
 
 
-def _reading(asked: Options) -> Iterator[Option]:
+def _reading(receipt: Receipt) -> Iterator[Option]:
+    asked, used = receipt.asked, receipt.used
+    yield "--sheet", len(receipt.sheets) > 1 and used.sheet
+    yield "--table", bool(receipt.tables) and used.table
     for name in (
-        "sheet",
         "encoding",
         "decimal",
         "header_row",
         "date_order",
         "keep_totals",
+        "keep_rows",
         "clock",
     ):
         yield "--" + name.replace("_", "-"), getattr(asked, name)
@@ -128,3 +149,5 @@ def _reading(asked: Options) -> Iterator[Option]:
     yield "--quotes" if asked.quoting else "--no-quotes", asked.quoting is not None
     yield from (("--type", f"{name}={kind}") for name, kind in asked.kinds.items())
     yield from (("--missing", code) for code in asked.missing)
+    for name, codes in asked.missing_in.items():
+        yield from (("--missing", f"{name}={code}") for code in codes)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 
 from model.curves.model import CurveModel
+from model.design.aliasing import TOLERANCE
 from model.design.encoder import Encoder, Product, Variable
 from model.expressions.tree import (
     NEGATION,
@@ -99,6 +100,23 @@ class Language(ABC):
                 text = self.joined(text, "*", factor)
             addends.append(text)
         return addends
+
+    def relations(self, model: LinearModel) -> list[tuple[str, str]]:
+        """Sums that are zero where the model has data, each with the most that rounding leaves."""
+        if not model.estimable:
+            return []
+        encoder, found = model.estimable.encoder, []
+        for relation in model.estimable.relations.tolist():
+            addends = [
+                "*".join([self.number(float(f"{share:.12g}")), *self.product(encoder, product)])
+                for share, product in zip(relation, encoder.products, strict=True)
+                if share
+            ]
+            size = "+".join(self.call("abs", addend) for addend in addends)
+            found.append(
+                (self.call("abs", "+".join(addends)), f"{self.number(TOLERANCE)}*({size})")
+            )
+        return found
 
     def curves(self, model: CurveModel) -> dict[str | None, Expression]:
         """The curve with its numbers put in: for each level, or else under None."""

@@ -6,6 +6,7 @@ from model.curves.library import LIBRARY
 from model.descent.run import Run
 from model.expressions.tree import label
 from model.methods.method import CLASS
+from model.methods.penalised import objective
 from model.stats.judging import FOLDS
 from model.text.numbers import rounded
 from model.text.phrases import count, listing
@@ -36,7 +37,7 @@ def methods(analysis: Analysis, run: Run | None = None) -> str:
         said.append(f"Each row was weighted by {weights}.")
     if isinstance(analysis, Regression) and analysis.fit and (path := analysis.fit.path):
         chosen = ", chosen by cross-validation" * (spec.penalty is None)
-        said.append(f"The penalty was {rounded(path.chosen)}{chosen}.")
+        said.append(f"The penalty λ was {rounded(path.chosen)}{chosen}. {objective(spec)}")
     if "intervals" in offers:
         robust = "errors" in offers and spec.errors == "hc3"
         kind = "robust (HC3)" if robust else analysis.method.standard_errors
@@ -45,6 +46,8 @@ def methods(analysis: Analysis, run: Run | None = None) -> str:
             f"Standard errors are {kind}; intervals are at 95%, from the {distribution}"
             " distribution."
         )
+    if "errors" in offers and len(spec.terms) > 1:
+        said.append("Each term was tested after all those that do not contain it (type II).")
     if "text" in offers:
         said.append(f"Texts were represented by {'tf-idf weights' if spec.tfidf else 'counts'}.")
     if analysis.test:

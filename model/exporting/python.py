@@ -89,7 +89,9 @@ class Python(Language):
         model = self.model
         if isinstance(model, LinearModel):
             total = f"total = math.fsum({_listed(self.terms(model))})"
-            body = [*self._checks(categories_of(model.encoder)), total]
+            refusal = 'raise ValueError("the model had no data for this combination")'
+            unseen = [f"if {left} > {most}:\n    {refusal}" for left, most in self.relations(model)]
+            body = [*self._checks(categories_of(model.encoder)), *unseen, total]
             if isinstance(model, LogisticModel):
                 self._constants["EVENT"] = model.event
                 return "The chance of EVENT", [*body, "return 1 / (1 + _exp(-total))"]

@@ -10,6 +10,7 @@ from model.descent.run import Run
 from model.descent.verdict import verdict
 from model.exporting import summary
 from model.exporting.command import command, needs_project, project_name
+from model.exporting.discretion import unquoted, without_notes
 from model.exporting.methods import methods
 from model.exporting.templates import render
 from model.notices import Notice, Refusal
@@ -34,6 +35,7 @@ class Picture:
 class Report:
     analysis: Analysis
     run: Run | None = None
+    with_notes: bool = False  # whether it may quote the rows of the file that are not data
 
     def __post_init__(self) -> None:
         if not self.analysis.model or not self.analysis.training:
@@ -68,11 +70,13 @@ class Report:
         analysis, receipt = self.analysis, self.analysis.document.receipt
         elsewhere = [*analysis.disclosures, *(receipt.notices if receipt else ())]
         own = [n for n in analysis.notices if n.level == "warning" or n not in elsewhere]
+        own = own if self.with_notes else list(map(unquoted, own))
         return [*own, *([verdict(self.run)] if self.run else [])]
 
     @property
     def data(self) -> list[str]:
         receipt = self.analysis.document.receipt
+        receipt = receipt if self.with_notes else receipt and without_notes(receipt)
         lines = receipt.lines if receipt else ["The data were entered or generated in Leastwise."]
         if len(lines) > MOST_LISTED:
             lines = [*lines[:MOST_LISTED], f"… and {len(lines) - MOST_LISTED:,} more."]
@@ -89,7 +93,7 @@ class Report:
     def paragraphs(self) -> dict[str, str]:
         document = self.analysis.document
         lead = "This command gives the same results"
-        if needs_project(document):
+        if needs_project(self.analysis):
             lead += f", once the project is saved as {project_name(document)}"
         return {
             "methods": methods(self.analysis, self.run),

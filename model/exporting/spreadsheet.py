@@ -7,11 +7,11 @@ from model.curves.model import CurveModel
 from model.design.encoder import Variable
 from model.exporting.language import Language, categories_of
 from model.expressions.tree import Chain, Expression, Name, Number, evaluate, names_in, source
-from model.files.tables import SHEET_EPOCH
 from model.methods.logistic import LogisticModel
 from model.models.base import Model
 from model.models.linear import LinearModel
 from model.notices import Refusal
+from model.text.numbers import SHEET_EPOCH
 
 # Excel's limits.
 MOST_CHARACTERS, MOST_IN_A_STRING, MOST_ARGUMENTS = 8192, 255, 255
@@ -91,6 +91,9 @@ class Spreadsheet(Language):
         ]
         for each in categories:
             tests.append(self.function("OR", *(self.is_level(each, v) for v in each.levels or ())))
+        if isinstance(model, LinearModel) and (relations := self.relations(model)):
+            holding = self.function("AND", *(f"{left}<={most}" for left, most in relations))
+            value = self.function("IF", holding, value, "NA()")
         if not tests:
             return value
         usable = tests[0] if len(tests) == 1 else self.function("AND", *tests)

@@ -6,8 +6,9 @@ from pathlib import Path
 from model import progress
 from model.descent.race import Race
 from model.descent.run import Run
-from model.files.tables import delimited, inert
+from model.files.tables import delimited
 from model.files.writing import replacing
+from model.text.guarding import guarded
 from model.text.numbers import exact
 
 
@@ -17,7 +18,7 @@ def save_steps(path: Path, race: Race) -> None:
         name for name, estimate in race.runs[0].objective.model.estimates if estimate is not None
     ]
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
-        file.write(delimited([["run", "step", "passes", "loss", *map(inert, names)]], ","))
+        file.write(delimited([["run", "step", "passes", "loss", *map(guarded, names)]], ","))
         for run in race.runs:
             for line in _steps(run):
                 file.write(",".join(line) + "\n")

@@ -7,10 +7,11 @@ from typing import Any
 from model.analyses.calibration import is_plain_line
 from model.exporting.report import Report
 from model.exporting.spreadsheet import formula, inverse_formula
-from model.files.tables import SHEET_EPOCH, workbook, write_sheet
+from model.files.tables import workbook, write_sheet
 from model.models.base import NumberModel
 from model.notices import Refusal
 from model.showing.sheet import Estimated, number_or_none
+from model.text.numbers import SHEET_EPOCH
 
 
 def save_workbook(path: Path, report: Report) -> None:

@@ -3,8 +3,10 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from model import limits
 from model.expressions.tree import (
@@ -19,6 +21,7 @@ from model.expressions.tree import (
 )
 from model.notices import Refusal
 from model.text.names import match_name, no_such_column
+from model.text.phrases import shortened
 
 ALIASES = {"ln": "log", "atan": "arctan", "asin": "arcsin", "acos": "arccos"}
 SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/"}
@@ -26,6 +29,13 @@ SUPERSCRIPTS = {"²": "2", "³": "3"}
 NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 QUOTED = re.compile(r"`((?:[^`]|``)*)`|\"([^\"]*)\"|'([^']*)'|“([^”]*)”")
 SYMBOL = re.compile(r"\*\*|[-+*/^():~−×·÷]")
+
+
+CALLED = re.compile(r"\s*\(")
+STORED = re.compile(
+    r"(?P<quoted>`(?:[^`]|``)*+`)|(?P<number>[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)"
+    r"|(?P<function>\w++(?=\())|(?P<name>[^-+*/^()`\s]+)|(?P<sign>\S)"
+)
 
 
 class Mistake(Refusal):
@@ -55,18 +65,36 @@ def parse_expression(text: str, columns: list[str] | None = None, free: bool = F
     return expression
 
 
+def parse_stored(text: str) -> Expression:
+    """What `source` wrote, which may be longer than can be typed, and deeper by its brackets."""
+    parser = Parser("", None)
+    parser.read(_stored_tokens(text), 3 * limits.FORMULA_DEPTH)
+    expression = parser.expression()
+    parser.expect("end")
+    return expression
+
+
 class Parser:
     """Precedence climbing. A formula also allows `:`, and the wrappers `I()` and `C()`."""
 
     def __init__(
-        self, text: str, columns: list[str] | None, formula: bool = False, free: bool = False
+        self,
+        text: str,
+        columns: list[str] | None,
+        formula: bool = False,
+        free: bool = False,
+        aliases: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        if len(text) > limits.FORMULA_CHARACTERS:
-            raise Mistake(f"A formula may have at most {limits.FORMULA_CHARACTERS:,} characters.")
-        self._columns = None if free else columns
+        self._columns, self._aliases = None if free else columns, aliases
         self._formula = formula
-        self._tokens = list(_tokens(text, columns or []))[::-1]
-        self._depth = 0
+        tokens = list(islice(_tokens(text, columns or []), limits.FORMULA_PARTS + 1))
+        if tokens[-1].kind != "end":
+            limit = f"{limits.FORMULA_PARTS:,}"
+            raise Mistake(f"A formula may have at most {limit} names, numbers and signs.")
+        self.read(tokens, limits.FORMULA_DEPTH)
+
+    def read(self, tokens: Iterable[Token], deepest: int) -> None:
+        self._tokens, self._depth, self._deepest = list(tokens)[::-1], 0, deepest
 
     def expression(self, above: int = 0) -> Expression:
         left = self._operand()
@@ -97,7 +125,7 @@ class Parser:
 
     def _nested(self, above: int = 0) -> Expression:
         self._depth += 1
-        if self._depth > limits.FORMULA_DEPTH:
+        if self._depth > self._deepest:
             message = f"A formula may be nested at most {limits.FORMULA_DEPTH} levels deep."
             raise self._tokens[-1].mistake(message)
         inner = self.expression(above)
@@ -110,7 +138,7 @@ class Parser:
             case "number" if math.isfinite(float(token.text)):
                 return Number(float(token.text))
             case "number":
-                raise token.mistake(f"{token.text} is too large a number.")
+                raise token.mistake(f"{shortened(token.text, 20)} is too large a number.")
             case "name":
                 return Name(self._column(token))
             case "function":
@@ -130,7 +158,7 @@ class Parser:
     def _column(self, token: Token) -> str:
         if self._columns is None or (self._formula and token.text == "."):
             return token.text
-        name = match_name(token.text, self._columns)
+        name = match_name(token.text, self._columns, self._aliases)
         if name is None:
             raise token.mistake(no_such_column(token.text, self._columns))
         return name
@@ -147,11 +175,13 @@ class Parser:
 
 def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
     # Headers such as "Body mass (g)" need no quotes, unless they could be read as arithmetic.
-    phrases = sorted((c for c in columns if _is_phrase(c, columns)), key=len, reverse=True)
+    known, phrases = set(columns), defaultdict(list)
+    for name in sorted((c for c in columns if _is_phrase(c, known)), key=len, reverse=True):
+        phrases[name[:1].casefold()].append(name)
     at = 0
     while at < len(text):
         start, word = at, text[at : _word_end(text, at)]
-        phrase = next((p for p in phrases if _stands_at(text, at, p)), None)
+        phrase = next((p for p in phrases[text[at].casefold()] if _stands_at(text, at, p)), None)
         number = NUMBER.match(text, at)
         if text[at].isspace():
             at += 1
@@ -171,20 +201,30 @@ def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
             yield Token("number", repr(math.pi), start, at := at + len(word))
         elif word:
             at += len(word)
-            yield Token("function" if text[at:].lstrip()[:1] == "(" else "name", word, start, at)
+            yield Token("function" if CALLED.match(text, at) else "name", word, start, at)
         else:
             hint = " Decimals take a point, and a polynomial is x + x^2." * (text[at] == ",")
             raise Mistake(f"“{text[at]}” can't be used here.{hint}", at, at + 1)
     yield Token("end", "", len(text), len(text))
 
 
-def _is_phrase(name: str, columns: list[str]) -> bool:
+def _stored_tokens(text: str) -> Iterator[Token]:
+    for found in STORED.finditer(text):
+        kind, word = found.lastgroup or "", found[0]
+        if kind == "quoted":
+            kind, word = "name", word[1:-1].replace("``", "`")
+        elif word == "pi":
+            kind, word = "number", repr(math.pi)
+        yield Token(word if kind == "sign" else kind, word, *found.span())
+    yield Token("end", "", len(text), len(text))
+
+
+def _is_phrase(name: str, columns: set[str]) -> bool:
     parts = [part.strip() for part in SYMBOL.split(name) if part.strip()]
-    arithmetic = all(p in columns or p in FUNCTIONS or NUMBER.fullmatch(p) for p in parts)
-    several_words = _word_end(name, 0) < len(name) or name[:1].isdigit()
     if parts == [name]:
+        several_words = _word_end(name, 0) < len(name) or name[:1].isdigit()
         return several_words and not NUMBER.fullmatch(name)
-    return not arithmetic
+    return not all(p in columns or p in FUNCTIONS or NUMBER.fullmatch(p) for p in parts)
 
 
 def _stands_at(text: str, at: int, phrase: str) -> bool:

@@ -115,7 +115,7 @@ def substituted(expression: Expression, parts: Mapping[str, Expression]) -> Expr
 
 
 def quoted(name: str) -> str:
-    plain = name.isidentifier() and name != "pi"
+    plain = name.isidentifier() and name != "pi" and name.replace("_", "a").isalnum()
     return name if plain else "`" + name.replace("`", "``") + "`"
 
 

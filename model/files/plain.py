@@ -5,16 +5,17 @@ The reader names the type that it expects, so a file never chooses a class or a 
 
 import dataclasses
 import json
-import math
+import sys
 import types
 import typing
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from model.arrays import Floats, Ids
-from model.expressions.parser import parse_expression
+from model.expressions.parser import parse_stored
 from model.expressions.tree import Call, Chain, Expression, Name, Number, source
 from model.notices import Refusal
 
@@ -48,7 +49,8 @@ def from_plain(kind: type[T], plain: Any, where: str = "") -> T:
 
 def dumps(format: str, version: int, content: Mapping[str, Any]) -> str:
     whole = {"format": format, "version": version, **to_plain(content)}
-    return json.dumps(whole, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+    text = json.dumps(whole, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
+    return text.encode(errors="replace").decode()  # Qt's text can hold half of a character
 
 
 def loads(data: bytes, format: str, newest: int) -> dict[str, Any]:
@@ -85,28 +87,28 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
     if origin in (Mapping, dict) and isinstance(plain, dict):
         return {key: _read(arguments[1], item, where) for key, item in plain.items()}
     if (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")) and isinstance(plain, dict):
-        hints = typing.get_type_hints(kind)
+        hints = _hints(kind)
         fields = {name: _read(hints[name], plain[name], name) for name in hints if name in plain}
         try:
             return kind(**fields)
         except (TypeError, ValueError) as error:
             raise Damaged(where) from error
-    if (
-        kind is float
-        and type(plain) in (int, float)
-        and abs(plain) < 1e308
-        and math.isfinite(plain)
-    ):
+    if kind is float and type(plain) in (int, float) and abs(plain) <= sys.float_info.max:
         return float(plain)
     if kind in (int, str, bool, types.NoneType) and type(plain) is kind:
         return plain
     raise Damaged(where)
 
 
+@cache
+def _hints(kind: Any) -> dict[str, Any]:
+    return typing.get_type_hints(kind)
+
+
 def _one_of(kinds: tuple[Any, ...], plain: Any, where: str) -> Any:
     if set(typing.get_args(Expression)) <= set(kinds) and isinstance(plain, str):
         try:
-            return parse_expression(plain)
+            return parse_stored(plain)
         except Refusal as mistake:
             raise Damaged(f"{where}: {str(mistake).rstrip('.')}") from mistake
     for kind in kinds:

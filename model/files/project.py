@@ -8,9 +8,10 @@ import io
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -28,8 +29,9 @@ from model.files import plain
 from model.files.saved_model import restored, stored
 from model.files.writing import replacing
 from model.methods import METHODS
+from model.notices import Refusal
+from model.reading.containers.parquet import read_parquet
 from model.reading.errors import reading
-from model.reading.parquet import read_parquet
 from model.showing.display import Display
 from model.spec import Spec
 from model.text.kinds import Kind
@@ -37,13 +39,13 @@ from model.text.kinds import Kind
 FORMAT, VERSION = "leastwise-project", 1
 CONTENTS = "project.json"
 
-# Something large that never changes: a column as it was read, or an order of the rows.
-Lasting = Array | Order
+# Something large that never changes: a column as it was read or spelt, or an order of the rows.
+Lasting: TypeAlias = Array | pa.Array | Order
 
 
 @dataclass(frozen=True)
 class StoredColumn:
-    """`read`, `edits` and `strays` name members of the zip."""
+    """`read`, `edits`, `strays` and `spellings` name members of the zip."""
 
     name: str
     kind: Kind
@@ -52,6 +54,9 @@ class StoredColumn:
     read: str | None = None
     edits: str | None = None
     strays: str | None = None
+    spellings: str | None = None
+    header: str = ""
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,9 +72,12 @@ class Contents:
     filters: tuple[Filter, ...] = ()
     receipt: Receipt | None = None
     saved: Mapping[str, Any] | None = None
+    shelved: tuple[Spec, ...] = ()
 
 
 def is_project(path: Path) -> bool:
+    if not path.is_file():  # a pipe can be read only once
+        return path.suffix == ".leastwise"
     try:
         with zipfile.ZipFile(path) as archive:
             return CONTENTS in archive.namelist() or path.suffix == ".leastwise"
@@ -94,7 +102,7 @@ def save_project(
             return beside(part) if beside else member(name, lasting_bytes(part))
 
         def changes(name: str, cells: Cells) -> str | None:
-            ids = cells.changed()
+            ids = cells.patched()
             return member(name, _parquet(row=ids, value=cells.take(ids))) if len(ids) else None
 
         def rows(name: str, flags: Cells) -> str | None:
@@ -105,7 +113,11 @@ def save_project(
             progress.report(place / len(table.columns))
             read = lasting(f"columns/{place}", c.cells.base) if len(c.cells.base) else None
             edits, strays = changes(f"edits/{place}", c.cells), changes(f"strays/{place}", c.strays)
-            columns.append(StoredColumn(c.name, c.kind, c.unit, c.expression, read, edits, strays))
+            spelt = None if c.spellings is None else lasting(f"spellings/{place}", c.spellings)
+            described = c.name, c.kind, c.unit, c.expression
+            columns.append(
+                StoredColumn(*described, read, edits, strays, spelt, c.header, c.aliases)
+            )
         contents = Contents(
             table.size,
             tuple(columns),
@@ -118,11 +130,38 @@ def save_project(
             document.filters,
             document.receipt,
             stored(document.saved) if document.saved else None,
+            document.shelved,
         )
-        archive.writestr(
-            CONTENTS, plain.dumps(FORMAT, VERSION, vars(contents)), zipfile.ZIP_DEFLATED
-        )
+        archive.writestr(CONTENTS, _readable(contents), zipfile.ZIP_DEFLATED)
         limits.check_archive(archive, "The project")
+
+
+def _readable(contents: Contents) -> str:
+    """The text is read back before it replaces anything, so that whatever saves also opens."""
+    try:
+        text = plain.dumps(FORMAT, VERSION, vars(contents))
+        _contents(text.encode())
+    except (ValueError, Refusal) as error:
+        raise Refusal(f"The project was not saved, as it would not open again: {error}.") from error
+    return text
+
+
+def _contents(data: bytes) -> Contents:
+    return plain.from_plain(Contents, plain.loads(data, FORMAT, VERSION), "contents")
+
+
+def read_contents(path: Path) -> Contents:
+    with reading(path), _whole(), zipfile.ZipFile(path) as archive:
+        limits.check_archive(archive, "unpacked, it")
+        return _contents(archive.read(CONTENTS))
+
+
+@contextmanager
+def _whole() -> Iterator[None]:
+    try:
+        yield
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
+        raise plain.Damaged("cut off, or a part is missing") from error
 
 
 def lasting_bytes(part: Lasting) -> bytes:
@@ -134,12 +173,11 @@ def _parquet(**columns: Array) -> bytes:
         # Text holds the interpreter while it is converted, so it goes in small pieces.
         return (pa.array(values[span], pa.string()) for span in spans(len(values)))
 
-    arrays = {
-        name: pa.chunked_array(chunks(v), pa.string()) if v.dtype == object else v
-        for name, v in columns.items()
+    texts = [name for name, v in columns.items() if isinstance(v, np.ndarray) and v.dtype == object]
+    arrays = columns | {
+        name: pa.chunked_array(chunks(columns[name]), pa.string()) for name in texts
     }
     sink = io.BytesIO()
-    texts = [name for name, values in columns.items() if values.dtype == object]
     pa.parquet.write_table(pa.table(arrays), sink, use_dictionary=texts, write_statistics=False)
     return sink.getvalue()
 
@@ -147,28 +185,17 @@ def _parquet(**columns: Array) -> bytes:
 def load_project(
     path: Path, beside: Callable[[str], bytes] | None = None
 ) -> tuple[Document, Display]:
-    with reading(path):
-        limits.check_bytes(path.stat().st_size, "it")
-        try:
-            with zipfile.ZipFile(path) as archive:
-                limits.check_archive(archive, "unpacked, it")
-                inside = set(archive.namelist())
-                contents = plain.from_plain(
-                    Contents, plain.loads(archive.read(CONTENTS), FORMAT, VERSION), "contents"
-                )
-                limits.check_cells(contents.rows * len(contents.columns), "it")
+    contents = read_contents(path)
+    with reading(path), _whole(), zipfile.ZipFile(path) as archive:
+        limits.check_cells(contents.rows * len(contents.columns), "it")
+        inside = set(archive.namelist())
 
-                def member(name: str) -> Table:
-                    progress.report()
-                    return read_parquet(
-                        io.BytesIO(
-                            beside(name) if beside and name not in inside else archive.read(name)
-                        )
-                    )
+        def member(name: str) -> Table:
+            progress.report()
+            data = beside(name) if beside and name not in inside else archive.read(name)
+            return read_parquet(io.BytesIO(data))
 
-                return _document(contents, member), contents.display
-        except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
-            raise plain.Damaged("cut off, or a part is missing") from error
+        return _document(contents, member), contents.display
 
 
 def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
@@ -186,6 +213,9 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
             part.values("value").dtype == like.base.dtype and part.size <= contents.rows, "cells"
         )
         return part.values("value")
+
+    def spellings_in(part: Table) -> pa.Array:
+        return pa.array(values_in(part, Cells.empty(object)), pa.large_string())
 
     def patched(cells: Cells, name: str | None) -> Cells:
         if name is None:
@@ -209,6 +239,9 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
             expression=each.expression,
             cells=patched(cells, each.edits),
             strays=patched(column.strays, each.strays),
+            spellings=spellings_in(member(each.spellings)) if each.spellings else None,
+            header=each.header,
+            aliases=each.aliases,
         )
     table = Table(
         tuple(columns.values()), contents.rows, patched(Cells.empty(bool), contents.deleted)
@@ -217,7 +250,8 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
         columns and contents.rows >= 0 and 0 <= contents.active < len(contents.models), "contents"
     )
     require(
-        all(s.method in METHODS and set(s.columns) <= set(columns) for s in contents.models),
+        all(s.method in METHODS and set(s.columns) <= set(columns) for s in contents.models)
+        and all(spec.method in METHODS for spec in contents.shelved),
         "models",
     )
     require(all(each.suits(table) for each in contents.filters), "filters")
@@ -234,4 +268,5 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
         order,
         contents.receipt,
         restored(dict(contents.saved)) if contents.saved else None,
+        contents.shelved,
     )

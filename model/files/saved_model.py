@@ -1,5 +1,7 @@
 """A fitted model as JSON."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +22,10 @@ from model.models.classifier import Classifier
 from model.models.linear import LinearModel
 from model.notices import Refusal
 from model.reading.errors import reading
+from model.text.phrases import listing
 
 FORMAT, VERSION = "leastwise-model", 1
+MARK = re.compile(rb'"format"\s*:\s*"leastwise-model"')
 KINDS: dict[str, type[Model]] = {
     "linear": LinearModel,
     "curve": CurveModel,
@@ -46,11 +50,20 @@ def save_model(path: Path, analysis: Analysis) -> None:
     receipt, rows = analysis.document.receipt, analysis.training
     content = {
         "equation": analysis.equation,
-        "notes": [notice.text for notice in analysis.notices],
+        "notes": _notes(analysis),
         "trained_on": {"source": receipt and receipt.name, "rows": rows and _ranges(rows.ids + 1)},
-        **stored(analysis.model),
+        **stored(replace(analysis.model, conventions=analysis.document.conventions)),
     }
     write_text(path, plain.dumps(FORMAT, VERSION, content))
+
+
+def _notes(analysis: Analysis) -> list[str]:
+    """Never those that quote the data: the reader's, or a filter's value."""
+    receipt, filters = analysis.document.receipt, analysis.document.filters
+    quoting = receipt.notices if receipt else ()
+    notes = [n.text for n in analysis.notices if n not in quoting and n.code != "filtered"]
+    columns = listing(list(dict.fromkeys(each.column for each in filters)))
+    return notes + [f"Only rows that pass a filter on {columns} are used."] * bool(filters)
 
 
 def stored(model: Model) -> dict[str, Any]:
@@ -61,7 +74,16 @@ def stored(model: Model) -> dict[str, Any]:
 
 
 def is_model(path: Path) -> bool:
-    return path.suffix.lower() == ".json"
+    """By its content, as JSON may be a table of records too."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            head = file.read(400)
+            file.seek(max(path.stat().st_size - 2**20, 0))  # another tool may have sorted its keys
+            return head.lstrip().startswith(b"{") and bool(MARK.search(head + file.read()))
+    except OSError:
+        return False
 
 
 def load_model(path: Path) -> Model:

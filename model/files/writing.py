@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from model.notices import Refusal
+from model.text.names import file_name
 
 
 @contextmanager
@@ -17,6 +18,8 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     temporary = target.with_name(f".{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
+        if target.is_file() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
+            raise Refusal(f"{file_name(path)} is read-only, so it is not replaced.")
         temporary.touch(exist_ok=False)
         try:
             yield temporary
@@ -44,7 +47,7 @@ def filling(path: Path) -> Iterator[Path]:
 
 
 def _unsaved(path: Path, error: OSError) -> Refusal:
-    return Refusal(f"{path.name} was not saved: {(error.strerror or str(error)).lower()}.")
+    return Refusal(f"{file_name(path)} was not saved: {(error.strerror or str(error)).lower()}.")
 
 
 def write_text(path: Path, text: str) -> None:

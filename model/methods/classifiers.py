@@ -55,7 +55,10 @@ def _passive_aggressive(spec: Spec, strength: float, text: bool) -> Any:
 def _logistic(spec: Spec, strength: float, text: bool) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(C=strength, max_iter=300, solver="newton-cg" if text else "lbfgs")
+    unfitted = LogisticRegression(max_iter=300, solver="newton-cg" if text else "lbfgs")
+    # From version 1.10, which needs Python 3.12, it takes the inverse of C.
+    named = {"alpha": 1 / strength} if "alpha" in unfitted.get_params() else {"C": strength}
+    return unfitted.set_params(**named)
 
 
 ESTIMATORS: dict[str, Callable[[Spec, float, bool], Any]] = {
@@ -109,6 +112,7 @@ def scorer_of(fitted: Any, classes: int, spec: Spec) -> Scorer:
         for_every_class(biases, -1e300),
         None if squares is None else for_every_class(squares),
         spec.method in ("naive-bayes", "logistic-classifier"),
+        not (getattr(fitted, "tol", None) and np.max(fitted.n_iter_) >= fitted.max_iter),
     )
 
 

@@ -1,19 +1,18 @@
 """Non-linear least squares, with no need of starting values."""
 
-import math
 import re
 from dataclasses import replace
 
 import numpy as np
 
 from model.arrays import EPSILON, Floats
-from model.curves.equations import equation_of, library_names
+from model.curves.equations import equation_of
 from model.curves.library import LIBRARY
 from model.curves.model import CurveModel
-from model.curves.polish import MOST_EVALUATIONS, Polished, polish
+from model.curves.polish import Polished, polish
 from model.curves.problem import Problem
 from model.curves.search import Search
-from model.curves.spectrum import is_wave
+from model.curves.solving import best_values, is_upright
 from model.design.encoder import Variable, learn_variable
 from model.design.rows import Rows
 from model.expressions.tree import (
@@ -30,7 +29,7 @@ from model.expressions.tree import (
 )
 from model.methods.method import Method
 from model.models.base import NO_SPARE_ROWS, Fit, Uncertainty
-from model.notices import Notice, Refusal, Undefined
+from model.notices import Notice, Refusal, Remedy, Undefined
 from model.spec import Parameter, Spec
 from model.text.numbers import rounded
 from model.text.phrases import count, listing
@@ -70,6 +69,7 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
         problem = _problem(bare, free, part, numeric, suffix)
         found.append(_solve(spec, problem, free, start))
         notices += _doubts(problem, found[-1], suffix)
+        notices += _inverted(spec, problem, found[-1], suffix) if start is None else ()
 
     names = [each.name + suffix for suffix in parts for each in free]
     values = np.concatenate([each.values for each in found])
@@ -158,41 +158,30 @@ def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | N
     if warm is not None and (found := polish(problem, [warm], 25)):
         return replace(found, converged=True)  # a drag is judged when it ends
     given = {each.name: each.start for each in free if each.start is not None}
-    if len(given) == len(free):
-        found = polish(problem, [np.array(list(given.values()))], 10 * MOST_EVALUATIONS)
-        if not found:
-            raise Refusal(
-                "At the starting values the curve overflows, or takes the logarithm or root of"
-                " a negative number."
-            )
+    if found := best_values(spec, problem, given):
         return found
-    found = polish(problem, Search(problem, given, spec.seed).starts())
-    if not found:
-        raise Refusal(_outside_domain(problem) or _no_value(None))
-    found = _unwound(problem, found) if is_wave(problem.expression) else found
-    if spec.library and not spec.curve and not spec.parameters:
-        own = library_names(spec)
-        values = dict(zip(problem.names, found.values.tolist(), strict=True))
-        tidy = LIBRARY[spec.library].tidy({name: values[column] for name, column in own.items()})
-        values = {own[name]: value for name, value in tidy.items()}
-        if (
-            start := np.array([values[name] for name in problem.names])
-        ).tolist() != found.values.tolist():
-            found = replace(found, values=start, triangle=problem.triangle(start))
-    return found
+    if len(given) == len(free):
+        raise Refusal(
+            "At the starting values the curve overflows, or takes the logarithm or root of a"
+            " negative number."
+        )
+    raise Refusal(_outside_domain(problem) or _no_value(None))
 
 
-def _unwound(problem: Problem, found: Polished) -> Polished:
-    """With whole turns taken off any parameter that proves to be a phase."""
-    few, values = problem.sample(50), found.values
-    for place in np.flatnonzero(np.abs(values) > np.pi):
-        trial = values.copy()
-        trial[place] = math.remainder(values[place], math.tau)
-        gaps = np.abs(few.misses(trial) - few.misses(values))
-        inside = problem.low[place] <= trial[place] <= problem.high[place]
-        if inside and gaps.max() < 1e-7 * np.ptp(few.y):
-            values = trial
-    return found if values is found.values else polish(problem, [values]) or found
+def _inverted(spec: Spec, problem: Problem, found: Polished, suffix: str) -> list[Notice]:
+    if is_upright(spec, problem, found.values):
+        return []
+    assert spec.library
+    set_by_hand = listing(
+        [each.name for each in spec.parameters if each != Parameter(each.name, each.start)]
+    )
+    text = (
+        f"With {set_by_hand} as set, the curve{suffix and ' for ' + suffix[1:-1]} can follow the"
+        f" data only with {LIBRARY[spec.library].inverted}, so the names mislead."
+    )
+    return [
+        Notice("warning", "inverted", text, remedy=Remedy("Free all", "spec", {"parameters": ()}))
+    ]
 
 
 def _outside_domain(problem: Problem, part: Expression | None = None) -> str | None:
@@ -292,9 +281,7 @@ def _worth(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
     if len(problem.y) == len(problem.names):
         text = f"{curve} has as many parameters as points, so a perfect fit says nothing for it."
         return [Notice("warning", "saturated", text)]
-    weights = None if problem.roots is None else problem.roots**2
-    about_mean = np.square(problem.y - np.average(problem.y, weights=weights))
-    total = about_mean.sum() if weights is None else about_mean @ weights
+    total = problem.total_squares
     if total and found.squares > 0.98 * total and problem.columns:
         text = (
             f"{curve} fits hardly better than the mean: it has the wrong shape, or needs other"

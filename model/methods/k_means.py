@@ -14,7 +14,9 @@ from model.models.base import Labeller
 from model.notices import Notice, Refusal
 from model.spec import Spec
 
-STARTS = 10
+FEWEST_STARTS, MOST_STARTS = 10, 60
+START_CELLS = 30_000  # rows times clusters, over all the starts: small tables can afford more
+TRANSFER_ROWS, MOST_TRANSFERS = 2_000, 200  # among more rows, one hardly moves a centre
 MOST_ROUNDS = 300
 NEAR = 1e-6  # on many rows, the squared move of the centres, in SDs, at which they have settled
 TRIAL_ROWS = 10_000  # the starts are tried on so many, and the best is finished on all
@@ -79,6 +81,32 @@ def lloyd(
             return
 
 
+def transfers(matrix: Floats, labels: Array, centres: Floats) -> tuple[Array, Floats]:
+    """Hartigan's moves of one row at a time, which Lloyd's rounds miss.
+
+    A row can be nearest to its own centre only because it has pulled that centre towards itself.
+    """
+    labels, centres = labels.copy(), centres.copy()
+    sizes, everyone = (
+        np.bincount(labels, minlength=len(centres)).astype(float),
+        np.arange(len(labels)),
+    )
+    gaps = np.array([np.square(matrix - centre).sum(axis=1) for centre in centres])
+    for _ in range(MOST_TRANSFERS):
+        leaving = np.where(sizes > 1, sizes / (sizes - 1).clip(min=1), 0)
+        changes = gaps * (sizes / (sizes + 1))[:, None] - gaps[labels, everyone] * leaving[labels]
+        changes[labels, everyone] = 0
+        joined, row = np.unravel_index(changes.argmin(), changes.shape)
+        if changes[joined, row] > -1e-12:
+            break
+        for cluster, step in ((labels[row], -1), (joined, 1)):
+            sizes[cluster] += step
+            centres[cluster] += step * (matrix[row] - centres[cluster]) / sizes[cluster]
+            gaps[cluster] = np.square(matrix - centres[cluster]).sum(axis=1)
+        labels[row] = joined
+    return labels, centres
+
+
 def fit(spec: Spec, rows: Rows, previous: Clustered | None = None) -> Clustered:
     standard, notices = Standard.learn(spec, rows, 1)
     matrix = standard.matrix(rows.columns)
@@ -98,7 +126,7 @@ def fit(spec: Spec, rows: Rows, previous: Clustered | None = None) -> Clustered:
 
 
 def best_run(
-    matrix: Floats, k: int, seed: int, warm: Floats | None = None
+    matrix: Floats, k: int, seed: int, warm: Floats | None = None, most_starts: int = MOST_STARTS
 ) -> tuple[Floats, Floats, float]:
     """Its first centres, its last, and its inertia."""
     rng = np.random.default_rng(seed)
@@ -116,11 +144,14 @@ def best_run(
 
     def run(rows: Floats, start: Floats) -> tuple[Floats, Floats, float]:
         labels, centres = deque(lloyd(rows, start, 0.0 if rows is trial else NEAR), 1).pop()
+        if len(rows) <= TRANSFER_ROWS:
+            labels, centres = transfers(rows, labels, centres)
         return start, centres, inertia_of(rows, centres, labels)
 
     if warm is not None:
         return run(matrix, warm)
-    runs = (run(trial, _far_apart(trial, k, rng)) for _ in range(STARTS))
+    starts = min(max(START_CELLS // (len(trial) * k), FEWEST_STARTS), most_starts)
+    runs = (run(trial, _far_apart(trial, k, rng)) for _ in range(starts))
     start, centres, inertia = min(runs, key=lambda found: found[2])
     # Each larger set of rows starts close to its answer, so the whole takes few rounds.
     for rows in (sample(30 * TRIAL_ROWS), matrix) if trial is not matrix else ():

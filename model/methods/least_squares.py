@@ -106,6 +106,8 @@ def dropped_notices(encoder: Encoder, kept: Encoder, n: int) -> tuple[Notice, ..
         text = "One point is not enough to give a slope."
     elif all(v.low == v.high and len(v.levels or ()) < 2 for v in variables):
         text = f"{names} {is_are} the same in every row, so no slope can be found."
+    elif all(sum(bool(encoder.variables[i].levels) for i, _ in p) > 1 for p in dropped):
+        text = f"Some combinations of levels have no rows, so {names} {is_are} dropped."
     elif len(encoder.products) > n:
         text = (
             f"The model has {len(encoder.products):,} terms but only {count(n, 'row')},"

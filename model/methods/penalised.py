@@ -30,6 +30,16 @@ BIASED = Undefined(
 )
 
 
+def objective(spec: Spec) -> str:
+    """Programs differ in the penalty's scale, so it is stated wherever the penalty is."""
+    mix = rounded(spec.mix)
+    charge = {"ridge": "λ Σb² / 2", "lasso": "λ Σ|b|"}.get(
+        spec.method, f"λ ({mix} Σ|b| + {rounded(1 - spec.mix)} Σb² / 2)"
+    )
+    squares = "Σw(y − ŷ)² / 2Σw" if spec.weights else "Σ(y − ŷ)² / 2n"
+    return f"The fit minimises {squares} + {charge}, with each b per SD of its column."
+
+
 def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     mix = {"ridge": 0.0, "lasso": 1.0}.get(spec.method, spec.mix)
     encoder = Encoder.learn(spec, rows)
@@ -80,7 +90,8 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
         text = "The fit had not settled when it was stopped; a larger penalty would help."
         notices.append(Notice("warning", "not-converged", text))
     how = "chosen by cross-validation" if spec.penalty is None else "as set"
-    notices.append(Notice("info", "penalty", f"The penalty is {rounded(path.chosen, 3)}, {how}."))
+    text = f"The penalty λ is {rounded(path.chosen, 3)}, {how}. {objective(spec)}"
+    notices.append(Notice("info", "penalty", text))
     return Fit(
         LinearModel.of(spec, rows, encoder, coefficients, BIASED),
         residuals,

@@ -2,13 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from model.arrays import Array, Floats
 from model.data.categories import Categories
+from model.data.receipt import Conventions
 from model.design.rows import Columns, Input
 from model.distributions import t_critical
 from model.expressions.tree import evaluate, names_in
@@ -31,6 +32,7 @@ class Model(ABC):
     spec: Spec
     inputs: Mapping[str, Input]
     n: int
+    conventions: Conventions = field(default_factory=Conventions, kw_only=True)
 
     @abstractmethod
     def is_whole(self) -> bool:
@@ -95,6 +97,11 @@ class NumberModel(Model):
     @abstractmethod
     def equation(self, spread: float, least_digits: int = 6) -> str:
         """`spread` is the size of the response's variation, which decides the digits needed."""
+
+    @property
+    def everywhere(self) -> Self:
+        """The same, with a value even where the data give none: a place to draw a point from."""
+        return self
 
     @property
     def constants(self) -> Mapping[str, float]:

@@ -16,6 +16,7 @@ class Scorer:
     biases: Floats
     squares: Floats | None = None  # the weights of the squared features, in Gaussian naive Bayes
     chances: bool = False  # whether the scores are logarithms of chances
+    converged: bool = True
 
     def scores(self, matrix: Matrix) -> Floats:
         """By einsum, as BLAS may round a row differently beside other rows."""
@@ -76,9 +77,9 @@ class Classifier(Labeller):
         winners = np.where(np.isnan(scores[:, 0]), -1, scores.argmax(axis=1))
         found = {"value": np.array([*self.classes, None], object)[winners]}
         if self.scorer.chances:
-            return found | {
-                "chance": 1 / np.exp(scores - scores.max(axis=1, keepdims=True)).sum(axis=1)
-            }
+            odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+            chances = (odds / odds.sum(axis=1, keepdims=True)).T
+            return found | {f"chance[{n}]": c for n, c in zip(self.classes, chances, strict=True)}
         return found | {"margin": np.diff(np.sort(scores)[:, -2:])[:, 0]}
 
     def leanings(self) -> Floats:

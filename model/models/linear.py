@@ -1,13 +1,14 @@
 """A model that is linear in its coefficients, however it was fitted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Self
 
 import numpy as np
 
 from model.arrays import EPSILON, Floats
+from model.design.aliasing import Estimable
 from model.design.encoder import Encoder, as_float
 from model.design.rows import Columns, Rows
 from model.models.base import ON_THE_WAY, NumberModel, Uncertainty
@@ -21,6 +22,7 @@ class LinearModel(NumberModel):
     """Its `coefficients` are those of the encoder's centred columns."""
 
     encoder: Encoder
+    estimable: Estimable | None = field(default=None, kw_only=True)
 
     @classmethod
     def of(
@@ -35,11 +37,21 @@ class LinearModel(NumberModel):
         """`full` is the encoder before any redundant terms were dropped."""
         exact = [Fraction(value) for value in centred]
         plain = dict(zip(encoder.products, _in_table_units(encoder, exact), strict=True))
+        estimable = (
+            Estimable.learn(full, encoder, rows) if full else Estimable.of_crossings(encoder, rows)
+        )
         full = full or encoder
         estimates = tuple((full.name(product), plain.get(product)) for product in full.products)
         coefficients = np.array([float(value) for value in exact])
         return cls(
-            spec, rows.inputs(spec), len(rows), coefficients, estimates, uncertainty, encoder
+            spec,
+            rows.inputs(spec),
+            len(rows),
+            coefficients,
+            estimates,
+            uncertainty,
+            encoder,
+            estimable=estimable,
         )
 
     def is_whole(self) -> bool:
@@ -50,6 +62,7 @@ class LinearModel(NumberModel):
             and self.coefficients.shape == self.plain_coefficients.shape == (width,)
             and (root is None or root.shape == (width, width))
             and self.encoder.is_whole({name: self.inputs[name] for name in self.spec.predictors})
+            and (not self.estimable or self.estimable.is_whole(self.encoder))
         )
 
     def predict(self, columns: Columns, size: int) -> Floats:
@@ -57,7 +70,13 @@ class LinearModel(NumberModel):
         predictions = design.times(self.coefficients)
         for values in design.values:
             predictions[~np.isfinite(values)] = np.nan
+        if self.estimable:
+            predictions[self.estimable.fails(columns, size)] = np.nan
         return predictions
+
+    @property
+    def everywhere(self) -> Self:
+        return replace(self, estimable=None)
 
     def jacobian(self, columns: Columns, size: int) -> Floats:
         return self.encoder.design(columns, size).block(slice(0, size)).T

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from model.arrays import Array, Floats
 from model.data.receipt import DateOrder
 from model.reading.numbers import MISSING_NUMBER, Conversion
-from model.text.numbers import SECONDS_A_DAY
+from model.text.numbers import SECONDS_A_DAY, SHEET_EPOCH
 
 # English, Portuguese, Spanish, French, German and Italian; three letters or more will do.
 MONTH_NAMES = (
@@ -52,6 +52,8 @@ IN_WORDS = re.compile(
 )
 CENTURY_TURN = 50  # as in spreadsheets, 49 is 2049 and 50 is 1950
 COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
+# A spreadsheet's number for a day from 1927 to 2099, as a cell that lost its format shows it.
+SERIAL = r"^(?:[1-6]\d{4}|7[0-2]\d{3})(?:[.,]\d+)?$"
 ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
 
 
@@ -143,6 +145,12 @@ class DateFormat:
                 pass
         distinct = pc.utf8_trim_whitespace(pc.fill_null(cells, "")).dictionary_encode()
         days = self._read(distinct.dictionary)
+        serial = pc.match_substring_regex(distinct.dictionary, SERIAL)
+        if self.order and serial.true_count:
+            numbers = pc.replace_substring(distinct.dictionary.filter(serial), ",", ".")
+            days[serial.to_numpy(zero_copy_only=False)] = (
+                numbers.cast(pa.float64()).to_numpy() - SHEET_EPOCH
+            )
         missing = pc.is_in(distinct.dictionary, pa.array(list(MISSING_NUMBER)))
         stray = np.isnan(days) & ~missing.to_numpy(zero_copy_only=False)
         places = distinct.indices.to_numpy()

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,11 @@ from model.reading import numbers, shapes
 # Stands between the cells of aligned text once they are found; no real table holds it.
 UNIT_SEPARATOR = "\x1f"
 WORD = re.compile(r'"(?:[^"]|"")*"(?!\S)|\S+')
+WHOLE_CELL = re.compile(r'"(?:[^"]|"")*"')
+LONE_CELL, NUMBERS_APART = (
+    re.compile(r"[^\s,;|]+\s*"),
+    re.compile(r"\d ?[\t;|] ?-?\d|\d,.*,-?\d|\.\d+,-?\d"),
+)
 WIDE_GAP = re.compile(r"\s{2,}|\t")
 LEAST_SCORE = 0.3
 SCORED_ROWS = 200
@@ -91,6 +96,10 @@ def lines_of(text: str) -> list[str]:
 def find_dialect(head: str, options: Options) -> Dialect:
     """The dialect under which the most rows have a like shape and hold plain values."""
     lines = [line for line in lines_of(head) if line.strip()]
+    # A long tail of lone values, such as times that were never read, says nothing of the table.
+    tail = sum(1 for _ in takewhile(LONE_CELL.fullmatch, reversed(lines)))
+    if sum(bool(NUMBERS_APART.search(line)) for line in lines[: len(lines) - tail][-3:]) == 3:
+        lines = lines[: len(lines) - tail]
     sample = "".join(lines[-SCORED_ROWS:] if '"' not in head else lines[: 5 * SCORED_ROWS])
     separators = [options.separator] if options.separator else _candidates(lines)
     quotings = (
@@ -100,13 +109,18 @@ def find_dialect(head: str, options: Options) -> Dialect:
     scores = [_score(dialect, sample) for dialect in dialects]
     best = dialects[int(np.argmax(scores))] if dialects else Dialect(NO_SEPARATOR)
     if not options.separator and (max(scores, default=0) < LEAST_SCORE or _one_column(best, lines)):
-        return Dialect(NO_SEPARATOR, quotings[0])
+        return Dialect(NO_SEPARATOR, quotings[0] and (options.quoting or _quotes_whole(lines)))
     if best.aligned:
         return _with_gutters(best, lines_of(sample))
     return replace(
         best,
         padded=best.quoting and bool(re.search(f'{re.escape(best.separator)} +"(?!")', sample)),
     )
+
+
+def _quotes_whole(lines: list[str]) -> bool:
+    """In a single column, a quotation mark that opens a line is as likely to be its text."""
+    return all(WHOLE_CELL.fullmatch(line.strip()) for line in lines if line.startswith('"'))
 
 
 def _candidates(lines: list[str]) -> list[str]:

@@ -1,23 +1,18 @@
 """Warnings about a table that was read, each with the other reading where there is one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from model.data.receipt import Options
 from model.data.table import Column, Table, is_missing
 from model.notices import Notice, Remedy
-from model.reading.grid import TextGrid
+from model.reading.grid import Grid, TextGrid
 from model.reading.layout import Layout
-from model.text.numbers import rounded
+from model.reading.missing_codes import suspected_codes
+from model.reading.sifting import keeping
 from model.text.phrases import count, listing, shortened
-
-# What instruments and statistics offices write where they have no value.
-MISSING_CODES = frozenset(
-    sign * code
-    for sign in (1, -1)
-    for code in (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999)
-) | {-99, -32768}
 
 
 def column_doubts(table: Table, options: Options) -> Iterator[Notice]:
@@ -26,7 +21,7 @@ def column_doubts(table: Table, options: Options) -> Iterator[Notice]:
         if column.strays.patches:
             yield _strays(column, options)
         if column.kind == "number":
-            yield from _missing_codes(column, options)
+            yield from suspected_codes(column, options)
         if column.kind == "time" and not options.clock and not dated:
             yield from _past_midnight(column)
 
@@ -41,26 +36,6 @@ def _strays(column: Column, options: Options) -> Notice:
     return Notice("warning", "stray", text, ids, remedy, (column.name,))
 
 
-def _missing_codes(column: Column, options: Options) -> Iterator[Notice]:
-    values = column.cells.base
-    for code in {float(np.fmin.reduce(values)), float(np.fmax.reduce(values))} & MISSING_CODES:
-        others = values[np.isfinite(values) & (values != code)]
-        if len(others) > 2 and np.abs(others - code).min() > 3 * np.ptp(others):
-            text = (
-                f"{rounded(code, 7)} in {column.name} lies far from its other values, and may be a"
-                " code for “missing”."
-            )
-            remedy = Remedy("Treat as missing", "reading", {"missing": (*options.missing, code)})
-            yield Notice(
-                "warning",
-                "missing-code",
-                text,
-                np.flatnonzero(values == code),
-                remedy,
-                (column.name,),
-            )
-
-
 def _past_midnight(column: Column) -> Iterator[Notice]:
     steps = np.diff(column.cells.base[np.isfinite(column.cells.base)])
     if (steps < 0).any() and (steps % 1 < 0.26).all():
@@ -69,11 +44,14 @@ def _past_midnight(column: Column) -> Iterator[Notice]:
         yield Notice("warning", "midnight", text, remedy=remedy, columns=(column.name,))
 
 
-def layout_doubts(layout: Layout, table: Table) -> Iterator[Notice]:
-    names = layout.column_names()
+def layout_doubts(layout: Layout, grid: Grid, table: Table) -> Iterator[Notice]:
+    names, kept = layout.column_names, set(table.names)
+    if layout.doubtful:
+        yield _numbers_before_the_data(layout, grid)
     named = len(layout.names) - next((i for i, name in enumerate(layout.names[::-1]) if name), 0)
-    if layout.header is None:
-        remedy = Remedy("Use the first row", "reading", {"header_row": layout.start + 1})
+    if not any(layout.names):
+        first_row = grid.lines[layout.start]
+        remedy = Remedy("Use the first row", "reading", {"header_row": first_row})
         yield Notice(
             "info", "no-header", "No header was found, so the columns are numbered.", remedy=remedy
         )
@@ -88,16 +66,30 @@ def layout_doubts(layout: Layout, table: Table) -> Iterator[Notice]:
     # Past an empty column, what ends sooner than the table is likely to be a block of its own.
     first = names.index(table.names[0])
     gap = next(
-        (place for place, name in enumerate(names) if place > first and name not in table.names),
+        (place for place, name in enumerate(names) if place > first and name not in kept),
         len(names),
     )
-    beside = tuple(name for name in names[gap:] if name in table.names)
+    beside = tuple(name for name in names[gap:] if name in kept)
     if beside and all(is_missing(table.values(name)[-1:])[0] for name in beside):
         text = (
             f"Past an empty column, {listing([f'“{name}”' for name in beside])} may be notes"
             " beside the table, and not part of it."
         )
         yield Notice("warning", "beside", text, columns=beside)
+
+
+def _numbers_before_the_data(layout: Layout, grid: Grid) -> Notice:
+    under = [row for row in layout.doubtful if layout.header is not None and row > layout.header]
+    row, *others = under or layout.doubtful
+    cells = shortened(" ".join(grid.head[row]), 40)
+    more = f", like {len(others):,} more," if others else ""
+    text = (
+        f"Row {grid.lines[row]:,} of the file (“{cells}”){more} holds numbers, but stands"
+        " before the data and is left out."
+    )
+    remedy = keeping(1 + len(others), "keep_rows")
+    remedy = remedy if under else replace(remedy, changes={"header_row": 0, "table": 0})
+    return Notice("warning", "numbers-left-out", text, remedy=remedy)
 
 
 def text_doubts(grid: TextGrid, table: Table) -> Iterator[Notice]:
@@ -108,7 +100,7 @@ def text_doubts(grid: TextGrid, table: Table) -> Iterator[Notice]:
         )
         yield Notice("warning", "cut-off", text, np.array([table.size - 1]))
     # A quotation mark that is never closed takes the lines after it into one cell.
-    for column in table.columns if grid.quoted_line_breaks and len(table.columns) > 1 else ():
+    for column in table.columns if grid.quoted_line_breaks else ():
         texts = column.cells.base if column.kind == "text" else column.strays.dense(table.size)
         for row, text in enumerate(texts):
             if text and "\n" in text and grid.dialect.swallowed([text], len(table.columns)):

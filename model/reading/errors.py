@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from model.notices import Refusal
+from model.text.names import file_name
 
 OTHER_ENCODING = "choose another encoding"
 
@@ -12,10 +13,11 @@ OTHER_ENCODING = "choose another encoding"
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
     """Give a refusal that is raised inside, and any failure to read, the file's name."""
+    name = file_name(path) or str(path)
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{path.name} can't be read: {str(refusal).rstrip('.')}.") from refusal
+        raise Refusal(f"{name} can't be read: {str(refusal).rstrip('.')}.") from refusal
     except OSError as error:
         cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
-        raise Refusal(f"{path.name or path} can't be read: {cause}.") from error
+        raise Refusal(f"{name} can't be read: {cause}.") from error

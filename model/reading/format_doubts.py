@@ -5,15 +5,18 @@ import re
 import numpy as np
 
 from model.arrays import Array
+from model.data.receipt import Options
 from model.notices import Notice, Remedy
-from model.reading.dates import DateFormat
-from model.reading.formats import Formats, reads_two_ways
+from model.reading.dates import SERIAL, DateFormat
+from model.reading.formats import Formats, TextFormat, likeliest_values, reads_two_ways
 from model.reading.numbers import NumberFormat
 from model.text.numbers import date_text, rounded
-from model.text.phrases import listing
+from model.text.phrases import listing, shortened
+
+MARKED_NUMBER = r"[<>~≈≤≥]? ?[-−+]?\d[\d.,]*( ?[^\d\s]{1,4})?"
 
 
-def format_doubts(formats: Formats, values: dict[str, Array]) -> list[Notice]:
+def format_doubts(formats: Formats, asked: Options, values: dict[str, Array]) -> list[Notice]:
     """A warning for what reads two ways, even with every row in view."""
     notices = [_number_doubt(formats, values)] if not formats.options.decimal else []
     if not formats.options.date_order:
@@ -22,12 +25,40 @@ def format_doubts(formats: Formats, values: dict[str, Array]) -> list[Notice]:
         ]
     for name, format in formats.columns.items():
         if isinstance(format, DateFormat) and name in values:
-            notices.append(
-                _century_doubt(formats, name, values[name])
+            notices += (
+                [_century_doubt(formats, name, values[name]), _serials(formats, name)]
                 if format.order
-                else _clock_doubt(formats, name, values[name])
+                else [_clock_doubt(formats, name, values[name])]
             )
+        elif isinstance(format, TextFormat) and name in values and name not in asked.kinds:
+            notices.append(_mostly_values(formats.sample[name], name, asked))
     return [notice for notice in notices if notice]
+
+
+def _mostly_values(cells: list[str], name: str, asked: Options) -> Notice | None:
+    """Numbers among a fair share of words are read as text, which makes a category of them."""
+    if not cells:
+        return None
+    kind, fits = likeliest_values(cells)
+    if 2 * sum(fits) < len(cells):
+        # Each may be a number, with too many different units or marks for one column.
+        kind, fits = "number", [bool(re.fullmatch(MARKED_NUMBER, cell)) for cell in cells]
+        if 2 * sum(fits) <= len(cells) or len(set(cells)) < 8:
+            return None
+    words = dict.fromkeys(c for c, fit in zip(cells, fits, strict=True) if not fit) or cells
+    examples = listing([f"“{shortened(word, 24)}”" for word in words], 3)
+    text = f"{name} holds mostly {kind}s, but is read as text because of {examples}."
+    kinds = {**asked.kinds, name: kind}
+    remedy = Remedy(f"Read as {kind}s", "reading", {"kinds": kinds})
+    return Notice("warning", "mostly-values", text, remedy=remedy, columns=(name,))
+
+
+def _serials(formats: Formats, name: str) -> Notice | None:
+    if not (serial := next((c for c in formats.sample[name] if re.match(SERIAL, c)), None)):
+        return None
+    day = date_text(DateFormat("ymd").value(serial) or 0)
+    text = f"Numbers among the dates in {name} are a spreadsheet's days: “{serial}” is {day}."
+    return Notice("info", "serial-dates", text, columns=(name,))
 
 
 def _century_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
@@ -72,16 +103,13 @@ def _number_doubt(formats: Formats, values: dict[str, Array]) -> Notice | None:
         example = next(filter(reads_two_ways, formats.sample[name]), None)
         if not (isinstance(format, NumberFormat) and example and name in values):
             continue
-        if len(formats.votes[name] or formats.file_votes) == 1:
+        votes = formats.votes[name] or formats.file_votes
+        if len(votes) == 1 or (not votes and formats.usual_decimal):
             continue
         # A point is a decimal point, and between commas a quoted comma marks thousands.
         as_point = "." in example and format.decimal == "." and formats.separator != ";"
         usual = formats.separator == "," or as_point
-        if (
-            formats.votes[name]
-            or formats.file_votes
-            or not (usual or _settles(values[name], format, example))
-        ):
+        if votes or not (usual or _settles(values[name], format, example)):
             examples[name] = example, format
     if not examples:
         return None
@@ -101,7 +129,7 @@ def _date_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
     order = formats.order(name)
     others = [o for o in formats.agreed_orders(name) if o not in (order, "ymd")]
     example = others and formats.two_way_date(name, order, others[0])
-    if not example:
+    if not example or order == formats.usual.date_order:
         return None
     known = np.unique(np.floor(days[np.isfinite(days)])).astype("datetime64[D]")
     if order != "ymd" and ((known - known.astype("datetime64[M]")).astype(int) >= 12).any():

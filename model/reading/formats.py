@@ -4,21 +4,24 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.data.receipt import DateOrder, Options
+from model.data.receipt import Conventions, DateOrder, Options
 from model.reading import dates, numbers
 from model.reading.dates import DateFormat
 from model.reading.grid import Expected
 from model.reading.numbers import Conversion, NumberFormat
-from model.reading.shapes import GUARDED
+from model.reading.spelling import as_shown
+from model.text.guarding import GUARDED
 from model.text.kinds import Kind
 
 DATE_HEADER = re.compile(r"(?i)date|^day$|datum|^data$|fecha|ymd|yyyy|日付|日期")
 
+UNKNOWN = Conventions()
 Sample = dict[str, list[str]]
 
 
@@ -31,7 +34,7 @@ class TextFormat:
 
     def convert(self, cells: pa.Array) -> Conversion:
         distinct = pc.fill_null(cells, "").dictionary_encode()
-        words = pc.utf8_trim_whitespace(distinct.dictionary)
+        words = as_shown(distinct.dictionary)
         words = pc.if_else(pc.is_in(words, pa.array(list(self.missing))), None, words)
         if pc.any(pc.starts_with(words, "'")).as_py():
             words = pc.replace_substring_regex(words, GUARDED, r"\1")
@@ -58,8 +61,13 @@ def holds_values(values: int, strays: int, distinct_strays: int) -> bool:
 class Formats:
     """The format of each column. Where a column's own cells don't settle it, the file votes."""
 
-    def __init__(self, sample: Sample, options: Options, separator: str | None) -> None:
-        self.options, self.separator = options, separator
+    def __init__(
+        self, sample: Sample, options: Options, separator: str | None, usual: Conventions = UNKNOWN
+    ) -> None:
+        """`usual` settles what the file leaves open."""
+        self.options, self.separator, self.usual = options, separator, usual
+        # Between commas, a point is a decimal point whatever another file did.
+        self.usual_decimal = None if separator == "," and usual.decimal == "," else usual.decimal
         self.sample = {
             name: [cell for cell in map(str.strip, cells) if cell not in numbers.MISSING_NUMBER]
             for name, cells in sample.items()
@@ -73,7 +81,7 @@ class Formats:
         self.file_votes: Counter[str] = Counter()
         for name, cells in self.sample.items():
             if kinds[name] == "number" or all(map(numbers.parse, cells)):
-                self.file_votes += self.votes[name]
+                self.file_votes.update(self.votes[name])
         self.orders = {
             name: dates.possible_orders(cells)
             for name, cells in self.sample.items()
@@ -87,11 +95,20 @@ class Formats:
         return marks.most_common(1)[0][0] if marks else None
 
     @property
-    def expected(self) -> Expected:
+    def shown_decimal(self) -> str | None:
+        """The decimal mark, unless whole numbers alone leave it open."""
+        marked = self.options.decimal or self.file_votes or self._two_way_cells
+        return self.decimal if marked else None
+
+    @cached_property
+    def _two_way_cells(self) -> list[str]:
+        return [cell for column in self.sample.values() for cell in column if reads_two_ways(cell)]
+
+    def expected(self, spellings: bool) -> Expected:
         decimal = self.decimal or "."
         types = (
             pa.string()
-            if isinstance(f, NumberFormat) and f.decimal != decimal
+            if spellings or (isinstance(f, NumberFormat) and f.decimal != decimal)
             else f.direct_type(self.sample[name])
             for name, f in self.columns.items()
         )
@@ -106,8 +123,9 @@ class Formats:
 
     def _format(self, name: str, kind: Kind, cells: list[str]) -> Format:
         if kind == "number":
-            unit = _unit(self.sample[name])
-            return NumberFormat(self._decimal(name), unit, not unit or numbers.is_currency(unit))
+            unit, decimal = _unit(self.sample[name]), self._decimal(name)
+            grouped = any(numbers.is_grouped(cell, decimal) for cell in self.sample[name])
+            return NumberFormat(decimal, unit, not unit or numbers.is_currency(unit), grouped)
         if kind != "text":
             return DateFormat(self.order(name) if kind == "date" else None)
         words = {cell.strip() for cell in cells} - {""}
@@ -122,10 +140,9 @@ class Formats:
             return self.options.decimal
         if votes := self.votes[name] or self.file_votes:
             return votes.most_common(1)[0][0]
-        unsure = [
-            cell for column in self.sample.values() for cell in column if reads_two_ways(cell)
-        ]
-        if not any("," in cell for cell in unsure):
+        if self.usual_decimal:
+            return self.usual_decimal
+        if not self._has_two_way_comma:
             # Decimals come in equal lengths, so "1.000" beside "900" is a thousand.
             wholes = [len(cell) for cell in self.sample[name] if cell.isdecimal()]
             least = {";": 2, ",": math.inf}.get(self.separator or "", 3)
@@ -137,7 +154,15 @@ class Formats:
             return "."
         if self.separator == ";":
             return ","
-        return "." if all(cell.rstrip(" %").endswith("00") for cell in unsure) else ","
+        return "." if self._two_ways_are_round else ","
+
+    @cached_property
+    def _has_two_way_comma(self) -> bool:
+        return any("," in cell for cell in self._two_way_cells)
+
+    @cached_property
+    def _two_ways_are_round(self) -> bool:
+        return all(cell.rstrip(" %").endswith("00") for cell in self._two_way_cells)
 
     def order(self, name: str) -> DateOrder:
         if self.options.date_order:
@@ -145,14 +170,19 @@ class Formats:
         possible = self.agreed_orders(name)
         if len(possible) == 1:
             return possible[0]
+        if self.usual.date_order in possible:
+            return self.usual.date_order
         # Real dates tend to run in order and close together.
         cells = pa.array(self.sample[name], pa.string())
         steps = {o: np.nansum(np.abs(np.diff(DateFormat(o).convert(cells)[0]))) for o in possible}
         return min(possible, key=lambda order: steps[order] * (3 if order == "ymd" else 1))
 
     def agreed_orders(self, name: str) -> list[DateOrder]:
-        own = self.orders[name]
-        return [o for o in own if all(o in orders for orders in self.orders.values())] or own
+        return [order for order in self.orders[name] if order in self._agreed] or self.orders[name]
+
+    @cached_property
+    def _agreed(self) -> set[DateOrder]:
+        return set(dates.ORDERS).intersection(*self.orders.values())
 
     def two_way_date(self, name: str, *orders: DateOrder) -> str | None:
         for cell in self.sample[name]:
@@ -167,16 +197,32 @@ def _kind(name: str, cells: list[str], all_cells: list[str]) -> Kind:
         return "text" if any(cell.strip().lower() == "none" for cell in all_cells) else "number"
     if DATE_HEADER.search(name) and all(map(dates.day_readings, cells)):
         return "date"  # though 20200130 is a number too
+    kind, fits = likeliest_values(cells)
+    strays = [cell for cell, fit in zip(cells, fits, strict=True) if not fit]
+    return kind if holds_values(len(cells) - len(strays), len(strays), len(set(strays))) else "text"
+
+
+def likeliest_values(cells: list[str]) -> tuple[Kind, list[bool]]:
+    """The kind of value that most of these cells hold, and which of them hold one."""
     number = NumberFormat(".", _unit(cells))
-    split = [dates.split(cell) if number.value(cell) is None else None for cell in cells]
+    is_number = [number.value(cell) is not None for cell in cells]
+    if all(is_number):
+        return "number", is_number
+    split = [None if fits else dates.split(c) for c, fits in zip(cells, is_number, strict=True)]
+    is_date = [bool(parts and parts[0]) for parts in split]
+    if any(is_date):
+        is_date = [fits or _is_serial(cell) for cell, fits in zip(cells, is_date, strict=True)]
     fits: dict[Kind, list[bool]] = {
-        "number": [number.value(cell) is not None for cell in cells],
-        "date": [bool(parts and parts[0]) for parts in split],
+        "number": is_number,
+        "date": is_date,
         "time": [bool(parts and not parts[0]) for parts in split],
     }
     kind = max(fits, key=lambda kind: sum(fits[kind]))
-    strays = [cell for cell, fit in zip(cells, fits[kind], strict=True) if not fit]
-    return kind if holds_values(len(cells) - len(strays), len(strays), len(set(strays))) else "text"
+    return kind, fits[kind]
+
+
+def _is_serial(cell: str) -> bool:
+    return bool(re.match(dates.SERIAL, cell))
 
 
 def _unit(cells: list[str]) -> str:

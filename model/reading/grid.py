@@ -1,13 +1,14 @@
 """Rows of text cells, from a text file or from memory: the one form that tables are found in."""
 
 import io
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Protocol, TextIO
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
@@ -23,7 +24,7 @@ HEAD_ROWS = 1_000
 HEAD_CHARACTERS = 200_000
 PIECE_CHARACTERS = 1_000_000
 PIECE_CELLS = 200_000
-NOT_LETTERS = b"0123456789.,;:/-\t\r\n"
+EVERY_LINE = range(1, 2**40)
 
 
 @dataclass
@@ -46,19 +47,36 @@ class Expected:
 class Grid(Protocol):
     head: list[list[str]]
     likely_rows: int
+    lines: Sequence[int]  # the file's own number for each row, counted from 1
+    is_short: bool  # whether `head` holds every row
+
+    def rows(self) -> Iterator[list[str]]: ...
+
+    def part(self, first: int, stop: int | None) -> "Grid":
+        """Those rows alone."""
 
     def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
         """The rows from `start` on. Each piece is parsed when called, on any thread."""
 
 
+def place_of(grid: Grid, line: int) -> int:
+    """The row that has this number in the file, or else the next one."""
+    return bisect_left(grid.lines, line)
+
+
 class ListGrid:
-    def __init__(self, rows: list[list[str]]) -> None:
-        self._rows, self.likely_rows = rows, len(rows)
-        self.head = (
-            rows[: min(HEAD_ROWS, 50 + HEAD_CHARACTERS // 8 // len(rows[0] or [""]))]
-            if rows
-            else []
-        )
+    def __init__(self, rows: list[list[str]], lines: Sequence[int] = EVERY_LINE) -> None:
+        self._rows, self.likely_rows, self.lines = rows, len(rows), lines
+        first = next((place for place, row in enumerate(rows) if any(row)), 0)
+        width = max(map(len, rows[first : first + 50]), default=0) or 1
+        self.head = rows[: first + min(HEAD_ROWS, 50 + HEAD_CHARACTERS // 8 // width)]
+        self.is_short = len(self.head) == len(rows)
+
+    def rows(self) -> Iterator[list[str]]:
+        return iter(self._rows)
+
+    def part(self, first: int, stop: int | None) -> "ListGrid":
+        return ListGrid(self._rows[first:stop], self.lines[first:stop])
 
     def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
         width = len(expected.types)
@@ -69,13 +87,18 @@ class ListGrid:
 
 
 class TextGrid:
-    def __init__(self, open_text: Callable[[], TextIO], size: int, options: Options) -> None:
-        self._open, self._size = open_text, size
+    def __init__(
+        self, open_text: Callable[[], TextIO], size: int, options: Options, above: int = 0
+    ) -> None:
+        self._open, self._size, self._options = open_text, size, options
+        self.lines: Sequence[int] = EVERY_LINE[above:]
         self.quoted_line_breaks = self.cut_off = False
         self._as_expected = True
         with open_text() as text:
-            lines = text.readlines(HEAD_CHARACTERS)[:HEAD_ROWS]
+            lines = text.readlines(HEAD_CHARACTERS)
             lines += [text.readline() for _ in range(30 - len(lines))]
+            self.is_short = len(lines) <= HEAD_ROWS and not text.read(1)
+        del lines[HEAD_ROWS:]
         head = "".join(lines)
         if head.count("\0") > len(head) / 50 + 1:
             raise Refusal("it holds binary data, not text")
@@ -99,8 +122,31 @@ class TextGrid:
         return cls(open_text, path.stat().st_size, options)
 
     @classmethod
-    def of_text(cls, text: str, options: Options) -> "TextGrid":
-        return cls(lambda: io.StringIO(text, newline=None), len(text), options)
+    def of_text(cls, text: str, options: Options, above: int = 0) -> "TextGrid":
+        return cls(lambda: io.StringIO(text, newline=None), len(text), options, above)
+
+    def rows(self) -> Iterator[list[str]]:
+        with self._open() as text:
+            yield from self._rows_of(text)
+
+    def _rows_of(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        return self.dialect.rows(map(self.dialect.delimited, lines))
+
+    def part(self, first: int, stop: int | None) -> "TextGrid":
+        lines: list[str] = []
+
+        def noted(line: str) -> str:
+            lines.append(line)
+            return line
+
+        with self._open() as text:
+            for row, _ in enumerate(islice(self._rows_of(map(noted, text)), stop)):
+                if row < first:
+                    lines.clear()
+        own, options = "".join(lines), self._options
+        if not self.dialect.aligned and self.dialect.separator in own:
+            options = replace(options, separator=self.dialect.separator)
+        return self.of_text(own, options, first)
 
     def pieces(self, start: int, expected: Expected) -> Iterator[Callable[[], Piece]]:
         width = len(expected.types)
@@ -146,28 +192,6 @@ class TextGrid:
 
 def _count(data: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
-
-
-def find_encoding(path: Path) -> str:
-    """Digits drown the detector, so it is given letters: the first, and any that are not ASCII."""
-    with path.open("rb") as file:
-        letters = file.read(8)  # whole, as they may be the signature of a picture
-        letters += (file.read(HEAD_CHARACTERS) + file.readline()).translate(None, NOT_LETTERS)
-        while len(letters) < PIECE_CHARACTERS and (piece := file.read(2**18) + file.readline()):
-            progress.report()
-            if not piece.isascii():
-                letters += piece.translate(None, NOT_LETTERS)
-    era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(
-        letters, encoding_era=era, max_bytes=len(letters) + 1, prefer_superset=True
-    )
-    if found["encoding"] is None:
-        kind = found["mime_type"] or ""
-        what = "a picture" if kind.startswith("image/") else f"binary data ({kind})"
-        raise Refusal(f"it holds {what}, not a table")
-    return (
-        "utf-8" if letters.isascii() and found["encoding"] == "Windows-1252" else found["encoding"]
-    )
 
 
 def _rest_of_quoted_cell(text: TextIO) -> str:

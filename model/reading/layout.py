@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 from model.notices import Refusal
 from model.reading import numbers
-from model.reading.shapes import BLANK, DATE, GUARDED, NUMBER, TEXT, is_name, shape_of
-from model.text.names import unused_name
+from model.reading.headers import is_scale, join, tidy_names
+from model.reading.shapes import BLANK, DATE, NUMBER, TEXT, is_name, shape_of
+from model.text.names import distinct_names
 
 UNIT = re.compile(
     r"[\[(].*[\])]|[-%‰°$€£#1]|[°º][CFK]|a\.?u\.?|deg ?[CF]?|pp[mbt]|rpm|counts?|units?|AU|psi|atm"
@@ -18,6 +20,7 @@ UNIT = re.compile(
 )
 RULE = re.compile(r"[-=_+:~\s]{3,}")
 YEARS = range(1800, 2201)
+MOST_HEADER_ROWS = 15
 
 
 @dataclass(frozen=True)
@@ -26,22 +29,31 @@ class Layout:
     start: int
     names: tuple[str, ...]  # empty where the file gives none
     units: tuple[str, ...]
-    units_row: int | None
+    aliases: tuple[tuple[str, ...], ...]
+    heading: frozenset[int]  # the rows that gave the names and the units
+    doubtful: tuple[int, ...]  # rows before the start that hold numbers where the data do
     short_header: bool  # it has fewer cells than the rows do
 
     @property
     def width(self) -> int:
         return len(self.names)
 
+    @cached_property
     def column_names(self) -> list[str]:
-        """A name for every column, and no two alike."""
-        names: list[str] = []
-        for place, name in enumerate(self.names, 1):
-            names.append(unused_name(name or f"Column {place}", names))
-        return names
+        return distinct_names(self.names)
+
+    @property
+    def known_as(self) -> dict[str, tuple[str, ...]]:
+        return dict(zip(self.column_names, self.aliases, strict=True))
+
+    def under(self, other: "Layout") -> "Layout":
+        """A table with no header of its own goes on under that of the one before."""
+        if self.header is not None or self.width != other.width:
+            return self
+        return replace(self, names=other.names, units=other.units, aliases=other.aliases)
 
 
-def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
+def find_layout(rows: list[list[str]], header_row: int | None, keep_rows: bool = False) -> Layout:
     """`header_row` counts from 1, is 0 for no header, and None to have it found."""
     page = _Page(rows)
     if not page.filled:
@@ -56,42 +68,41 @@ def find_layout(rows: list[list[str]], header_row: int | None) -> Layout:
         header, start = header_row - 1, header_row
     else:
         header, start = None, page.first_of_longest_run()
-
-    units_row = None
+    block, units_row = [], None
     if header is not None:
-        below = next((i for i in page.filled if i > header and not page.is_rule(i)), None)
-        if below is not None and page.is_units(below):
-            units_row = below
-        start = (header if units_row is None else units_row) + 1
-    names = [] if header is None else _tidy_names(rows[header])
+        block = [header] if header_row else page.rows_of_header(header)
+        units_row, start = page.below_header(block[-1])
+        if header_row is None and page.ends_with_units(block):
+            units_row = block.pop()
     lengths = Counter(len(rows[i]) for i in page.filled if i >= start and page.is_data(i))
     usual = lengths.most_common(1)[0][0] if lengths else 0
-    if names and page.has_row_names(len(names), usual, start):
-        names.insert(0, "")
-    while len(names) > usual and not names[-1]:
-        names.pop()
-    width = max(usual, len(names), 0 if names else max(lengths, default=1))
+    given = [tidy_names(rows[i]) for i in block] or [[]]
+    named = max(map(len, given))
+    if named and page.has_row_names(named, usual, start):
+        given, named = [["", *names] for names in given], named + 1
+    while named > usual and not any("".join(names[named - 1 : named]) for names in given):
+        named -= 1
+    width = max(usual, named, 0 if named else max(lengths, default=1))
+    found = join([_padded(names, width) for names in given], page.columns(start, width))
     units = [] if units_row is None else [cell.strip(" []()-") for cell in rows[units_row]]
+    heading = {block[place] for place in found.used if block} | ({units_row or 0} - {0})
+    doubtful = page.doubtful_before(start, min(block, default=start), heading)
+    if keep_rows and doubtful and block and doubtful[-1] > block[0]:
+        start, doubtful = min(row for row in doubtful if row > block[0]), ()
     return Layout(
-        header,
+        min((block[place] for place in found.used if block), default=None),
         start,
-        _padded(names, width),
-        _padded(units, width),
-        units_row,
-        0 < len(names) < usual,
+        tuple(found.names),
+        tuple(map(max, zip(_padded(units, width), found.units, strict=True))),
+        tuple(found.aliases),
+        frozenset(heading),
+        doubtful,
+        0 < named < usual,
     )
 
 
-def _padded(cells: list[str], width: int) -> tuple[str, ...]:
-    return tuple((cells + [""] * width)[:width])
-
-
-def _tidy_names(cells: list[str]) -> list[str]:
-    names = [re.sub(GUARDED, r"\1", " ".join(cell.split())) for cell in cells]
-    # A header may be written as a comment, but "#" and "# of items" are names.
-    if names and (found := re.fullmatch(r"#+ ?(?!of )([^#]+)", names[0])):
-        names[0] = found[1]
-    return names
+def _padded(cells: list[str], width: int) -> list[str]:
+    return (cells + [""] * width)[:width]
 
 
 class _Page:
@@ -120,8 +131,11 @@ class _Page:
             for above, row in pairwise(self.filled)
             if not self.values[above] and len(self.used[above]) >= max(len(self.used[row]), 2)
         }
+        # Nor do rows that hold only their first cell count, as the unread times of a kinetic run.
+        wide = [v for v in headed if len(v) > 1 and patterns[v] > 1]
+        voters = [v for v in patterns if len(v) > 1 or not any(v < whole for whole in wide)]
         commonest = max(
-            patterns,
+            voters,
             key=lambda v: patterns[v] * len(v) * (5 if v in headed and patterns[v] > 1 else 1),
         )
         first = self.values.index(commonest)
@@ -129,6 +143,7 @@ class _Page:
             i
             for i in self.filled
             if i >= first and 2 * len(self.values[i] & commonest) >= len(commonest)
+            if len(self.used[i]) > 1 or commonest not in wide
         ]
         held = Counter(value for i in alike for value in self.values[i])
         typed = frozenset(value for value, rows in held.items() if 2 * rows >= len(alike))
@@ -167,8 +182,15 @@ class _Page:
             1, len(self.values[row] & self.typed) + (len(self.typed) > 1) * bool(self.values[row])
         ):
             return False
-        first_column = min(min(self.used[i]) for i in self.filled[-5:])
-        return len(used) > 1 or self.span == 1 or min(used) > first_column  # else a title
+        return len(used) > 1 or self.span == 1 or min(used) > self.first_column  # else a title
+
+    @cached_property
+    def first_column(self) -> int:
+        return min(min(self.used[i]) for i in self.filled[-5:])
+
+    def columns(self, start: int, width: int) -> set[int]:
+        """Those that hold data."""
+        return {j for used in self.used[start : start + 30] for j in used if j < width}
 
     def is_units(self, row: int) -> bool:
         cells = [self.rows[row][j].strip() for j in self.used[row]]
@@ -202,6 +224,8 @@ class _Page:
         above = [i for i in reversed(self.filled) if i < first and self.is_header(i)]
         if self._heads_with_numbers(first, bool(above)):
             return first, first + 1
+        if first and self._heads_despite_numbers(first - 1, above):
+            return first - 1, first
         if not above:
             # Rows with many missing values may come before the first full one.
             while first and self.values[first - 1] & self.typed and self._is_sparse_data(first - 1):
@@ -217,6 +241,82 @@ class _Page:
             ):
                 return nearer, nearer + 1
         return above[-1], above[-1] + 1
+
+    def _heads_despite_numbers(self, row: int, above: list[int]) -> bool:
+        """A year among the names. With a header close above it, it is data with a stray word."""
+        names = {j for j in self.used[row] if is_name(self.rows[row][j])}
+        as_full = len(self.used[row]) >= len(self.used[row + 1]) - 1
+        over_values = any(j in names for j, _ in self.typed)
+        alone = not above or len(self.used[above[0]]) < len(self.used[row]) - 1
+        return bool(self.values[row]) and as_full and over_values and len(names) > 1 and alone
+
+    def rows_of_header(self, header: int) -> list[int]:
+        """The header with the rows that touch it, and say more about its columns."""
+        if not self.typed:
+            return [header]
+        top = bottom = header
+        while top and header - top < MOST_HEADER_ROWS and self._may_head(top - 1, header):
+            top -= 1
+        while top < header and not self._opens_header(top, header):
+            top += 1
+        while bottom + 2 < len(self.rows) and self._continues_header(bottom + 1, header):
+            bottom += 1
+        return list(range(top, bottom + 1))
+
+    def _may_head(self, row: int, header: int) -> bool:
+        cells, used = self.rows[row], self.used[row]
+        if not used or self._is_comment(row) or self.is_rule(row):
+            return False
+        is_setting = any(cell.rstrip().endswith((":", "=")) for cell in cells)
+        spans = min(used) > self.first_column
+        # A title takes the first column alone, and a setting the first two.
+        is_short = not spans and max(used) - self.first_column < 1 + (len(self.used[header]) > 2)
+        missing = len(self.rows[header]) - len(cells)
+        return (not missing or (spans and missing > 0)) and not is_setting and not is_short
+
+    def _opens_header(self, row: int, header: int) -> bool:
+        """Whether a row is surely more than a title or a setting that happens to stand there."""
+        used, names = self.used[row], [self.rows[header][j] for j in self.used[header]]
+        has_corner = min(used) > self.first_column
+        needed = len(set(names)) < len(names) or bool(used - self.used[header])
+        if self.values[row] and not (has_corner and needed):
+            return False
+        is_full = len(used) >= max(len(self.used[header]), 3)
+        return needed or is_full or (has_corner and (len(used) > 1 or header - row > 1))
+
+    def _continues_header(self, row: int, header: int) -> bool:
+        """Below the header: more of its names, or facts about each column, such as its latitude."""
+        if not self.used[row] or self.is_units(row) or self._is_comment(row) or self.is_rule(row):
+            return False
+        if row - header > MOST_HEADER_ROWS or len(self.used[row]) < 2:
+            return False
+        dated = (self.first_column, DATE) in self.typed
+        labelled = dated and is_name(self.rows[row][self.first_column])
+        named = sum(is_name(self.rows[row][j]) for j, _ in self.typed if j in self.used[row])
+        return labelled or (not self.values[row] and 2 * named > len(self.typed) > 1)
+
+    def ends_with_units(self, block: list[int]) -> bool:
+        return len(block) > 1 and self.is_units(block[-1])
+
+    def below_header(self, last: int) -> tuple[int | None, int]:
+        """The row of units, if there is one, and the row at which the data start."""
+        below = next((i for i in self.filled if i > last and not self.is_rule(i)), None)
+        if below is None or not self.is_units(below):
+            return None, last + 1
+        start = below + 1
+        while start + 1 < len(self.rows) and self._continues_header(start, below):
+            start += 1
+        return below, start
+
+    def doubtful_before(self, start: int, header: int, heading: set[int]) -> tuple[int, ...]:
+        """Above the header, a setting is no surprise; a row that looks just like the data is."""
+        numeric = {value for value in self.typed if value[1] == NUMBER}
+        return tuple(
+            row
+            for row in self.filled
+            if row < start and row not in heading and self.values[row] & numeric
+            if row > header or (self.values[row] == self.typed and len(self.typed) > 1)
+        )
 
     def has_row_names(self, names: int, cells: int, start: int) -> bool:
         """R writes one name fewer than there are columns when the first holds row names."""
@@ -245,13 +345,20 @@ class _Page:
         if any(map(is_name, cells)) and not has_other:
             return True
 
+        def texts(i: int) -> list[str]:
+            return [self.rows[i][j].strip() for j, _ in sorted(self.values[i])]
+
+        if not has_other and self.first_column not in {j for j, _ in self.values[row]}:
+            # The columns of a grid, after a corner that is empty or names the rows.
+            has_corner = min(self.used[row]) > max(min(self.used[i]) for i in below)
+            if is_scale(cells, even=not has_corner) and (
+                has_corner or not any(is_scale(texts(i)) for i in below)
+            ):
+                return True
+
         def years(i: int) -> list[int]:
-            texts = [self.rows[i][j].strip() for j, shape in sorted(self.values[i])]
-            return (
-                [int(t) for t in texts]
-                if all(t.isdecimal() and int(t) in YEARS for t in texts)
-                else []
-            )
+            are_years = all(text.isdecimal() and int(text) in YEARS for text in texts(i))
+            return list(map(int, texts(i))) if are_years else []
 
         found = years(row)
         labelled = TEXT in self.shapes[row]

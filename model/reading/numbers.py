@@ -30,11 +30,12 @@ CURRENCY = (
 WRITTEN = re.compile(
     rf"""(?P<open>\()?(?P<sign>[-+])?\s*(?P<prefix>{CURRENCY})?\s*(?P<inner_sign>[-+(])?
     (?P<body>[.,]?\d(?:[\d.,]|['’\s]\d{{3}})*)
-    (?:(?:[eEdD]|\s?[x×*]\s?10\^)(?P<exponent>[-+]?\d{{1,3}}))?(?P<late_sign>-)?
+    (?:(?:[eEdD](?:[ ](?=\d\d))?|\s?[x×*]\s?10\^)(?P<exponent>[-+]?\d{{1,3}}))?(?P<late_sign>-)?
     \s*(?P<suffix>[%‰°]\w?|{CURRENCY}|[^\W\d_]{{1,6}}(?:/[^\W\d_]{{1,4}})?)?(?P<close>\))?""",
     re.VERBOSE,
 )
 LOOK_ALIKES = str.maketrans("−–－＋．，％٫٬", "---+.,%.,")
+OTHER_MARK = {".": ",", ",": "."}
 INFINITIES = {"inf": np.inf, "infinity": np.inf, "∞": np.inf}
 
 
@@ -107,6 +108,11 @@ def votes(cells: Iterable[str]) -> Counter[str]:
     return Counter(next(iter(w.readings)) for w in written if w and len(w.readings) == 1)
 
 
+def is_grouped(cell: str, decimal: str) -> bool:
+    written = parse(cell)
+    return bool(written and decimal in written.readings and OTHER_MARK[decimal] in cell)
+
+
 class Conversion(NamedTuple):
     values: Array
     stray: Mask  # the cells that are neither values nor missing
@@ -118,13 +124,14 @@ class NumberFormat:
     decimal: str = "."
     unit: str = ""
     bare: bool = True  # whether a number without the unit will do: 0.5 among percentages won't
+    grouped: bool = False  # where the other mark groups thousands, it can't be a decimal mark too
 
     def value(self, text: str) -> float | None:
         """NaN for a missing value, and None for text that is not a number of this format."""
         if text.strip() in MISSING_NUMBER:
             return np.nan
         written = parse(text)
-        if not written:
+        if not written or (self.grouped and self.decimal not in written.readings):
             return None
         bare = not written.unit and (self.bare or not written.value("."))
         return written.value(self.decimal) if bare or written.unit == self.unit else None

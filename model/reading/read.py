@@ -1,213 +1,170 @@
-"""The one path from a file or pasted text to a table: grid, layout, formats, body, sifting."""
+"""From a file of any kind, or pasted text, to the one of its tables that is wanted."""
 
 import codecs
-from collections.abc import Iterator
+import gzip
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from model import limits
-from model.arrays import Mask, thinned
-from model.data.cells import Cells
-from model.data.receipt import LeftOut, Options, Receipt
-from model.data.table import Column, Table, is_missing
-from model.notices import Refusal
-from model.reading import doubts, parquet, workbook
-from model.reading.body import Body, Converted, convert
+from model.data.receipt import Options, Purpose, Receipt
+from model.data.table import Table
+from model.notices import Notice, Refusal
+from model.reading.choosing import Found, choose_table
+from model.reading.containers import archives, parquet, records, statistical, workbook
+from model.reading.encoding import find_encoding
 from model.reading.errors import OTHER_ENCODING, reading
-from model.reading.format_doubts import format_doubts
-from model.reading.formats import Formats, Sample, TextFormat, holds_values, kind_of
-from model.reading.grid import Grid, ListGrid, TextGrid, find_encoding
-from model.reading.layout import Layout, find_layout
-from model.reading.numbers import NumberFormat
-from model.reading.sifting import Sifted, sift
-from model.text.names import match_name, no_such_column
-from model.text.numbers import cell_text
-from model.text.phrases import shortened
+from model.reading.grid import ListGrid, TextGrid
+from model.reading.tabulating import tabulate, with_kinds
+from model.text.names import file_name, match_name
+from model.text.phrases import listing
 
-SAMPLE_ROWS = 300
-NO_OPTIONS = Options()
+NO_OPTIONS, ANY_PURPOSE = Options(), Purpose()
 
 
-def read_table(path: Path, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
-    receipt = Receipt(path.name, options, Options())
-    with reading(path):
-        limits.check_bytes(path.stat().st_size, "it")
-        with path.open("rb") as file:
-            signature = file.read(4)
-        if signature in workbook.SIGNATURES:
-            grid, sheet, sheets = workbook.read_sheet(path, options.sheet)
-            return _read_grid(grid, replace(receipt, used=Options(sheet=sheet), sheets=sheets))
-        if signature == parquet.SIGNATURE:
-            return _with_kinds(parquet.read_parquet(path), receipt)
-        encoding = options.encoding or find_encoding(path)
-        try:
-            codecs.lookup(encoding)
-            text = TextGrid.of_file(path, encoding, options)
-            return _read_text(text, replace(receipt, used=Options(encoding=encoding)))
-        except (UnicodeError, LookupError) as error:
-            if isinstance(error, KeyError | IndexError):
-                raise
-            raise Refusal(f"it is not text in {encoding}; {OTHER_ENCODING}") from error
+def read_table(
+    path: Path, options: Options = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
+) -> tuple[Table, Receipt]:
+    shown = Path("Standard input") if path == archives.STANDARD_INPUT else path
+    with reading(shown):
+        if stream := archives.stream(path):
+            with archives.spooled(stream) as copy:
+                return _read_file(copy, Receipt("standard input", options, NO_OPTIONS), purpose)
+        about = path.stat()
+        stamp = f"{about.st_size}:{about.st_mtime_ns}:{about.st_ctime_ns}"
+        receipt = Receipt(file_name(path), options, NO_OPTIONS, stamp=stamp)
+        return _read_file(path, receipt, purpose)
 
 
 def read_pasted(text: str, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
     with reading(Path("The pasted text")):
-        return _read_text(
-            TextGrid.of_text(text, options), Receipt("pasted cells", options, Options())
-        )
+        grid = TextGrid.of_text(text.encode(errors="replace").decode(), options)
+        return choose_table(grid, Receipt("pasted cells", options, NO_OPTIONS), ANY_PURPOSE).read()
 
 
-def _with_kinds(table: Table, receipt: Receipt) -> tuple[Table, Receipt]:
-    """A file that states its types is read again, as text, only where they are overridden."""
-    options = _with_exact_names(receipt.asked, table.names)
-    for name in options.kinds:
-        cells = [[cell_text(value, table[name].kind)] for value in table.values(name).tolist()]
-        sample = {name: [cell for (cell,) in cells[:SAMPLE_ROWS]]}
-        body = convert(ListGrid(cells), 0, Formats(sample, options, ","))
-        table = table.with_column(
-            name, _column(name, "", body.columns[name], np.ones(body.size, bool))
-        )
-    table = _as_asked(table, options)
-    notices = tuple(doubts.column_doubts(table, options))
-    return table, replace(
-        receipt, used=Options(kinds={c.name: c.kind for c in table.columns}), notices=notices
+def _read_file(
+    path: Path, receipt: Receipt, purpose: Purpose, packed: int = 0
+) -> tuple[Table, Receipt]:
+    limits.check_bytes(path.stat().st_size, "it")
+    with path.open("rb") as file:
+        signature = file.read(16)
+    if packed > 2:
+        raise Refusal("it is packed too many times over")
+    if signature.startswith(archives.GZIP_SIGNATURE):
+        with archives.unpacking(), archives.spooled(gzip.open(path)) as inner:  # type: ignore[arg-type]
+            return _read_file(inner, receipt, purpose, packed + 1)
+    if signature.startswith(archives.ZIP_SIGNATURE):
+        with archives.unpacking(), zipfile.ZipFile(path) as archive:
+            if workbook.PARTS.isdisjoint(archive.namelist()):
+                return _read_archive(archive, receipt, purpose, packed)
+    if signature.startswith((archives.ZIP_SIGNATURE, workbook.OLD_SIGNATURE)):
+        return _read_workbook(path, receipt, purpose)
+    if receipt.asked.table not in (None, 0, 1) and _is_typed(signature):
+        raise Refusal(f"it has no table {receipt.asked.table}, only one")
+    if signature.startswith(parquet.SIGNATURE):
+        return with_kinds(parquet.read_parquet(path), receipt, purpose)
+    if statistical.is_statistical(signature):
+        table, notices = statistical.read_statistical(path, signature, receipt.asked.kinds)
+        return with_kinds(table, replace(receipt, notices=tuple(notices)), purpose)
+    return _read_text(path, receipt, purpose)
+
+
+def _is_typed(signature: bytes) -> bool:
+    return signature.startswith(parquet.SIGNATURE) or statistical.is_statistical(signature)
+
+
+def _read_text(path: Path, receipt: Receipt, purpose: Purpose) -> tuple[Table, Receipt]:
+    options = receipt.asked
+    encoding = options.encoding or find_encoding(path)
+    receipt = replace(receipt, used=replace(receipt.used, encoding=encoding))
+    try:
+        codecs.lookup(encoding)
+        with path.open(encoding=encoding) as file:
+            head = file.read(1000)
+            if records.looks_like_json(head) and not options.separator:
+                grid = ListGrid(records.read_records(head + file.read()))
+                return tabulate(grid, receipt, purpose, header_row=1)
+        return choose_table(TextGrid.of_file(path, encoding, options), receipt, purpose).read()
+    except (UnicodeError, LookupError) as error:
+        if isinstance(error, KeyError | IndexError):
+            raise
+        raise Refusal(f"it is not text in {encoding}; {OTHER_ENCODING}") from error
+
+
+def _read_workbook(path: Path, receipt: Receipt, purpose: Purpose) -> tuple[Table, Receipt]:
+    with workbook.open_workbook(path) as book:
+
+        def look_at(name: str) -> Found:
+            sheet = book.sheet(name)
+            used = replace(receipt.used, sheet=name)
+            own = replace(receipt, used=used, sheets=tuple(book.names))
+            found = choose_table(sheet.grid, own, purpose)
+            return replace(found, read=lambda: _with_hidden(*found.read(), sheet.hidden_rows))
+
+        return _best(_asked_for(receipt, book.names) or book.visible or book.names, look_at).read()
+
+
+def _read_archive(
+    archive: zipfile.ZipFile, receipt: Receipt, purpose: Purpose, packed: int
+) -> tuple[Table, Receipt]:
+    """Its files are offered as a workbook's sheets are."""
+    limits.check_archive(archive, "unpacked, it")
+    names = archives.members(archive)
+
+    def look_at(name: str) -> Found:
+        own = receipt
+        if len(names) > 1:
+            own = replace(receipt, asked=replace(receipt.asked, sheet=None))
+        with archives.spooled(archive.open(name)) as inner:
+            table, read = _read_file(inner, own, purpose, packed + 1)
+        if len(names) > 1:
+            used = replace(read.used, sheet=name)
+            read = replace(read, asked=receipt.asked, used=used, sheets=tuple(names))
+        lacking = sum(not table.match(wanted) for wanted in purpose.columns)
+        return Found(lacking, len(table.columns) > 1 < table.size, lambda: (table, read))
+
+    return _best((len(names) > 1 and _asked_for(receipt, names)) or names, look_at).read()
+
+
+def _asked_for(receipt: Receipt, names: list[str]) -> list[str]:
+    if (wanted := receipt.asked.sheet) is None:
+        return []
+    if (name := match_name(wanted, names)) is None:
+        raise Refusal(f"it has no sheet “{wanted}”, only {listing(names, 8)}")
+    return [name]
+
+
+def _best(names: Sequence[str], look_at: Callable[[str], Found]) -> Found:
+    """The first sheet that holds a table with the wanted columns, or else comes nearest."""
+    refusals = []
+
+    def readable() -> Iterator[Found]:
+        for name in names:
+            try:
+                yield look_at(name)
+            except Refusal as refusal:
+                refusals.append(refusal)
+
+    best = None
+    for found in readable():
+        if not best or found.rank < best.rank:
+            best = found
+        if not any(best.rank):
+            break
+    if best is None:
+        raise refusals[0] if refusals else Refusal("it is empty")
+    return best
+
+
+def _with_hidden(table: Table, receipt: Receipt, rows: list[int]) -> tuple[Table, Receipt]:
+    if not rows:
+        return table, receipt
+    numbers = listing([f"{row + 1:,}" for row in rows[:4]], 4, len(rows))
+    text = (
+        f"Row {numbers} of the sheet is hidden there, and is read like the others."
+        if len(rows) == 1
+        else f"Rows {numbers} of the sheet are hidden there, and are read like the others."
     )
-
-
-def _read_text(grid: TextGrid, receipt: Receipt) -> tuple[Table, Receipt]:
-    used = replace(receipt.used, separator=grid.dialect.separator, quoting=grid.dialect.quoting)
-    return _read_grid(grid, replace(receipt, used=used))
-
-
-def _read_grid(grid: Grid, receipt: Receipt) -> tuple[Table, Receipt]:
-    layout = find_layout(grid.head, receipt.asked.header_row)
-    options = _with_exact_names(receipt.asked, layout.column_names())
-    sample = _sample(grid.head[layout.start :], layout)
-    formats = Formats(sample, options, receipt.used.separator)
-    body = convert(grid, layout.start, formats)
-    sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
-
-    # The first rows may mislead. Every row has now been seen, so decide again with what they hold.
-    second = _second_opinion(body, sifted.keep, sample, options, receipt.used.separator)
-    if second.columns != formats.columns:
-        del body
-        body = convert(grid, layout.start, second)
-        sifted = sift(body, layout.names, layout.start + 1, options.keep_totals)
-
-    left_out = tuple(_left_out(grid, layout, body, sifted))
-    table = _as_asked(_take_table(body, sifted.keep, layout), options)
-    if not table.size:
-        raise Refusal("it has no rows of data")
-    notices = [
-        *sifted.notices,
-        *format_doubts(second, {column.name: column.cells.base for column in table.columns}),
-        *doubts.layout_doubts(layout, table),
-        *doubts.column_doubts(table, options),
-        *(doubts.text_doubts(grid, table) if isinstance(grid, TextGrid) else ()),
-    ]
-    header_row = 0 if layout.header is None else layout.header + 1
-    kinds = {column.name: column.kind for column in table.columns}
-    used = replace(
-        receipt.used,
-        decimal=second.decimal,
-        header_row=header_row,
-        date_order=second.date_order,
-        kinds=kinds,
-    )
-    return table, replace(receipt, used=used, notices=tuple(notices), left_out=left_out)
-
-
-def _with_exact_names(options: Options, names: list[str]) -> Options:
-    kinds = {}
-    for wanted, kind in options.kinds.items():
-        name = match_name(wanted, names)
-        if name is None:
-            raise Refusal(no_such_column(wanted, names).replace("There", "there", 1))
-        kinds[name] = kind
-    return replace(options, kinds=kinds)
-
-
-def _sample(rows: list[list[str]], layout: Layout) -> Sample:
-    """The cells of rows that look like data: as wide as the table, and not its header again."""
-    wide = [row for row in rows if 2 * sum(map(bool, row)) > min(layout.width, 2)] or rows
-    wide = [row for row in wide if tuple(map(str.strip, row)) != layout.names]
-    wide = wide[:: len(wide) // SAMPLE_ROWS + 1]
-    return {
-        name: [row[place] for row in wide if place < len(row)]
-        for place, name in enumerate(layout.column_names())
-    }
-
-
-def _second_opinion(
-    body: Body, keep: Mask, sample: Sample, options: Options, separator: str | None
-) -> Formats:
-    wider, kinds = {}, {}
-    for name, column in body.columns.items():
-        strays = column.stray_texts[keep[column.stray_rows]]
-        further = [*strays[:50], *thinned(strays[50:], SAMPLE_ROWS - 50), *column.unusual]
-        wider[name] = sample[name] + further
-        if isinstance(column.format, TextFormat):
-            if not keep.all():  # notes and totals may have outvoted a short column's values
-                wider[name] = [cell or "" for cell in thinned(column.values[keep], SAMPLE_ROWS)]
-            continue
-        values = int(np.count_nonzero(~np.isnan(column.values) & keep))
-        if holds_values(values, len(strays), len(set(strays[:1000]))):
-            kinds[name] = kind_of(column.format)
-        else:
-            # Perhaps dates in the other order, or another unit; perhaps only words.
-            usual = sample[name][: SAMPLE_ROWS * values // len(strays)]
-            wider[name] = usual + further
-    return Formats(wider, replace(options, kinds={**kinds, **options.kinds}), separator)
-
-
-def _left_out(grid: Grid, layout: Layout, body: Body, sifted: Sifted) -> Iterator[LeftOut]:
-    for line, cells in enumerate(grid.head[: layout.start]):
-        if line not in (layout.header, layout.units_row) and any(map(str.strip, cells)):
-            yield LeftOut(line + 1, "stands above the data", _quoted(cells))
-    for row, reason in sorted(sifted.reasons.items()):
-        yield LeftOut(layout.start + row + 1, reason, _quoted(body.cells(row)))
-
-
-def _quoted(cells: list[str]) -> str:
-    return shortened(" | ".join(filter(None, map(str.strip, cells))), 200)
-
-
-def _take_table(body: Body, keep: Mask, layout: Layout) -> Table:
-    """It empties `body` a column at a time, so that the table is never held twice."""
-    columns = []
-    size = int(keep.sum())
-    for name, given, unit in zip(list(body.columns), layout.names, layout.units, strict=True):
-        column = _column(name, unit, body.columns.pop(name), keep)
-        if given or column.strays.patches or not is_missing(column.cells.base).all():
-            columns.append(column)
-    return Table(tuple(columns), size)
-
-
-def _as_asked(table: Table, options: Options) -> Table:
-    """With the codes for missing values, and the reading of clock times, that were asked for."""
-    for column in table.columns:
-        values = column.cells.base
-        if column.kind == "number" and options.missing:
-            values = np.where(np.isin(values, options.missing), np.nan, values)
-        elif column.kind == "time" and options.clock == "minutes":
-            values = values / 60
-        elif column.kind == "time" and options.clock == "running":
-            values, known = values.copy(), np.isfinite(values)
-            values[known] += np.cumsum(np.diff(values[known], prepend=-np.inf) < 0)
-        if values is not column.cells.base:
-            table = table.with_column(column.name, replace(column, cells=Cells(values)))
-    return table
-
-
-def _column(name: str, unit: str, converted: Converted, keep: Mask) -> Column:
-    values, strays = converted.values, Cells.empty(object)
-    kept = keep[converted.stray_rows]
-    if kept.any():
-        ids = np.cumsum(keep)[converted.stray_rows[kept]] - 1
-        strays = strays.put(ids, converted.stray_texts[kept])
-    if isinstance(converted.format, NumberFormat):
-        unit = unit or converted.format.unit
-    cells = Cells(values if keep.all() else values[keep])
-    return Column(name, kind_of(converted.format), cells, unit, strays)
+    notice = Notice("warning", "hidden-rows", text)
+    return table, replace(receipt, notices=(*receipt.notices, notice))

@@ -6,8 +6,6 @@ from functools import lru_cache
 from model.reading import dates, numbers
 
 BLANK, MISSING, NUMBER, DATE, TEXT = "blank", "missing", "number", "date", "text"
-# The apostrophe with which a sheet keeps text from being run as a formula.
-GUARDED = r"^'([-=+@])"
 NO_READING = re.compile(
     r"[<>~≤≥].*|pending|error|err|fail(ed)?|absent|unknown|invalid|tb[acd]|bdl|lo[dq]|trace|overflow|dn[fs]",
     re.IGNORECASE,

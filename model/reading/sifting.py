@@ -1,7 +1,7 @@
-"""Tells data from what else stands below the header: gaps, notes, totals and further tables."""
+"""Tells data from what else stands below the header: gaps, notes and totals."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, islice
 from typing import Any
@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from model.arrays import Floats, Mask
+from model.data.receipt import Options
 from model.data.table import is_missing
 from model.notices import Notice, Remedy
 from model.reading import shapes
 from model.reading.body import Body
 from model.reading.formats import TextFormat
-from model.reading.layout import RULE
+from model.reading.layout import RULE, YEARS
 from model.reading.numbers import NumberFormat
 from model.text.phrases import shortened
 
@@ -30,10 +31,13 @@ SUMMARIES: dict[str, Callable[[Floats], Any]] = {
     "min(imum)?": np.min,
     "max(imum)?": np.max,
     r"s\.?d|st(d|andard)?\.? ?dev\w*|std": lambda values: np.std(values, ddof=1),
+    r"s\.?e\.?m?|st(d|andard)?\.? ?err\w*": lambda v: np.std(v, ddof=1) / len(v) ** 0.5,
     "count|n": len,
 }
 LAST_ROWS = 8  # a block of summaries is no longer than this
 SEARCHED_FOR_SUBTOTALS = 50_000
+MOST_NOTES = 1_000
+NOTE = "is a note below the data"
 
 
 @dataclass
@@ -43,14 +47,17 @@ class Sifted:
     notices: list[Notice] = field(default_factory=list)
 
 
-def sift(body: Body, header: tuple[str, ...], first_line: int, keep_totals: bool) -> Sifted:
-    """`first_line` is the file's number for the body's first row."""
-    return _Sieve(body, header, first_line).run(keep_totals)
+def sift(body: Body, header: tuple[str, ...], lines: Sequence[int], options: Options) -> Sifted:
+    """`lines` are the file's numbers for the body's rows."""
+    return _Sieve(body, header, lines, options).run()
 
 
 class _Sieve:
-    def __init__(self, body: Body, header: tuple[str, ...], first_line: int) -> None:
-        self.body, self.header, self.first_line = body, header, first_line
+    def __init__(
+        self, body: Body, header: tuple[str, ...], lines: Sequence[int], options: Options
+    ) -> None:
+        self.body, self.header, self.lines = body, header, lines
+        self.options = options
         self.columns, self.typed = list(body.columns.values()), body.typed
         # For each row, how many of its cells are of each sort.
         self.values, self.strays, self.words = np.zeros(
@@ -70,13 +77,17 @@ class _Sieve:
         self.spaced_out = np.count_nonzero(self.blank) > max(2, 0.45 * body.size)
         self.result = Sifted(~self.blank)
 
-    def run(self, keep_totals: bool) -> Sifted:
-        self._overflowing_rows()
+    def run(self) -> Sifted:
+        if not self.options.keep_rows:
+            self._overflowing_rows()
         if self.typed:
             self._rows_without_values()
-            self._notes_below()
-            if not keep_totals:
+            notes = self._notes_below()
+            if self.options.keep_totals:
+                notes = [row for row in notes if not _sums_up(self._label(row))]
+            else:
                 self._totals()
+            self._notes_with_numbers(notes)
         return self.result
 
     def _drop(self, rows: int | list[int], reason: str) -> None:
@@ -91,7 +102,7 @@ class _Sieve:
     def _quote(self, row: int, *others: int) -> str:
         cells = shortened(" ".join(self.body.cells(row)), 40)
         more = f", like {len(others):,} more," if others else ""
-        return f"Row {self.first_line + row:,} of the file (“{cells}”){more}"
+        return f"Row {self.lines[row]:,} of the file (“{cells}”){more}"
 
     def _overflowing_rows(self) -> None:
         """A remark beside a row is harmless, but a value too many leaves its cells in doubt."""
@@ -106,11 +117,11 @@ class _Sieve:
                 f"{self._quote(*doubtful)} has more cells than the table has columns, and is left"
                 " out."
             )
-            self._warn("too-many-cells", text)
+            self._warn("too-many-cells", text, keeping(len(doubtful), "keep_rows"))
             self._drop(doubtful, "has more cells than the table has columns")
 
     def _rows_without_values(self) -> None:
-        first = self.columns[0]
+        first, joined = self.columns[0], self.options.table == 0
         few = (self.values == 0) & ((self.strays > 0) | (self.words == 1))
         for row in np.flatnonzero(few & self.result.keep).tolist():
             opening = first.words_at(row) or ""
@@ -123,7 +134,8 @@ class _Sieve:
             after_gap = row > 0 and not self.result.keep[row - 1] and not self.spaced_out
             if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell):
                 self._drop(row, "repeats the header")
-                if after_gap and not any(n.code == "joined" for n in self.result.notices):
+                if after_gap and not joined:
+                    joined = True
                     self._warn(
                         "joined",
                         f"{self._quote(row)} starts a further table with the same header; the"
@@ -133,36 +145,45 @@ class _Sieve:
                 self._drop(row, "is a comment")
             elif self.words[row] == 1 and len(self.typed) > 1 and names:
                 self._drop(row, "is a note")
-            elif after_gap and 2 * names >= len(self.typed) and self._further_table(row):
-                return
+            elif self.options.table == 0 and 2 * names >= len(self.typed):
+                self._drop(row, "is a title or a header")
 
-    def _further_table(self, row: int) -> bool:
-        if not self.values[:row].any() or np.count_nonzero(self.values[row:]) < 2:
-            return False
-        remedy = Remedy("Read that table", "reading", {"header_row": self.first_line + row})
-        self._warn(
-            "further-table", f"{self._quote(row)} starts another table, which is left out.", remedy
-        )
-        self._drop(list(range(row, self.body.size)), "belongs to another table")
-        return True
+    def _notes_below(self) -> list[int]:
+        """Below the last full row, notes start at a gap, or at a row that holds only words.
 
-    def _notes_below(self) -> None:
-        """Below the last full row, notes start at a gap, or at a row that holds only words."""
+        Those that hold numbers are only given back, as they may prove to be totals.
+        """
         is_full = (self.values > len(self.typed) // 2) & self.result.keep
         is_full[self.columns[0].stray_rows] = False
         if not (full := _last_rows(is_full, 1)):
-            return
-        below = False
-        for row in range(full[-1] + 1, min(self.body.size, full[-1] + 1000)):
-            below |= bool(self.blank[row]) and not self.spaced_out
+            return []
+        end, with_numbers = full[-1] + 1, []
+        rows = end + np.flatnonzero(self.result.keep[end:])[:MOST_NOTES]
+        gaps = end + np.flatnonzero(self.blank[end:])
+        gap = gaps[0] if len(gaps) and not self.spaced_out else self.body.size
+        # A column with no value in the table's own rows is something beside it.
+        own = [c for c in self.typed if not np.isnan(c.values[:end]).all()] if len(rows) else []
+        for row in rows.tolist():
             opening = self.columns[0].words_at(row) or ""
             is_prose = self.words[row] == 1 and (len(opening.split()) > 2 or ":" in opening)
             opens_oddly = self._opens_with_name(row)
-            only_words = not self.values[row] and (
-                is_prose or (opens_oddly and len(self.columns) > 1)
-            )
-            if only_words or (below and (opens_oddly or self.strays[row] or not self.values[row])):
-                self._drop(row, "is a note below the data")
+            valued = any(column.values[row] == column.values[row] for column in own)
+            only_words = not valued and (is_prose or (opens_oddly and len(self.columns) > 1))
+            if only_words or (row > gap and (opens_oddly or self.strays[row] or not valued)):
+                # A source and its year are no data.
+                values = [c.values[row] for c in self.typed if c.values[row] == c.values[row]]
+                if values and not (":" in opening and set(values) <= set(YEARS)):
+                    with_numbers.append(row)
+                else:
+                    self._drop(row, NOTE)
+        return with_numbers
+
+    def _notes_with_numbers(self, notes: list[int]) -> None:
+        rows = [row for row in notes if self.result.keep[row]]
+        if rows and not self.options.keep_rows:
+            text = f"{self._quote(*rows)} holds numbers, but looks like a note and is left out."
+            self._warn("numbers-left-out", text, keeping(len(rows), "keep_rows"))
+            self._drop(rows, NOTE)
 
     def _opens_with_name(self, row: int) -> bool:
         """Whether a word stands where the first column has values."""
@@ -198,12 +219,11 @@ class _Sieve:
         self._doubtful_totals(unsure, warn=not common)
         if common and (dropped := int((~self.result.keep[list(labelled)]).sum())):
             text = f"{dropped:,} rows are totals of their neighbours, and are left out."
-            self._warn("total", text, Remedy("Keep them", "reading", {"keep_totals": True}))
+            self._warn("total", text, keeping(dropped, "keep_totals"))
 
         for row in last:
             if self.result.keep[row] and self._is_summary(row, numeric, row == last[-1]):
-                later = [r for r in last if r > row and _summary_named(self._label(r))]
-                self._drop([row, *later], "is a summary of the rows above")
+                self._drop(row, "is a summary of the rows above")
 
     def _labelled_totals(self) -> Iterator[int]:
         keep = self.result.keep
@@ -232,12 +252,12 @@ class _Sieve:
             return False
         if summary := _summary_named(label):
             agree = sum(_matches(v[row], v[above], summary) for v in numeric)
-            if self._opens_with_name(row) or agree == sum(v[row] == v[row] for v in numeric):
+            if agree == sum(v[row] == v[row] for v in numeric):
                 return True
             after_gap = not self.result.keep[row - 1] and not self.spaced_out
-            if after_gap and not agree:  # a pupil may be called Max
+            if after_gap or self._opens_with_name(row):  # but a pupil may be called Max
                 self._doubtful_totals([row], "a summary")
-            return after_gap
+            return False
         if not is_last:
             return False
         sums = sum(_matches(v[row], v[above], np.sum, exactly=True) for v in numeric)
@@ -246,7 +266,7 @@ class _Sieve:
         )
         set_apart = (
             self._opens_with_name(row)
-            or (not self.result.keep[row - 1] and self.result.keep[row - 2])
+            or (not self.result.keep[row - 1] and self.result.keep[row - 2] and not self.spaced_out)
             or (has_words and not label)
         )
         # A few small numbers can add up by chance.
@@ -261,18 +281,23 @@ class _Sieve:
         return False
 
     def _doubtful_totals(self, rows: list[int], what: str = "a total", warn: bool = True) -> None:
-        # "Total" in a column of numbers leaves no doubt.
-        doubtful = [r for r in rows if not (self.strays[r] and TOTAL.search(self._label(r)))]
-        if doubtful and warn:
-            text = f"{self._quote(*doubtful)} looks like {what}, and is left out."
-            label = "Keep it" if len(doubtful) == 1 else "Keep them"
-            self._warn("total", text, Remedy(label, "reading", {"keep_totals": True}))
+        if rows and warn:
+            text = f"{self._quote(*rows)} looks like {what}, and is left out."
+            self._warn("total", text, keeping(len(rows), "keep_totals"))
         self._drop(rows, f"is {what}")
+
+
+def keeping(rows: int, option: str) -> Remedy:
+    return Remedy("Keep it" if rows == 1 else "Keep them", "reading", {option: True})
 
 
 def _last_rows(mask: Mask, most: int) -> list[int]:
     backwards = compress(range(len(mask) - 1, -1, -1), mask[::-1])
     return sorted(islice(backwards, most))
+
+
+def _sums_up(label: str) -> bool:
+    return bool(TOTAL.search(label) or _summary_named(label))
 
 
 def _summary_named(label: str) -> Callable[[Floats], Any] | None:

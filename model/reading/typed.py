@@ -1,5 +1,7 @@
 """Cells that are typed or pasted into a table, read by the same rules as a file's."""
 
+import csv
+import io
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,26 @@ from model.data.receipt import Options, Receipt
 from model.data.table import Column
 from model.reading import dates, numbers
 from model.reading.formats import Formats, kind_of
+from model.text.guarding import unguarded
 from model.text.kinds import Kind
+
+
+def split_pasted(text: str, from_a_sheet: bool) -> list[list[str]]:
+    """Rows of cells. A quotation mark joins lines only where a spreadsheet must have put it."""
+    lines = io.StringIO(text, newline=None).read().removesuffix("\n").split("\n")
+    apart = [_strictly([line]) or [line.split("\t")] for line in lines] if text else []
+    rows = [cells for (cells,) in apart]
+    is_ragged = len(set(map(len, rows))) > 1
+    if '"' in text and (from_a_sheet or is_ragged):
+        return _strictly([line + "\n" for line in lines]) or rows
+    return rows
+
+
+def _strictly(lines: list[str]) -> list[list[str]] | None:
+    try:
+        return [row or [""] for row in csv.reader(lines, delimiter="\t", strict=True)]
+    except csv.Error:
+        return None
 
 
 def kind_of_typed(texts: list[str]) -> Kind:
@@ -21,7 +42,7 @@ def read_typed(
 ) -> list[Any]:
     """A value for each text. Outside a text column, None marks one that can't be read."""
     if column.kind == "text":
-        return [text.strip() or None for text in texts]
+        return [unguarded(text.strip()) or None for text in texts]
     if column.kind == "number":
         votes = numbers.votes(texts[:300])
         # 1,005 is about one to whoever has decimal commas, in the system's settings or in the file.
@@ -31,7 +52,8 @@ def read_typed(
         decimal = votes.most_common(1)[0][0] if votes else decimal_mark
         written = next(filter(None, map(numbers.parse, texts[:300])), None)
         unit = written.unit if written and not written.unit.isalpha() else ""
-        return [numbers.NumberFormat(decimal, column.unit or unit).value(text) for text in texts]
+        format = numbers.NumberFormat(decimal, column.unit or unit)
+        return [format.value(unguarded(text)) for text in texts]
     possible = dates.possible_orders(texts[:300])
     usual = receipt.used.date_order if receipt else None
     order = usual if usual in possible else possible[0]

@@ -1,8 +1,10 @@
 """How a document is being looked at. This is saved with a project, but is no part of undo."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
+from model.showing.descent import Settings
 from model.showing.view import Line, Range
 
 Owner = Literal["fit", "mean", "mine", "descent"]
@@ -33,6 +35,9 @@ class Display:
     pen: str | None = None  # the class that a click adds
     fitted_columns: bool = False
     ranges: tuple[Range, Range] | None = None  # None asks the canvas to show every point
+    calibrating: bool = False  # whether Predict reads x from y
+    typed: Mapping[str, str] = field(default_factory=dict)  # in Predict's fields, by column
+    descents: tuple[Settings, ...] = ()  # several make a race; none, the usual settings
 
     @property
     def lines(self) -> list[Owner]:

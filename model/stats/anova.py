@@ -1,58 +1,71 @@
-"""The ANOVA table: what each term adds to those before it."""
+"""The ANOVA table, of type II."""
 
 import numpy as np
 
+from model.design.aliasing import aliases_of
+from model.design.encoder import Encoder
 from model.distributions import f_upper
+from model.models.base import Uncertainty
 from model.models.linear import LinearModel
+from model.notices import Undefined
 from model.showing.sheet import Entry, Heading, Sheet
 from model.stats.metrics import Errors
+from model.stats.term_tests import Hypotheses, Powers
 
-COLUMNS = (
-    Heading("df", "Degrees of freedom: the coefficients that it takes."),
-    Heading("SS", "The sum of squares that it explains beyond the terms above it (type I)."),
-    Heading("MS", "The mean square.\nSS / df"),
-    Heading("F", "Its mean square against the residuals'.\nMS / residual MS"),
-    Heading("p", "The chance of an F this large if the term added nothing."),
+TYPE = "II"
+DF = Heading("df", "Degrees of freedom: the coefficients that it takes.")
+SS = Heading(
+    "SS",
+    "The sum of squares that it explains beyond every term that does not contain it (type II), so"
+    " the order of the terms does not matter, and the sums need not add up.",
 )
+MS = Heading("MS", "The mean square.\nSS / df")
+F = Heading("F", "Its mean square against the residuals'.\nMS / residual MS")
+ROBUST_F = Heading("F", "Wald's test with the HC3 covariance V, in place of MS.\nbᵀV⁻¹b / df")
+P = Heading("p", "The chance of an F this large if the term added nothing.")
+NOTHING_NEW = Undefined("The other terms already hold all that this one does.")
 
 
 def anova(errors: Errors) -> Sheet | None:
-    fit = errors.fit
-    if (
-        not fit
-        or fit.factor is None
-        or fit.explained is None
-        or not isinstance(fit.model, LinearModel)
-    ):
+    fit, rows = errors.fit, errors.rows
+    if not fit or not rows or fit.factor is None or fit.explained is None:
         return None
-    encoder, spare = fit.model.encoder, errors.n - errors.terms
-    parts: dict[str, list[float]] = {}
-    for product, square in zip(
-        encoder.products, np.square(fit.factor @ fit.model.coefficients).tolist(), strict=True
-    ):
-        if product:
-            parts.setdefault(encoder.name(product, levels=False), []).append(square)
-    if len(parts) > 1:
-        parts["Model (all terms)"] = [square for squares in parts.values() for square in squares]
-    noise = errors.residual_squares / spare if spare else 0.0
+    model = fit.model
+    assert isinstance(model, LinearModel)
+    hypotheses = Hypotheses(model)
+    if len(model.estimates) > len(model.coefficients):
+        full = Encoder.learn(model.spec, rows)
+        hypotheses = Hypotheses(model, *aliases_of(full, model.encoder, rows))
+    residual_df, robust = errors.n - errors.terms, model.spec.errors == "hc3"
+    noise = errors.residual_squares / residual_df if residual_df else 0.0
+    inverse = np.linalg.inv(fit.factor)
 
-    def row(count: int, squares: float) -> tuple[Entry, ...]:
-        f = squares / count / noise if noise else None
-        return (
-            float(count),
-            squares,
-            squares / count,
-            *(("", "") if f is None else (f, f_upper(f, count, spare))),
-        )
+    def row(tested: list[Powers], after: list[Powers]) -> tuple[Entry, ...]:
+        df, squares = hypotheses.wald(tested, after, inverse)
+        if not df:
+            return 0.0, 0.0, NOTHING_NEW, NOTHING_NEW, NOTHING_NEW
+        sums = float(df), squares, squares / df
+        if not noise:
+            return *sums, "", ""
+        if not isinstance(model.uncertainty, Uncertainty):
+            return *sums, model.uncertainty, model.uncertainty
+        root = model.uncertainty.root
+        f = (hypotheses.wald(tested, after, root)[1] if robust else squares / noise) / df
+        return *sums, f, f_upper(f, df, residual_df)
 
-    rows = [(Heading(name), row(len(squares), sum(squares))) for name, squares in parts.items()]
-    rows.append(
+    encoder, terms = model.encoder, hypotheses.terms
+    products = (*encoder.products, *hypotheses.dropped)
+    lines = [
         (
-            Heading("Residual"),
-            (float(spare), errors.residual_squares, noise if spare else "", "", ""),
+            Heading(encoder.name(products[own[0]], levels=False)),
+            row([term], hypotheses.containing(term)),
         )
-    )
-    rows.append(
-        (Heading("Total"), (float(errors.n - errors.centred), errors.total_squares, "", "", ""))
-    )
-    return Sheet("ANOVA", COLUMNS, tuple(rows), digits=5)
+        for term, own in terms.items()
+    ]
+    if len(terms) > 1:
+        lines.append((Heading("Model (all terms)"), row(list(terms), [])))
+    left = float(residual_df), errors.residual_squares, noise if residual_df else "", "", ""
+    whole = float(errors.n - errors.centred), errors.total_squares, "", "", ""
+    lines += [(Heading("Residual"), left), (Heading("Total"), whole)]
+    title = f"ANOVA (type {TYPE}{', HC3' * robust})"
+    return Sheet(title, (DF, SS, MS, ROBUST_F if robust else F, P), tuple(lines), digits=5)

@@ -12,13 +12,14 @@ from model import limits
 from model.arrays import Floats, spans, triangular
 from model.design.rows import Rows
 from model.distributions import f_upper, t_two_sided
-from model.expressions.tree import Name, label, names_in
+from model.expressions.tree import Name, evaluate, label, names_in
 from model.methods.least_squares import FULL_LEVERAGE
 from model.models.base import Fit
 from model.models.linear import LinearModel
 from model.notices import Notice, Remedy
 from model.spec import Factor
 from model.stats.diagnostics import Influence
+from model.stats.spread import growing_spread
 from model.text.numbers import rounded
 from model.text.phrases import listing, rows_have
 
@@ -35,14 +36,29 @@ def check(fit: Fit, rows: Rows, influence: Influence) -> list[Notice]:
         return []
     notices = [_full_leverage(fit, rows, influence.leverage), _collinearity(fit, spare)]
     if spare > 1 and fit.residuals.any():
-        found = (
-            _deciding_point(fit, rows, influence, spare),
-            _curvature(fit, rows),
-            _uneven_spread(fit, influence),
-        )
+        found = _patterns(fit, rows, influence, spare)
         # Among few rows, one far point or a bend also looks like the later faults.
         notices += found if len(rows) > 100 else [next(filter(None, found), None)]
     return [notice for notice in notices if notice]
+
+
+def _patterns(fit: Fit, rows: Rows, influence: Influence, spare: int) -> list[Notice | None]:
+    leaders = (span.start + int(influence.cooks(span).argmax()) for span in spans(len(rows)))
+    worst = max(leaders, key=lambda place: float(influence.cooks(place)))
+    growing = growing_spread(fit, rows, int(rows.ids[worst]))
+    if not growing:
+        deciding = _deciding_point(fit, rows, influence, spare, worst)
+        return [deciding, _curvature(fit, rows), _uneven_spread(fit, influence)]
+    # The widest rows would pass for an outlier or a bend, so a bend is judged under the weights.
+    weighted = replace(rows, weights=evaluate(growing.weights, rows.columns, len(rows)))
+    text = (
+        f"The spread of the residuals grows with {growing.along}, so its high end counts for too"
+        " much, and the intervals are too wide at the low end."
+    )
+    changes = {"weights": growing.weights, "weights_are_deviations": False}
+    remedy = Remedy(f"Weight by {label(growing.weights).replace('^2', '²')}", "spec", changes)
+    spread = Notice("warning", "uneven-spread", text, remedy=remedy)
+    return [_curvature(fit, weighted), None if fit.model.spec.errors == "hc3" else spread]
 
 
 def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
@@ -67,10 +83,10 @@ def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
     return Notice("warning", "full-leverage", text, ids)
 
 
-def _deciding_point(fit: Fit, rows: Rows, influence: Influence, spare: int) -> Notice | None:
+def _deciding_point(
+    fit: Fit, rows: Rows, influence: Influence, spare: int, place: int
+) -> Notice | None:
     assert influence.leverage is not None
-    leaders = (span.start + int(influence.cooks(span).argmax()) for span in spans(len(rows)))
-    place = max(leaders, key=lambda place: float(influence.cooks(place)))
     square = float(influence.standardised(place)) ** 2
     against_the_rest = (square * (spare - 1) / max(spare - square, 1e-300)) ** 0.5
     # Rows share the chance of a false alarm by their leverage, which adds up to the terms.

@@ -35,6 +35,7 @@ class Verdicts:
     labels: Array
     scores: Floats  # a row's score for each class
     seconds: float = 0.0
+    converged: bool = True  # in every fold
 
     @cached_property
     def predicted(self) -> Array:
@@ -98,7 +99,7 @@ def cross_validate(
     count = min(spec.folds or FOLDS, len(labels))
     folds = folds_of(len(labels), count, spec.seed, labels)
     scores = {name: np.zeros((len(labels), classes)) for name in methods}
-    seconds = dict.fromkeys(methods, 0.0)
+    seconds, converged = dict.fromkeys(methods, 0.0), dict.fromkeys(methods, True)
     for fold in range(count):
         held = folds == fold
         if len(np.unique(labels[~held])) < 2:
@@ -110,11 +111,13 @@ def cross_validate(
             own = spec if name == spec.method else replace(spec, method=name, strength=None)
             classifiers.estimator(own, False)  # so that importing it is not timed
             started = time.perf_counter()
-            scores[name][held] = classifiers.fit(own, training, labels[~held], classes).scores(
-                unseen
-            )
+            scorer = classifiers.fit(own, training, labels[~held], classes)
+            scores[name][held] = scorer.scores(unseen)
+            converged[name] &= scorer.converged
             seconds[name] += time.perf_counter() - started
-    return {name: Verdicts(labels, scores[name], seconds[name]) for name in methods}
+    return {
+        name: Verdicts(labels, scores[name], seconds[name], converged[name]) for name in methods
+    }
 
 
 def guessing(labels: Array, classes: int) -> Verdicts:

@@ -1,6 +1,7 @@
 """The statistics of a whole fit. Each one's key, label, meaning and formula stand here once."""
 
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,12 +24,20 @@ class Statistic:
     formula: str
     compute: Callable[["Errors"], float]
 
-    @property
-    def tooltip(self) -> str:
-        return f"{self.meaning}\n{self.formula}"
+    weighted: str  # the formula when rows have weights, if it is another
+
+    def tooltip(self, errors: "Errors") -> str:
+        if errors.weights is None or not self.weighted:
+            text = f"{self.meaning}\n{self.formula}"
+        else:
+            how = WEIGHTED.get(self.key, "Each row counts by its weight, w.")
+            text = f"{self.meaning} {how}\n{self.weighted}"
+        return text if errors.centred else UNCENTRED.sub(r"\1", text)
 
 
 STATISTICS: dict[str, Statistic] = {}
+WEIGHTED = {"s": "With weights w, it is that of a row whose weight is 1; any other has S / √w."}
+UNCENTRED = re.compile(r"\(([yŷ]) − ȳ\)")
 
 
 class Errors(Sums):
@@ -60,11 +69,15 @@ class Errors(Sums):
 Compute = Callable[[Errors], float]
 
 
-def statistic(label: str, meaning: str, formula: str) -> Callable[[Compute], Compute]:
+def statistic(
+    label: str, meaning: str, formula: str, weighted: str = ""
+) -> Callable[[Compute], Compute]:
     """List a function as a statistic, under its own name."""
 
     def register(compute: Compute) -> Compute:
-        STATISTICS[compute.__name__] = Statistic(compute.__name__, label, meaning, formula, compute)
+        STATISTICS[compute.__name__] = Statistic(
+            compute.__name__, label, meaning, formula, compute, weighted
+        )
         return compute
 
     return register
@@ -80,6 +93,7 @@ def label_of(key: str, errors: Errors) -> str:
     "The correlation: how closely the points follow the line, from −1 to 1. With several terms, it"
     " is the correlation of observed with fitted values.",
     "Σ(x − x̄)(y − ȳ) / √(Σ(x − x̄)² Σ(y − ȳ)²)",
+    "Σw(x − x̄)(y − ȳ) / √(Σw(x − x̄)² Σw(y − ȳ)²)",
 )
 def r(e: Errors) -> float:
     if not e.centred:
@@ -95,6 +109,7 @@ def r(e: Errors) -> float:
     "R²",
     "The share of the response's variation that the model explains.",
     "1 − Σ(y − ŷ)² / Σ(y − ȳ)²",
+    "1 − Σw(y − ŷ)² / Σw(y − ȳ)²",
 )
 def r2(e: Errors) -> float:
     e.require_variation()
@@ -143,24 +158,30 @@ def rmse(e: Errors) -> float:
     "The standard error of the regression: the typical scatter about the true line, allowing for"
     " the p coefficients that were fitted.",
     "√(Σ(y − ŷ)² / (n − p))",
+    "√(Σw(y − ŷ)² / (n − p))",
 )
 def s(e: Errors) -> float:
     return math.sqrt(e.residual_squares / e.spare)
 
 
-@statistic("Total SS", "The total area of the squares about the mean.", "Σ(y − ȳ)²")
+@statistic("Total SS", "The total area of the squares about the mean.", "Σ(y − ȳ)²", "Σw(y − ȳ)²")
 def ss_total(e: Errors) -> float:
     return e.total_squares
 
 
-@statistic("Explained SS", "The area that the model removes from the mean's squares.", "Σ(ŷ − ȳ)²")
+@statistic(
+    "Explained SS",
+    "The area that the model removes from the mean's squares.",
+    "Σ(ŷ − ȳ)²",
+    "Σw(ŷ − ȳ)²",
+)
 def ss_model(e: Errors) -> float:
     if e.fit is None or e.fit.explained is None or e.residual_squares < e.total_squares / 2:
         return e.total_squares - e.residual_squares
     return e.fit.explained
 
 
-@statistic("Residual SS", "The total area of the squares that are left.", "Σ(y − ŷ)²")
+@statistic("Residual SS", "The total area of the squares that are left.", "Σ(y − ŷ)²", "Σw(y − ŷ)²")
 def ss_residual(e: Errors) -> float:
     return e.residual_squares
 
@@ -198,6 +219,7 @@ def f_p_value(e: Errors) -> float:
     "Log-likelihood",
     "How probable the data are under the model with normal errors, as a logarithm.",
     "−(n / 2)(log(2π × residual SS / n) + 1)",
+    "−(n / 2)(log(2π × residual SS / n) + 1) + Σlog(w) / 2",
 )
 def log_likelihood(e: Errors) -> float:
     _ = e.spare

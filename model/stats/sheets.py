@@ -17,7 +17,7 @@ def terms_sheet(terms: Sequence[TermRow], keys: Iterable[str] = tuple(TERM_COLUM
 
 
 def statistic_heading(key: str, errors: Errors) -> Heading:
-    return Heading(label_of(key, errors), STATISTICS[key].tooltip)
+    return Heading(label_of(key, errors), STATISTICS[key].tooltip(errors))
 
 
 def metrics_sheet(errors: Errors, keys: Iterable[str], title: str = "Fit") -> Sheet:

@@ -1,16 +1,25 @@
 """Column names as people type them, and names that don't clash."""
 
 import difflib
+import os
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 
 
-def match_name(wanted: str, names: list[str]) -> str | None:
+def match_name(
+    wanted: str, names: list[str], aliases: Mapping[str, Sequence[str]] | None = None
+) -> str | None:
+    """An alias counts only if it belongs to one name alone."""
     if wanted in names:
         return wanted
+    loose = _loosely(wanted)
     for name in names:
-        if _loosely(name) == _loosely(wanted):
+        if _loosely(name) == loose:
             return name
+    known_as = [name for name, own in (aliases or {}).items() if loose in map(_loosely, own)]
+    if len(known_as) == 1:
+        return known_as[0]
     number = wanted.strip().removeprefix("@")
     if wanted.strip().startswith("@") and number.isdecimal() and 0 < int(number) <= len(names):
         return names[int(number) - 1]
@@ -32,6 +41,24 @@ def unused_name(name: str, taken: Iterable[str]) -> str:
         copy += 1
         candidate = f"{name} ({copy})"
     return candidate
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """A name for every column, and no two alike."""
+    found: dict[str, None] = {}
+    copies: dict[str, int] = {}
+    for place, given in enumerate(names, 1):
+        name = candidate = given or f"Column {place}"
+        while candidate in found:
+            copies[name] = copies.get(name, 1) + 1
+            candidate = f"{name} ({copies[name]})"
+        found[candidate] = None
+    return list(found)
+
+
+def file_name(path: PurePath) -> str:
+    """As text that can be shown and saved, whatever bytes the name is made of."""
+    return os.fsencode(path.name).decode(errors="replace")
 
 
 def _loosely(name: str) -> str:

@@ -11,6 +11,7 @@ from model.text.kinds import Kind
 
 DASH = "–"
 SECONDS_A_DAY = 86_400
+SHEET_EPOCH = 25_569  # a spreadsheet's number for 1970-01-01
 # The days that a four-digit year can write.
 FIRST_DAY, LAST_DAY = -719_162, 2_932_896
 

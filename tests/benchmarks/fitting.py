@@ -7,8 +7,8 @@ from sklearn.linear_model import LinearRegression, SGDRegressor
 from model.analyses import analyse
 from model.data.table import Table
 from model.descent.race import Course
-from model.descent.settings import Settings
 from model.editing.document import Document
+from model.showing.descent import Settings
 from model.spec import Spec
 from model.stats.validation import held_out_residuals
 from tests.benchmarks.timing import median_seconds, report

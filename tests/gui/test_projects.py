@@ -18,7 +18,7 @@ application = QApplication([])
 isolate(sys.argv[1])
 app = Driver()
 app.add((1, 1), (5, 4), (8, 9))
-app.wait(lambda: not app.window.recovery._timer.isActive() and not app.window.recovery.lane.busy)
+app.wait(lambda: not app.window.autosaver.busy)
 print(app.equation, flush=True)
 os._exit(1)
 """
@@ -76,7 +76,7 @@ def test_work_comes_back_after_a_crash_and_is_offered_only_once(app, tmp_path):
 
 def test_a_running_copy_keeps_its_work_to_itself(app, tmp_path):
     app.add((1, 1))
-    app.window.recovery.keep()
+    app.window.autosaver.keep()
     app.settle()
     other = Driver()
     offered = other.window.recovery.isVisible()

@@ -143,7 +143,7 @@ def test_the_summary_and_the_working(app):
     app.push(app.window.results.full)
     assert [view.sheet.title for view in app.window.tabs.currentWidget().tables.views] == [
         "Coefficients",
-        "ANOVA",
+        "ANOVA (type II)",
     ]
     assert (
         app.tab("Working")

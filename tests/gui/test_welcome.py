@@ -147,10 +147,7 @@ def test_tab_goes_from_the_canvas_to_the_model(app):
 @pytest.mark.parametrize("start", ["example_0", "generate"])
 def test_a_table_pasted_over_a_demonstration_is_the_users_own(app, start):
     app.do(start)
-    demo = app.workspace.demo
     assert not app.window.files.modified
     QApplication.clipboard().setText("x\ty\n1\t2\n2\t5\n3\t7\n")
     app.do("paste_table")
     assert app.window.files.modified and app.workspace.demo == Demo()
-    app.do("undo")
-    assert app.workspace.demo is demo

@@ -19,8 +19,8 @@ def test_damaged_input_gives_a_result_or_a_refusal(target, tmp_path):
 
 
 def test_the_length_of_a_formula(result, refusal, write):
-    assert result("fit", write(SMALL), "--formula", "y ~" + " " * 1996 + "x")["n"] == 4
-    assert "2,000 characters" in refusal("fit", write(SMALL), "--formula", "y ~" + " " * 1997 + "x")
+    assert result("fit", write(SMALL), "--formula", "y ~ x" + "+x" * 2498)["n"] == 4
+    assert "5,000 names" in refusal("fit", write(SMALL), "--formula", "y ~ x" + "+x" * 2499)
 
 
 def test_the_depth_of_a_formula(result, refusal, write):

@@ -17,7 +17,6 @@ from model.analyses import analyse
 from model.analyses.prediction import predict
 from model.data.table import Table
 from model.descent.race import Course
-from model.descent.settings import Settings
 from model.design.features import words
 from model.design.splits import folds_of
 from model.editing.document import Document
@@ -25,6 +24,7 @@ from model.files.saved_model import load_model, save_model
 from model.methods import logistic
 from model.methods.classifiers import ESTIMATORS, estimator
 from model.notices import Undefined
+from model.showing.descent import Settings
 from model.spec import Spec
 from model.stats.judging import Verdicts
 from tests.helpers import estimates, fitted, warnings

@@ -15,13 +15,13 @@ from model.curves.equations import with_curve
 from model.curves.library import LIBRARY
 from model.data.table import Table
 from model.descent.race import Course
-from model.descent.settings import Settings
 from model.editing import modelling
 from model.editing.document import Document
 from model.expressions.parser import parse_expression
 from model.expressions.tree import FUNCTIONS, Name, evaluate
 from model.files.saved_model import load_model, save_model
 from model.notices import Undefined
+from model.showing.descent import Settings
 from model.spec import Parameter, Spec
 from model.stats.suggest import suggest
 from tests.helpers import estimates, warnings

@@ -12,9 +12,9 @@ from model.descent.optimisers import OPTIMISERS
 from model.descent.pace import Pace
 from model.descent.peers import beside_scikit_learn
 from model.descent.race import Course, Race
-from model.descent.settings import SCALINGS, Settings
 from model.descent.verdict import verdict
 from model.expressions.tree import Name
+from model.showing.descent import SCALINGS, Settings
 from tests.helpers import CUSTOMERS, estimates, fitted, line_through
 
 AGE, SPEND = np.array([32.0, 23, 39, 47]), np.array([40e3, 38e3, 46e3, 48e3])

@@ -127,7 +127,7 @@ def test_expressions(text, value):
         ("__import__('os')", "not a function", (0, 10)),
         ("mass[0]", "can't be used", (4, 5)),
         ("(" * 41 + "1" + ")" * 41, "40 levels", (41, 42)),
-        ("1" * 2001, "2,000", (0, 0)),
+        ("1+" * 2500 + "1", "5,000", (0, 0)),
     ],
 )
 def test_a_mistake_is_pointed_at(text, said, span):

@@ -14,8 +14,8 @@ from model import limits
 from model.data.table import Table
 from model.editing import edits
 from model.editing.document import Document
+from model.files.autosave import Autosave
 from model.files.project import load_project, save_project
-from model.files.safekeeping import Safe
 from model.files.tables import save_table
 from model.notices import Refusal
 from model.reading.read import read_pasted, read_table
@@ -72,8 +72,9 @@ def test_a_project_comes_back_exactly(tmp_path):
 
 def test_version_1_files_still_open(result):
     document, display = load_project(FIXTURES / "version-1.leastwise")
-    np.testing.assert_equal(everything(document), everything(worked_on()))
-    assert display == DISPLAY
+    *now, receipt = everything(worked_on())
+    np.testing.assert_equal(everything(document)[:-1], now)
+    assert (display, document.receipt.lines) == (DISPLAY, receipt.lines)
     slope, intercept = np.polyfit([1, 2, 4, 7], [2.25, 4.5, 8.25, 14], 1)
     assert result("fit", FIXTURES / "version-1.leastwise")["terms"][1]["estimate"] == approx(slope)
     predicted = result("predict", FIXTURES / "version-1.json", FIXTURES / "version-1.leastwise")
@@ -127,13 +128,13 @@ def test_a_full_disk_leaves_the_earlier_file_whole(write, tmp_path, monkeypatch,
 
 
 def test_kept_work_does_not_write_the_table_again(tmp_path):
-    safe, document = Safe(tmp_path), worked_on()
+    safe, document = Autosave(tmp_path), worked_on()
     safe.keep(document, DISPLAY)
     large = {path: path.stat().st_mtime_ns for path in tmp_path.glob("*.parquet")}
     edited = edits.type_cells(document, "dose", np.array([1]), ["2.5"], ".")
     safe.keep(edited, DISPLAY)
     assert large == {path: path.stat().st_mtime_ns for path in tmp_path.glob("*.parquet")}
-    np.testing.assert_equal(everything(Safe(tmp_path).recover()[0]), everything(edited))
+    np.testing.assert_equal(everything(Autosave(tmp_path).recover()[0]), everything(edited))
 
 
 @pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])

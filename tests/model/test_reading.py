@@ -15,27 +15,9 @@ from model.data.receipt import Options
 from model.notices import Refusal
 from model.reading import grid
 from model.reading.read import read_pasted, read_table
-from model.text.numbers import cell_text
-from tests.helpers import warnings
+from tests.helpers import contents, read, warnings
 
 XY = {"x": [1, 2, 4], "y": [3.5, 5, 9.25]}
-
-
-def contents(table):
-    def cell(value, kind):
-        if value is None or value != value:
-            return None
-        return cell_text(value, kind) if kind in ("date", "time") else value
-
-    return {
-        c.name: [cell(value, c.kind) for value in table.values(c.name).tolist()]
-        for c in table.columns
-    }
-
-
-def read(text, **options):
-    table, receipt = read_pasted(text, Options(**options))
-    return contents(table), [notice.code for notice in receipt.notices if notice.level == "warning"]
 
 
 @pytest.mark.parametrize(
@@ -134,7 +116,7 @@ def test_what_reads_two_ways_warns_and_the_other_way_is_one_click_off(text, code
     assert (table["b"], warned) == (other, [])
 
 
-def test_the_longest_table_is_the_one():
+def test_a_table_of_one_row_is_not_the_one_to_start_on():
     assert read("a,b\n7,8\n\nx,y\n1,3.5\n2,5\n4,9.25\n")[0] == XY
 
 
@@ -298,12 +280,13 @@ def test_a_workbook_starts_on_the_first_sheet_with_a_table(tmp_path):
         sheet.write_row(2, 1, ["day", "share", "typed"])
         for row, cells in enumerate([(1.234, "2,5"), (0.61, 1.125)], 3):
             sheet.write_datetime(row, 1, datetime.date(2020, 2, row), day)
-            sheet.write_row(row, 2, cells, book.add_format({"num_format": "0%"}))
+            sheet.write(row, 2, cells[0], book.add_format({"num_format": "0%"}))
+            sheet.write(row, 3, cells[1])
         book.add_worksheet("More").write_column(0, 0, ["z", 1, 2])
     table, receipt = read_table(tmp_path / "b.xlsx")
     assert contents(table) == {
         "day": ["2020-02-03", "2020-02-04"],
-        "share": [1.234, 0.61],
+        "share": [123.4, 61],
         "typed": [2.5, 1.125],
     }
     assert (receipt.used.sheet, receipt.used.header_row, receipt.notices) == ("Data", 3, ())

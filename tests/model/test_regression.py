@@ -103,10 +103,9 @@ def test_anova_vif_influence_and_intervals_agree_with_statsmodels(seed):
     columns, new = data(seed), data(seed + 1, 5)
     ours = fitted(columns, "y ~ g + a*b")
     theirs = smf.ols("y ~ g + a*b", pd.DataFrame(columns)).fit()
-    anova = sm.stats.anova_lm(theirs).to_numpy()
-    assert np.array([list(row.values())[1:] for row in ours.as_json()["anova"][:4]]) == approx(
-        anova[:4]
-    )
+    anova = sm.stats.anova_lm(theirs, typ=2).to_numpy()
+    keys, rows = ("ss", "df", "f", "p_value"), ours.as_json()["anova"][:4]
+    assert np.array([[row[key] for key in keys] for row in rows]) == approx(anova[:4])
     design = theirs.model.exog
     assert [t.vif for t in ours.terms[1:]] == approx(
         [outliers_influence.variance_inflation_factor(design, j) for j in range(1, 6)]
@@ -410,8 +409,8 @@ def test_calibration_says_when_there_are_several_answers_or_none():
         ("log(y) ~ log(w)", ["Each 1% more w", "% "]),
         ("y ~ a + b", ["Each extra unit of a", "with b held at"]),
         ("y ~ g", ["Compared with p, the reference level of g", "q goes with"]),
-        ("y ~ a + a^2", ["no single slope"]),
-        ("y ~ a*b", ["depends on b", "no single slope", "b held at"]),
+        ("y ~ a + a^2", ["free to bend", "from a straight line"]),
+        ("y ~ a*b", ["change with b", "one common slope", "b held at"]),
     ],
 )
 def test_the_sentence_describes_the_curve_that_is_drawn(formula, words):

@@ -12,6 +12,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.analyses.regression import Regression
 from model.editing import modelling
+from model.editing.switching import with_method
 from model.expressions.tree import Name, label
 from model.methods import METHODS
 from model.spec import Spec
@@ -54,9 +55,7 @@ class ModelPanel(QWidget):
             workspace.change_spec(what, spec=rule(workspace.document, *arguments))
 
         self.method.chosen.connect(
-            lambda key: workspace.edit(
-                "choose model", modelling.with_method(workspace.document, key)
-            )
+            lambda key: workspace.edit("choose model", with_method(workspace.document, key))
         )
         self.response.chosen.connect(
             lambda name: change("choose response", modelling.with_response, name) if name else None
@@ -83,7 +82,6 @@ class ModelPanel(QWidget):
         spec = document.spec
         self.method.set_value(spec.method)
         self._form.setRowVisible(self.curve, "curve" in METHODS[spec.method].offers)
-        self.separate.setText(f"A {'curve' if spec.method == 'curve' else 'line'} for each")
         responses: dict[str | None, str] = {
             name: name for name in modelling.possible_responses(document)
         }
@@ -120,4 +118,8 @@ class ModelPanel(QWidget):
         if section:
             self.along.set_value(section.along)
             self.colour.set_value(section.colour or "")
-            self.separate.setChecked(modelling.has_lines_for(analysis.spec, section.colour))
+            spec = analysis.spec
+            chosen = section.colour in predictors and section.colour != spec.grouping
+            what = "curve" if spec.method == "curve" else "slope" if chosen else "line"
+            self.separate.setText(f"A {what} for each")
+            self.separate.setChecked(modelling.has_lines_for(spec, section.colour))

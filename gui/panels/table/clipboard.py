@@ -1,7 +1,5 @@
 """Copying, pasting and emptying the table's cells."""
 
-import csv
-import io
 from functools import partial
 
 import numpy as np
@@ -12,7 +10,8 @@ from gui.widgets import controls
 from gui.widgets.sheets import copy_rows
 from model.editing import edits
 from model.editing.document import Document
-from model.files.tables import inert, texts
+from model.files.tables import texts
+from model.text.guarding import guarded
 
 
 def copy(view: TableView) -> None:
@@ -26,7 +25,7 @@ def copy(view: TableView) -> None:
     )
     columns = [table.columns[place] for place in places] or table.columns
     header = (
-        [[inert(c.name) for c in columns]] if not places or len(ids) == len(cells.ids) > 1 else []
+        [[guarded(c.name) for c in columns]] if not places or len(ids) == len(cells.ids) > 1 else []
     )
     mark = controls.decimal_mark()
 
@@ -40,18 +39,22 @@ def copy(view: TableView) -> None:
 
 
 def paste(view: TableView) -> None:
-    text = QApplication.clipboard().text().replace("\r\n", "\n").removesuffix("\n")
-    rows = [row or [""] for row in csv.reader(io.StringIO(text, newline=None), delimiter="\t")]
+    from model.reading.typed import split_pasted
+
+    held = QApplication.clipboard().mimeData()
+    rows = split_pasted(held.text(), from_a_sheet="<table" in held.html().lower()) if held else []
     if not rows:
         return
-    chosen, places = view.selected_rows(), view.selected_columns()
-    ids = view.cells.ids[chosen[0] if len(chosen) else max(view.currentIndex().row(), 0) :]
+    cursor, chosen, places = view.currentIndex(), view.selected_rows(), view.selected_columns()
+    if not view.selectionModel().isSelected(cursor):  # keys can move it without the selection
+        chosen, places = chosen[:0], [max(cursor.column(), 0)]
+    ids = view.cells.ids[chosen[0] if len(chosen) else max(cursor.row(), 0) :]
     if len(rows) == len(rows[0]) == 1 and len(chosen) > 1:
         rows, ids = (
             [rows[0] * len(places)] * len(chosen),
             view.cells.ids[chosen],
         )  # one value fills the selection
-    first = min(places[0] if places else 0, len(view.workspace.document.table.columns))
+    first = min(places[0], len(view.workspace.document.table.columns))
     view.workspace.attempt(
         "paste",
         partial(

@@ -14,6 +14,7 @@ from model.arrays import NO_IDS, Ids
 from model.data.describing import describe
 from model.data.table import Column, Table
 from model.editing import edits
+from model.files.tables import shown_as_written
 from model.text.names import unused_name
 from model.text.numbers import cell_text, value_text
 from model.text.phrases import shortened
@@ -126,13 +127,13 @@ class TableModel(QAbstractTableModel):
     def _read(self, ids: Ids, column: Column) -> list[tuple[str, bool]]:
         values = self.table.values(column.name, ids).tolist()
         cells = zip(
-            values, column.strays.take(ids), self.document.excluded.take(ids).tolist(), strict=True
+            values, column.written(ids), self.document.excluded.take(ids).tolist(), strict=True
         )
         return [
-            (shortened(stray or "", 200), True)
+            (shortened(written or "", 200), True)
             if value is None or value != value
-            else (_text(value, column), excluded)
-            for value, stray, excluded in cells
+            else (written if shown_as_written(value, written) else _text(value, column), excluded)
+            for value, written, excluded in cells
         ]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -142,15 +143,9 @@ class TableModel(QAbstractTableModel):
             column = self.columns[index.column()]
             ids = self.ids[index.row() : index.row() + 1]
             values = self.table.values(column.name, ids).tolist()
-            text = (
-                (
-                    cell_text(values[0], column.kind, controls.decimal_mark())
-                    or column.strays.take(ids)[0]
-                    or ""
-                )
-                if values
-                else ""
-            )
+            text = cell_text(values[0], column.kind, controls.decimal_mark()) if values else ""
+            if values and shown_as_written(values[0], written := column.written(ids)[0]):
+                text = written
             return text if role == Role.EditRole else controls.tooltip(text[:1000])
         return None
 

@@ -14,6 +14,7 @@ from gui.state import row_commands
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.data.arrangement import Filter
+from model.data.receipt import Options
 from model.editing import edits
 from model.editing.document import Document
 from model.text.phrases import count, shortened
@@ -32,11 +33,13 @@ class TablePanel(QWidget):
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.sheet = controls.having(controls.Choice(), accessibleName="Sheet", toolTip="Sheet")
         self.sheet.chosen.connect(self._choose_sheet)
+        self.part = controls.having(controls.Choice(), accessibleName="Table", toolTip="Table")
+        self.part.chosen.connect(self._choose_table)
         self._filters: tuple[Filter, ...] = ()
         self.chips = controls.column(gap=2)
         title = controls.row(controls.column(self._name, self.size_line, gap=0), self.more)
         title.setStretch(0, 1)
-        heading = controls.column(title, self.sheet, self.chips, gap=4)
+        heading = controls.column(title, self.sheet, self.part, self.chips, gap=4)
         heading.setContentsMargins(theme.MARGIN, 6, 4, 2)
         self.setLayout(controls.column(heading, view, gap=0))
 
@@ -68,9 +71,12 @@ class TablePanel(QWidget):
         )
         self.size_line.setText(size + (f", {selected:,} selected" if selected else ""))
         self.sheet.setVisible(bool(receipt and len(receipt.sheets) > 1))
+        self.part.setVisible(bool(receipt and receipt.tables))
         if receipt:
             self.sheet.offer({name: name for name in receipt.sheets})
             self.sheet.set_value(receipt.used.sheet)
+            self.part.offer(receipt.table_choices)
+            self.part.set_value(receipt.used.table)
         if document.filters != self._filters:
             self._filters = document.filters
             while item := self.chips.takeAt(0):
@@ -96,10 +102,16 @@ class TablePanel(QWidget):
     def _choose_sheet(self, name: str) -> None:
         receipt = self._workspace.document.receipt
         if receipt and name != receipt.used.sheet:
-            self._refresh()  # the list moves on once the sheet has been read
-            self._workspace.reread_asked.emit(
-                replace(receipt.asked, sheet=name, header_row=None, kinds={})
-            )
+            self._read_other(receipt.asked.for_other(sheet=name))
+
+    def _choose_table(self, number: int) -> None:
+        receipt = self._workspace.document.receipt
+        if receipt and number != receipt.used.table:
+            self._read_other(receipt.asked.for_other(sheet=receipt.used.sheet, table=number))
+
+    def _read_other(self, options: Options) -> None:
+        self._refresh()  # the list moves on once the other has been read
+        self._workspace.reread_asked.emit(options)
 
     def sort(self, name: str, descending: bool) -> None:
         def ordered(document: Document) -> Document:
@@ -136,10 +148,7 @@ class TablePanel(QWidget):
                 menu.addAction(
                     "Change expression…", partial(columns.ask_computed, self, workspace, name)
                 )
-            menu.addAction(
-                "Delete column",
-                lambda: workspace.attempt("delete column", partial(edits.delete_column, name=name)),
-            )
+            menu.addAction("Delete column", partial(workspace.delete_column, name))
             menu.addSeparator()
         menu.addAction("Add column…", partial(columns.ask_new_column, self, workspace))
         menu.addAction("Compute column…", partial(columns.ask_computed, self, workspace))

@@ -182,6 +182,10 @@ class TableView(QTableView):
             self.workspace.select(NO_IDS)
         else:
             super().keyPressEvent(event)
+            jumped = event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End)
+            if jumped and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
+                flag = QItemSelectionModel.SelectionFlag.ClearAndSelect  # Qt moves only the cursor
+                self.selectionModel().select(self.currentIndex(), flag)
 
 
 class _CellPainter(QStyledItemDelegate):

@@ -9,7 +9,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
 from model.analyses.classification import Classification
-from model.editing import modelling
+from model.editing.switching import with_method
 from model.methods.classifiers import ESTIMATORS
 from model.showing.sheet import Sheet
 
@@ -35,7 +35,7 @@ class FiveTab(Tab):
         if row < len(ESTIMATORS) and row != self.table.marked:
             self.workspace.edit(
                 "choose model",
-                modelling.with_method(self.workspace.document, list(ESTIMATORS)[row]),
+                with_method(self.workspace.document, list(ESTIMATORS)[row]),
             )
 
 

@@ -1,7 +1,5 @@
 """Pinned models, side by side."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QLineEdit
 
 from gui.panels.tabs.tab import Tab, scrolling
@@ -20,6 +18,7 @@ HOW = (
 
 class CompareTab(Tab):
     title, needs = "Compare", "compare"
+    changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -68,7 +67,7 @@ class CompareTab(Tab):
     def _activate(self, place: int) -> None:
         document = self.workspace.document
         if place != document.active and place < len(document.specs):
-            self.workspace.edit("switch model", replace(document, active=place))
+            self.workspace.edit("switch model", edits.activate(document, place))
 
     def work(self, analysis: Regression) -> tuple[Regression, Sheet | None, Sheet, str]:
         return analysis, coefficients(analysis), *compare(analysis)

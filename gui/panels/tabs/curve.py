@@ -54,6 +54,7 @@ class ParameterRow:
 
 class CurveTab(Tab):
     title, needs = "Parameters", "curve"
+    changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

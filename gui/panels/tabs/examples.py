@@ -17,6 +17,7 @@ ACROSS = 6
 
 class ExamplesTab(Tab):
     title, needs_model = "Examples", False
+    changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -21,6 +21,7 @@ WHOLE_NUMBERS = {
 
 class GeneratorTab(Tab):
     title, needs_model = "Generator", False
+    changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

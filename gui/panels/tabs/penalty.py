@@ -13,12 +13,14 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.spec_slider import SpecSlider
 from model.analyses.regression import Regression
+from model.methods.penalised import objective
 from model.models.base import PenaltyPath
 from model.spec import Spec
 
 
 class PenaltyTab(Tab):
     title, needs = "Penalty", "penalty"
+    changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -38,7 +40,7 @@ class PenaltyTab(Tab):
             controls.column(
                 self.automatic,
                 self.slider,
-                controls.form({"Penalty": self.value}),
+                controls.form({"Penalty λ": self.value}),
                 controls.STRETCH,
                 margin=theme.MARGIN,
             )
@@ -59,6 +61,7 @@ class PenaltyTab(Tab):
         path = self._path = analysis.fit.path
         self.automatic.setChecked(analysis.spec.penalty is None)
         self.value.set_value(float(f"{path.chosen:.4g}"))
+        self.value.setToolTip(controls.tooltip(objective(analysis.spec)))
         self.slider.setMaximum(len(path.penalties) - 1)
         self.slider.show_value(
             int(np.abs(np.log(path.penalties[::-1] / max(path.chosen, 1e-300))).argmin())

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui.dialogs import paths
-from gui.dialogs.predictions import PredictionsDialog
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
@@ -18,6 +17,7 @@ from model.analyses.prediction import (
     Predictions,
     predict_document,
 )
+from model.data.receipt import Purpose
 from model.data.table import Table
 from model.design.rows import Input
 from model.expressions.tree import names_in
@@ -36,7 +36,8 @@ class PredictTab(Tab):
         self._asked: object = None
         self.fields: dict[str, QLineEdit | controls.Choice] = {}
         self.direction = controls.having(controls.Choice(), accessibleName="Direction")
-        self.direction.chosen.connect(self._rebuild)
+        self.direction.chosen.connect(self._turn)
+        workspace.opened.connect(lambda: setattr(self, "_asked", None))
         self._form = controls.form({})
         self.open = controls.button("Predict a table…", self._predict_table)
         self.copy = controls.button("Copy as spreadsheet formula", self._copy_inverse)
@@ -71,7 +72,7 @@ class PredictTab(Tab):
     def present(self, analysis: Analysis) -> None:
         self._analysis, model = analysis, analysis.model
         along = invertible_along(model) if isinstance(model, NumberModel) else None
-        inverse = self.direction.value
+        inverse = self.workspace.display.calibrating
         response = shortened(analysis.spec.columns[0], 20)
         self.direction.offer(
             {
@@ -100,7 +101,7 @@ class PredictTab(Tab):
             ]
         asked = [(name, model.inputs[name].kind, model.inputs[name].levels) for name in names]
         if asked != self._asked:
-            typed = self._typed()
+            typed = self.workspace.display.typed
             self._asked = asked
             self.fields = {
                 name: self._field(name, model.inputs[name], typed.get(name)) for name in names
@@ -126,7 +127,7 @@ class PredictTab(Tab):
             field.set_value(
                 typed if typed in known.levels else cell_text(known.typical, known.kind)
             )
-            field.chosen.connect(self._answer)
+            field.chosen.connect(partial(self._note, name))
         else:
             typical = (
                 known.typical
@@ -138,9 +139,18 @@ class PredictTab(Tab):
                 field.setPlaceholderText("Type a sentence")
             elif self.direction.value:
                 field.setToolTip("One reading, or replicates with spaces between them")
-            field.textEdited.connect(self._answer)
+            field.textEdited.connect(partial(self._note, name))
         field.setAccessibleName(name)
         return field
+
+    def _turn(self, calibrating: bool) -> None:
+        self.workspace.note_typed(calibrating, self.workspace.display.typed)
+        self._rebuild()
+
+    def _note(self, name: str, text: str) -> None:
+        display = self.workspace.display
+        self.workspace.note_typed(display.calibrating, {**display.typed, name: text})
+        self._answer()
 
     def _typed(self) -> dict[str, str]:
         return {
@@ -168,14 +178,20 @@ class PredictTab(Tab):
         self.workspace.say(Notice("info", "copied", said))
 
     def _predict_table(self) -> None:
+        from gui.dialogs.predictions import PredictionsDialog
         from model.files.opening import open_document
 
-        model = self._model
+        assert self._analysis
+        model, conventions = self._model, self._analysis.document.conventions
         if not (path := paths.ask_to_open(self, "Predict a table")):
             return
+        others = [source] if (source := self.workspace.source_file) else []
 
-        def work() -> tuple[Table, Predictions]:
-            document = open_document(path)[0]
-            return predict_document(model, document)
+        def work() -> tuple[str, Table, Predictions]:
+            purpose = Purpose(tuple(model.spec.predictors), conventions)
+            document = open_document(path, purpose=purpose)[0]
+            return document.decimal_mark, *predict_document(model, document)
 
-        self._reading.submit(work, lambda found: PredictionsDialog(self, path.stem, *found).open())
+        self._reading.submit(
+            work, lambda found: PredictionsDialog(self, path, *found, others).open()
+        )

@@ -11,6 +11,7 @@ from model.stats.suggest import Ranking, suggest
 
 class SuggestTab(Tab):
     title, needs = "Suggest", "curve"
+    changes_model = True
     needs_model = False
 
     def __init__(self, workspace: Workspace) -> None:

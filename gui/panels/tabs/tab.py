@@ -23,6 +23,7 @@ class Tab(QWidget):
     needs: Offer | None = None  # what an analysis must offer for the tab to apply
     needs_model = True
     follows_drags = True
+    changes_model = False  # whether its controls do, or else it only shows results
     absent = "This appears once there is a fit."
 
     def __init__(self, workspace: Workspace) -> None:
@@ -30,6 +31,7 @@ class Tab(QWidget):
         self.workspace = workspace
         self.lane = Lane(self, f"Working out {self.title}")
         self.lane.refused.connect(self.explain)
+        self.lane.cancelled.connect(self._say_cancelled)
         self.corner: QWidget | None = None  # controls that stand beside the tabs' names
         self._shown: Analysis | None = None
         self._reason = controls.label(self.absent, muted=True, wrap=True)
@@ -81,6 +83,10 @@ class Tab(QWidget):
         """What is out of date must not look current."""
         if self.lane.busy and not self.workspace.dragging:
             self.explain("Working…")
+
+    def _say_cancelled(self) -> None:
+        self._shown = None
+        self.explain("This was cancelled. It is worked out again when the tab is next opened.")
 
     def _take(self, result: Any) -> None:
         self.explain(self.absent if result is None else None)

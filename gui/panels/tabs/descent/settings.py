@@ -10,7 +10,7 @@ from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.descent.optimisers import OPTIMISERS, SOLVER
-from model.descent.settings import MOST_STEPS, SCALINGS
+from model.showing.descent import MOST_STEPS, SCALINGS
 from model.text.numbers import exact
 
 

@@ -6,14 +6,15 @@ import uuid
 from pathlib import Path
 
 from model.editing.document import Document
-from model.files.project import Lasting, lasting_bytes, load_project, save_project
+from model.files.project import Lasting, lasting_bytes, load_project, read_contents, save_project
 from model.files.writing import replacing
 from model.showing.display import Display
+from model.text.phrases import count, listing
 
 WORK = "work.leastwise"
 
 
-class Safe:
+class Autosave:
     """Large parts are written once, and only the small file that refers to them again."""
 
     def __init__(self, folder: Path) -> None:
@@ -42,6 +43,17 @@ class Safe:
         return load_project(
             self.folder / WORK, lambda name: (self.folder / Path(name).name).read_bytes()
         )
+
+    def description(self) -> str:
+        """Enough to tell one piece of work from another."""
+        contents = read_contents(self.folder / WORK)
+        receipt, spec = (
+            contents.receipt,
+            contents.models[min(contents.active, len(contents.models) - 1)],
+        )
+        rows = count(contents.rows, "row" if receipt else "point")
+        model = " from ".join(filter(None, (spec.response_label, listing(spec.predictors, 2))))
+        return f"{receipt.name} ({rows}, {model})" if receipt else f"{rows} ({model})"
 
     def empty(self) -> None:
         """Nothing is unsaved. The large parts stay, as the next edit will need them."""

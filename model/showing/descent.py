@@ -27,3 +27,12 @@ class Settings:
     smoothing: float = 0.999  # of Adam's squared gradients
     batch: int | None = None
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        counts = (self.steps, self.batch, self.rate)
+        if not (
+            all(count is None or count > 0 for count in counts)
+            and min(self.decay or 0, self.seed, self.momentum, self.smoothing) >= 0
+            and max(self.momentum, self.smoothing) < 1
+        ):
+            raise ValueError("a setting is out of range")

@@ -1,0 +1,145 @@
+"""Chooses among the tables of one text file or one sheet."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from model.data.receipt import Purpose, Receipt
+from model.data.table import Table
+from model.notices import Notice, Refusal, Remedy
+from model.reading.grid import Grid, place_of
+from model.reading.layout import Layout, find_layout
+from model.reading.sections import Section, find_sections, may_hold_another
+from model.reading.tabulating import Interrupted, tabulate
+from model.text.names import match_name
+
+MINOR = 4  # a table with under a quarter of the largest one's values is not the one to start on
+
+
+@dataclass(frozen=True)
+class Found:
+    lacking: int  # of the wanted columns
+    is_table: bool  # and not a few notes
+    read: Callable[[], tuple[Table, Receipt]]
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        return self.lacking, not self.is_table
+
+
+def choose_table(grid: Grid, receipt: Receipt, purpose: Purpose) -> Found:
+    """A long file is searched throughout only if its head, or reading it, gives cause."""
+    asked, tables = receipt.asked, _Tables(grid, find_sections(grid.head), receipt, purpose)
+    if grid.is_short or asked.table == 0:
+        return tables.chosen()
+
+    def throughout() -> Found:
+        return _Tables(grid, find_sections(grid.rows()), receipt, purpose).chosen()
+
+    beyond = (asked.table or 1) > 1 or place_of(grid, asked.header_row or 0) >= len(grid.head)
+    if len(tables.sections) > 1 or beyond:
+        return throughout()
+    first = tables.chosen()
+    try:
+        read = tabulate(grid, receipt, purpose, asked.header_row, interrupt=may_hold_another)
+    except Interrupted:
+        return throughout()
+    return replace(first, read=lambda: read)
+
+
+@dataclass
+class _Tables:
+    grid: Grid
+    sections: list[Section]
+    receipt: Receipt
+    purpose: Purpose
+
+    def chosen(self) -> Found:
+        asked, count = self.receipt.asked, max(len(self.sections), 1)
+        if (asked.table or 0) > count:
+            raise Refusal(f"it has no table {asked.table}, only {count if count > 1 else 'one'}")
+        if count == 1 or asked.table == 0:
+            header_row = asked.header_row and place_of(self.grid, asked.header_row) + 1
+            layout = find_layout(self.grid.head, header_row)
+            return Found(self._lacking(layout), _is_table(self.grid.head, layout), self._read_whole)
+        place = self._place()
+        layout = self._layouts[place]
+        is_table = _is_table(self.sections[place].head, layout)
+        return Found(self._lacking(layout), is_table, lambda: self._read(place))
+
+    @cached_property
+    def _layouts(self) -> list[Layout]:
+        layouts: list[Layout] = []
+        for section in self.sections:
+            layout = find_layout(section.head, None)
+            layouts.append(layout.under(layouts[-1]) if layouts else layout)
+        return layouts
+
+    def _lacking(self, layout: Layout) -> int:
+        names, aliases = layout.column_names, layout.known_as
+        return sum(not match_name(wanted, names, aliases) for wanted in self.purpose.columns)
+
+    @cached_property
+    def _candidates(self) -> list[int]:
+        """The tables that could be meant."""
+        lacking = list(map(self._lacking, self._layouts))
+        places = [place for place, count in enumerate(lacking) if count == min(lacking)]
+        if any(not wanted.startswith("@") for wanted in self.purpose.columns):
+            return places
+        largest = max(self.sections[place].weight for place in places)
+        return [place for place in places if MINOR * self.sections[place].weight >= largest]
+
+    def _place(self) -> int:
+        asked = self.receipt.asked
+        if asked.table:
+            return asked.table - 1
+        if asked.header_row:
+            header = place_of(self.grid, asked.header_row)
+            return sum(section.first <= header for section in self.sections) - 1
+        return self._candidates[0]
+
+    def _listed(self, table: int) -> Receipt:
+        labels = (section.label for section in self.sections)
+        used = replace(self.receipt.used, table=table)
+        return replace(self.receipt, used=used, tables=tuple(labels))
+
+    def _read_whole(self) -> tuple[Table, Receipt]:
+        receipt = self._listed(0) if len(self.sections) > 1 else self.receipt
+        return tabulate(self.grid, receipt, self.purpose, receipt.asked.header_row)
+
+    def _read(self, place: int) -> tuple[Table, Receipt]:
+        first, later = self.sections[place].first, self.sections[place + 1 :]
+        part = self.grid.part(first, later[0].first if later else None)
+        header_row = self.receipt.asked.header_row
+        receipt = replace(self._listed(place + 1), notices=(self._others(place),))
+        before = self._layouts[place - 1] if place and header_row is None else None
+        return tabulate(part, receipt, self.purpose, header_row, before)
+
+    def _others(self, place: int) -> Notice:
+        """A warning, unless this table was asked for, or no other could have been meant."""
+        count, asked = len(self.sections), self.receipt.asked
+        text = f"This is table {place + 1} of {count:,}; the rows of the others are left out."
+        following = (place + 1) % count
+        changes: dict[str, Any] = {
+            "table": following + 1,
+            "header_row": None,
+            "kinds": {},
+            "missing_in": {},
+        }
+        remedy = Remedy("Read the next", "reading", changes)
+        if asked.table or asked.header_row:
+            return Notice("info", "further-table", text, remedy=remedy)
+        own, next_one = self.sections[place], self.sections[following]
+        same_names = self._layouts[following].names == self._layouts[place].names
+        goes_on = own.shape == next_one.shape and not next_one.title
+        if following and (same_names or goes_on):
+            remedy = Remedy("Read all as one", "reading", {"table": 0})
+        doubtful = len(self._candidates) > 1 or (following and (same_names or goes_on))
+        return Notice("warning" if doubtful else "info", "further-table", text, remedy=remedy)
+
+
+def _is_table(rows: list[list[str]], layout: Layout) -> bool:
+    filled = [sum(map(bool, row)) for row in rows[layout.start :] if any(row)]
+    wide = sum(cells >= 2 for cells in filled)
+    return wide >= 2 and 2 * wide > len(filled)

@@ -1,0 +1,1 @@
+"""Files that hold a table in some form other than plain text."""
