@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 FILE_BYTES = 2 * 2**30
 CELLS = 200_000_000
+COLUMNS = 100_000
 TERMS = 2_000
 POWER = 15
 FORMULA_PARTS = 5_000  # names, numbers and signs
@@ -25,6 +26,11 @@ def check_bytes(size: int, what: str) -> None:
 
 def check_archive(archive: "ZipFile", what: str) -> None:
     check_bytes(sum(member.file_size for member in archive.infolist()), what)
+
+
+def check_columns(columns: int) -> None:
+    if columns > COLUMNS:
+        raise Refusal(f"it has more than {COLUMNS:,} columns, which is the limit.")
 
 
 def check_cells(cells: int, what: str) -> None:

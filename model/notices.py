@@ -26,7 +26,9 @@ class Remedy:
     """A change of settings that answers a notice."""
 
     label: str
-    target: Literal["spec", "pin", "reading", "descent", "edits", "display", "column", "refit"]
+    target: Literal[
+        "spec", "pin", "reading", "descent", "edits", "display", "column", "levels", "refit"
+    ]
     changes: Mapping[str, Any] = field(default_factory=dict)
 
 

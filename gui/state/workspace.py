@@ -303,6 +303,8 @@ class Workspace(QObject):
                 self.edit("revert edits", self.document.reverted())
             case "column":
                 self.delete_column(remedy.changes["name"], anyway=True)
+            case "levels":
+                self.edit("merge levels", edits.merge_levels(self.document, **remedy.changes))
             case "refit":
                 self.refit()
             case "reading" if self.document.receipt:

@@ -24,6 +24,7 @@ from model.showing.display import Display, Look
 from model.showing.sheet import Sheet
 from model.showing.stages import Stages
 from model.showing.view import ALTERED, EXCLUDED, TEST, View
+from model.stats.levels import near_duplicates
 from model.text.kinds import Kind
 from model.text.names import unused_name
 from model.text.phrases import count, listing
@@ -201,6 +202,8 @@ class Analysis(ABC):
         for notice in document.receipt.notices if document.receipt else ():
             if not notice.columns or used.intersection(notice.columns):
                 notices.append(notice)
+        if self.model and self.training:
+            notices += near_duplicates(self.model.inputs)
         notices += [*self._remarks, *(self.findings() if self.model else ()), *self.disclosures]
         return sorted(notices, key=lambda notice: notice.level != "warning")
 

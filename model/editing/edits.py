@@ -1,7 +1,7 @@
 """Edits: each takes a document and gives a new one."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -84,6 +84,15 @@ def type_cells(
         retyped = with_columns(document, table.with_column(name, Column.blank(name, kind)))
         return type_cells(retyped, name, ids, texts, decimal_mark)
     return document.with_table(table.put(ids, {name: np.array(values, column.cells.base.dtype)}))
+
+
+def merge_levels(document: Document, name: str, levels: Sequence[str]) -> Document:
+    """Into the commonest of them."""
+    values = document.table.values(name)
+    rows = {level: np.flatnonzero(values == level) for level in levels}
+    commonest = max(rows, key=lambda level: len(rows[level]))
+    others = np.concatenate([ids for level, ids in rows.items() if level != commonest])
+    return document.with_table(document.table.put(others, {name: commonest}))
 
 
 def _used_for_numbers(document: Document, name: str) -> bool:

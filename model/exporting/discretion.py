@@ -16,7 +16,7 @@ from model.text.phrases import listing
 UNQUOTED = {
     "stray": "Some cells in {columns} could not be read as values, and are left out.",
     "mostly-values": "{columns} holds mostly values, but is read as text.",
-    "serial-dates": "Numbers among the dates in {columns} are read as a spreadsheet's days.",
+    "serial-dates": "Numbers in {columns} are read as a spreadsheet's dates.",
     "two-way-number": "The numbers in {columns} could also be read with the other decimal mark.",
     "two-way-date": "The dates in {columns} could also be read with day and month swapped.",
     "two-way-time": "The times in {columns} could also be read as minutes and seconds.",

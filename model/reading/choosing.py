@@ -23,6 +23,11 @@ class Found:
     is_table: bool  # and not a few notes
     read: Callable[[], tuple[Table, Receipt]]
 
+    @classmethod
+    def of(cls, table: Table, receipt: Receipt, purpose: Purpose) -> "Found":
+        lacking = sum(not table.match(wanted) for wanted in purpose.columns)
+        return cls(lacking, len(table.columns) > 1 < table.size, lambda: (table, receipt))
+
     @property
     def rank(self) -> tuple[int, bool]:
         return self.lacking, not self.is_table
@@ -40,12 +45,11 @@ def choose_table(grid: Grid, receipt: Receipt, purpose: Purpose) -> Found:
     beyond = (asked.table or 1) > 1 or place_of(grid, asked.header_row or 0) >= len(grid.head)
     if len(tables.sections) > 1 or beyond:
         return throughout()
-    first = tables.chosen()
     try:
         read = tabulate(grid, receipt, purpose, asked.header_row, interrupt=may_hold_another)
     except Interrupted:
         return throughout()
-    return replace(first, read=lambda: read)
+    return Found.of(*read, purpose)
 
 
 @dataclass

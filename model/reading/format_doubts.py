@@ -57,7 +57,7 @@ def _serials(formats: Formats, name: str) -> Notice | None:
     if not (serial := next((c for c in formats.sample[name] if re.match(SERIAL, c)), None)):
         return None
     day = date_text(DateFormat("ymd").value(serial) or 0)
-    text = f"Numbers among the dates in {name} are a spreadsheet's days: “{serial}” is {day}."
+    text = f"Numbers in {name} are read as a spreadsheet's dates: “{serial}” is {day}."
     return Notice("info", "serial-dates", text, columns=(name,))
 
 

@@ -21,6 +21,8 @@ from model.text.kinds import Kind
 
 DATE_HEADER = re.compile(r"(?i)date|^day$|datum|^data$|fecha|ymd|yyyy|日付|日期")
 
+SERIAL_HEADER = re.compile(r"(?i)(^|[\W_])(date|datum|fecha)($|[\W_])|^day$|日付|日期")
+RECENT_SERIAL = re.compile(r"(3[3-9]|4\d|5[0-4])\d{3}([.,]\d+)?")  # 1990 to 2050
 UNKNOWN = Conventions()
 Sample = dict[str, list[str]]
 
@@ -197,6 +199,8 @@ def _kind(name: str, cells: list[str], all_cells: list[str]) -> Kind:
         return "text" if any(cell.strip().lower() == "none" for cell in all_cells) else "number"
     if DATE_HEADER.search(name) and all(map(dates.day_readings, cells)):
         return "date"  # though 20200130 is a number too
+    if SERIAL_HEADER.search(name) and all(map(RECENT_SERIAL.fullmatch, cells)):
+        return "date"
     kind, fits = likeliest_values(cells)
     strays = [cell for cell, fit in zip(cells, fits, strict=True) if not fit]
     return kind if holds_values(len(cells) - len(strays), len(strays), len(set(strays))) else "text"
@@ -204,6 +208,8 @@ def _kind(name: str, cells: list[str], all_cells: list[str]) -> Kind:
 
 def likeliest_values(cells: list[str]) -> tuple[Kind, list[bool]]:
     """The kind of value that most of these cells hold, and which of them hold one."""
+    if all(map(numbers.PLAIN["."].fullmatch, cells)):  # the commonest column needs none of the rest
+        return "number", [True] * len(cells)
     number = NumberFormat(".", _unit(cells))
     is_number = [number.value(cell) is not None for cell in cells]
     if all(is_number):

@@ -22,6 +22,7 @@ from model.reading.shapes import NUMBER, shape_of
 
 HEAD_ROWS = 1_000
 HEAD_CHARACTERS = 200_000
+LONG_LINE = 20_000
 PIECE_CHARACTERS = 1_000_000
 PIECE_CELLS = 200_000
 EVERY_LINE = range(1, 2**40)
@@ -69,7 +70,9 @@ class ListGrid:
         self._rows, self.likely_rows, self.lines = rows, len(rows), lines
         first = next((place for place, row in enumerate(rows) if any(row)), 0)
         width = max(map(len, rows[first : first + 50]), default=0) or 1
-        self.head = rows[: first + min(HEAD_ROWS, 50 + HEAD_CHARACTERS // 8 // width)]
+        self.head = rows[
+            : first + min(HEAD_ROWS, (50 if width < 2000 else 12) + HEAD_CHARACTERS // 8 // width)
+        ]
         self.is_short = len(self.head) == len(rows)
 
     def rows(self) -> Iterator[list[str]]:
@@ -96,18 +99,23 @@ class TextGrid:
         self._as_expected = True
         with open_text() as text:
             lines = text.readlines(HEAD_CHARACTERS)
-            lines += [text.readline() for _ in range(30 - len(lines))]
+            # Each row of a very wide table takes long to look at, and says as much as many.
+            while len(lines) < 30 and sum(len(line) > LONG_LINE for line in lines) < 8:
+                lines.append(text.readline())
             self.is_short = len(lines) <= HEAD_ROWS and not text.read(1)
         del lines[HEAD_ROWS:]
         head = "".join(lines)
         if head.count("\0") > len(head) / 50 + 1:
             raise Refusal("it holds binary data, not text")
+        if sum(map(bool, map(str.strip, lines))) == 1 and len(head) > LONG_LINE:
+            raise Refusal("it is all one line, and a table needs a line for each row")
         self.likely_rows = size * len(lines) // max(len(head), 1)
         self.dialect = find_dialect(head, options)
         reader = self.dialect.rows(lines_of(self.dialect.delimited(head)))
         self.head: list[list[str]] = []
         self._lines_before = [0]  # a row with a quoted line break takes several lines
         for row in reader:
+            limits.check_columns(len(row))
             self.head.append(row)
             self._lines_before.append(reader.line_num)  # type: ignore[attr-defined]
 

@@ -118,6 +118,10 @@ class _Page:
             for row in self.shapes
         ]
         self.typed = self._typed_columns()
+        self._is_data = [
+            2 * len(values & self.typed) > len(self.typed) or not self.typed
+            for values in self.values
+        ]
         spans = Counter(len(self.used[i]) for i in self.filled if self.is_data(i))
         self.span = max(spans, key=lambda span: spans[span] * span, default=1)
 
@@ -160,7 +164,7 @@ class _Page:
         return self.shapes[row][column] if column < len(self.shapes[row]) else BLANK
 
     def is_data(self, row: int) -> bool:
-        return 2 * len(self.values[row] & self.typed) > len(self.typed) or not self.typed
+        return self._is_data[row]
 
     def is_rule(self, row: int) -> bool:
         return bool(RULE.fullmatch("".join(self.rows[row]))) and "---" in "".join(

@@ -121,8 +121,7 @@ def _read_archive(
         if len(names) > 1:
             used = replace(read.used, sheet=name)
             read = replace(read, asked=receipt.asked, used=used, sheets=tuple(names))
-        lacking = sum(not table.match(wanted) for wanted in purpose.columns)
-        return Found(lacking, len(table.columns) > 1 < table.size, lambda: (table, read))
+        return Found.of(table, read, purpose)
 
     return _best((len(names) > 1 and _asked_for(receipt, names)) or names, look_at).read()
 

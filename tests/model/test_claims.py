@@ -378,3 +378,12 @@ def test_a_line_for_each_takes_away_only_what_it_added(right):
     document = document.with_spec(modelling.with_lines_for(document, "a", True))
     assert formula_text(document.spec) == "y ~ x + a + x:a"
     assert formula_text(modelling.with_lines_for(document, "a", False)) == f"y ~ {right}"
+
+
+@pytest.mark.parametrize("slip", ["Nörth", "nörth.", "no\u0308rth", "ｎörth"])
+def test_levels_that_differ_by_a_slip_are_named_and_can_be_merged(slip):
+    columns = {"g": ["nörth", "nörth", slip, "Aa", "Aa", "AA", "AA"], "y": [1, 2, 3, 4, 5, 7, 9]}
+    analysis = fitted(columns, "y ~ g")
+    (notice,) = [notice for notice in analysis.notices if notice.code == "near-duplicate"]
+    merged = analyse(edits.merge_levels(analysis.document, **notice.remedy.changes))
+    assert merged.model.inputs["g"].levels == ("AA", "Aa", "nörth")

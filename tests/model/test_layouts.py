@@ -169,6 +169,7 @@ def test_a_value_that_merely_is_99_draws_no_warning():
 
 
 def test_serial_numbers_among_dates():
+    assert read("Date,votes\n43831,43831\n")[0] == {"Date": ["2020-01-01"], "votes": [43831]}
     table, warned = read("day,y\n43831,1\n2020-01-02,2\n43833.5,3\n43834,4\n")
     assert (table["day"], warned) == (
         ["2020-01-01", "2020-01-02", "2020-01-03 12:00:00", "2020-01-04"],
@@ -227,10 +228,12 @@ def test_the_default_response_passes_over_constants_and_identifiers(write, resul
     assert result("fit", write(text))["equation"].startswith(f"{response} = ")
 
 
-def test_many_columns_and_one_long_line(write):
+def test_many_columns_and_one_long_line(write, refusal):
     names = ",".join(f"c{n % 9000}" for n in range(10_000))
     numbers = ",".join(str(n % 97) for n in range(10_000))
     table, _ = read_table(
         write(f"{names}\n{numbers}\n{numbers}\n"), purpose=Purpose(spellings=False)
     )
     assert (len(set(table.names)), table.size) == (10_000, 2)
+    assert "all one line" in refusal("fit", write(numbers))
+    assert "100,000 columns" in refusal("fit", write(f"{numbers * 11}\n" * 2))

@@ -9,8 +9,8 @@ from model import limits, progress
 from model.notices import Refusal
 from model.reading.spelling import stored_number
 
-OPENING = re.compile(r'\ufeff?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
-SPACE = re.compile(r"[\s,\ufeff]*")
+SPACE = re.compile(r"(?:[\s,\ufeff]|//.*|```.*)*+")  # or a comment, or Markdown's fence
+OPENING = re.compile(SPACE.pattern + r'(\[\s*)?\{\s*"[^"\n]*"\s*:')
 NESTED = 4  # objects inside a record become columns, so many levels down
 
 
@@ -26,6 +26,7 @@ def read_records(text: str) -> list[list[str]]:
         if not len(rows) % 4096:
             progress.report(len(rows) / len(records))
         cells = {places.setdefault(key, len(places)): cell for key, cell in _flat(record, "", 0)}
+        limits.check_columns(len(places))
         limits.check_cells(len(records) * len(places), "it")
         rows.append([cells.get(place, "") for place in range(len(places))])
     return [[_encodable(name) for name in places], *rows]
