@@ -29,7 +29,7 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(argv: list[str]) -> int:
     from model.cli import options
-    from model.notices import Refusal
+    from model.core.notices import Refusal
 
     try:
         try:

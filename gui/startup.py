@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from model.notices import Refusal
+from model.core.notices import Refusal
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -5,14 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from model.analyses import analyse
-from model.data.receipt import Options
+from model.core.text.numbers import cell_text
+from model.data.receipt import ReadOptions
 from model.data.table import Table
-from model.design.formula import with_formula
-from model.editing.document import Document
+from model.document.document import Document
+from model.fitting.formula import with_formula
+from model.fitting.spec import Spec
+from model.methods.analysing import analyse
 from model.reading.read import read_pasted
-from model.spec import Spec
-from model.text.numbers import cell_text
 
 CUSTOMERS = 'id,age,spend\n1,32,"40,000"\n2,23,"38,000"\n3,39,"46,000"\n4,47,"48,000"\n'
 
@@ -59,5 +59,5 @@ def contents(table):
 
 
 def read(text, **options):
-    table, receipt = read_pasted(text, Options(**options))
+    table, receipt = read_pasted(text, ReadOptions(**options))
     return contents(table), [notice.code for notice in receipt.notices if notice.level == "warning"]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from model.curves.library import LIBRARY
-from model.expressions.parser import parse_expression
-from model.expressions.tree import evaluate
+from model.core.expressions.parser import parse_expression
+from model.core.expressions.tree import evaluate
+from model.methods.curve.library import LIBRARY
 
 
 def simulated(key, seed):

@@ -22,15 +22,15 @@ from gui.dialogs import paths
 from gui.panels.model.columns import ColumnPicker
 from gui.state.jobs import Lane
 from gui.widgets import controls
-from model.analyses import analyse
-from model.editing import edits
+from model.document import edits
 from model.examples.catalogue import EXAMPLES
-from model.exporting.command import command, needs_project, project_name
-from model.exporting.discretion import as_shown
+from model.export.command import command, needs_project, project_name
+from model.export.discretion import as_shown
 from model.files.project import save_project
 from model.files.tables import write_csv
+from model.methods.analysing import analyse
 from model.reading.read import read_table
-from model.showing.display import Display
+from model.views.display import Display
 from tests.driver import CONTROL, PLAIN, SHIFT, Driver, isolate
 
 COMMANDS = (

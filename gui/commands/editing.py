@@ -18,7 +18,7 @@ from gui.plots.canvas import Canvas
 from gui.state import row_commands
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.editing import edits
+from model.document import edits
 
 
 def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:

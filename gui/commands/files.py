@@ -9,9 +9,9 @@ from gui.files.opening import Files
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.exporting.discretion import has_more_than_shown
-from model.models.base import NumberModel
-from model.text.phrases import shortened
+from model.core.text.phrases import shortened
+from model.export.discretion import has_more_than_shown
+from model.fitting.model import NumberModel
 
 
 def add_file_commands(

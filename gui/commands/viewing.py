@@ -8,8 +8,8 @@ import numpy as np
 from gui.commands.actions import Actions
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
-from model.analyses.regression import Regression
-from model.showing.view import Line
+from model.results.regression import Regression
+from model.views.view import Line
 
 
 def add_view_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:

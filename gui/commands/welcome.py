@@ -9,10 +9,10 @@ from gui.commands.actions import Actions, Key
 from gui.dialogs import help
 from gui.files.opening import Files
 from gui.state.workspace import Demo, Workspace
+from model.core.notices import Notice
 from model.examples.catalogue import EXAMPLES, Example
 from model.examples.generator import Recipe, Simulation
-from model.notices import Notice
-from model.showing.display import Display
+from model.views.display import Display
 
 EXAMPLE_NAMES = " ".join(f"example_{place}" for place in range(len(EXAMPLES)))
 

@@ -10,10 +10,10 @@ from gui.plots.canvas import Canvas
 from gui.plots.frame import drawable
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.text.numbers import cell_text
 from model.data.table import Column
-from model.editing import edits
-from model.showing.view import Axis, Range
-from model.text.numbers import cell_text
+from model.document import edits
+from model.views.view import Axis, Range
 
 
 class AxisDialog(QDialog):

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QCompleter, QDialog, QLayout, QLineEdit, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.arrays import thinned
+from model.core.arrays import thinned
+from model.core.expressions.parser import Mistake
+from model.core.expressions.tree import source
+from model.core.notices import Refusal
 from model.data.arrangement import TESTS
-from model.editing import edits
-from model.editing.document import Document
-from model.expressions.parser import Mistake
-from model.expressions.tree import source
-from model.notices import Refusal
+from model.document import edits
+from model.document.document import Document
 
 
 class EditDialog(QDialog):

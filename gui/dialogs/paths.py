@@ -7,7 +7,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gui.dialogs.messages import confirm
-from model.text.names import unused_name
+from model.core.text.names import unused_name
 
 KINDS = {
     "csv": "CSV table",

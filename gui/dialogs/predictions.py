@@ -13,13 +13,13 @@ from gui.dialogs import messages, paths
 from gui.state.jobs import Lane
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
-from model.analyses.prediction import Predictions
+from model.core.text.names import file_name
+from model.core.text.numbers import value_text
+from model.core.text.phrases import count, shortened
 from model.data.table import Table
 from model.files.tables import save_table
 from model.files.targets import check_target
-from model.text.names import file_name
-from model.text.numbers import value_text
-from model.text.phrases import count, shortened
+from model.results.prediction import Predictions
 
 SHOWN_ROWS, SHOWN_COLUMNS = 200, 40
 

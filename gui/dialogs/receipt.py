@@ -20,10 +20,10 @@ from gui import theme
 from gui.state.jobs import Lane
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
-from model.data.receipt import DATE_ORDERS, SEPARATORS, Options
-from model.editing.document import Document
-from model.text.numbers import cell_text
-from model.text.phrases import count, shortened
+from model.core.text.numbers import cell_text
+from model.core.text.phrases import count, shortened
+from model.data.receipt import DATE_ORDERS, SEPARATORS, ReadOptions
+from model.document.document import Document
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 200
 ENCODINGS = {
@@ -61,13 +61,16 @@ KINDS = {kind: kind for kind in ("number", "date", "time", "text")}
 
 class ReceiptDialog(QDialog):
     def __init__(
-        self, parent: QWidget, document: Document | None, read: Callable[[Options], Document] | None
+        self,
+        parent: QWidget,
+        document: Document | None,
+        read: Callable[[ReadOptions], Document] | None,
     ) -> None:
         """Without `read`, as for a project, the choices can only be looked at."""
         super().__init__(parent)
         self.setWindowTitle("How the table was read")
         self.document, self._read = document, read
-        self._options = document.receipt.asked if document and document.receipt else Options()
+        self._options = document.receipt.asked if document and document.receipt else ReadOptions()
         self.lane = Lane(self)
         self.lane.refused.connect(self._show_refusal)
         self.choices = {key: controls.Choice() for key in CHOICES}

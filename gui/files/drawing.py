@@ -6,10 +6,10 @@ from gui.files import report
 from gui.plots import animation
 from gui.plots.export import Page, save_figure
 from gui.plots.fit_figure import all_of, plain_figure
-from model.analyses.analysis import Analysis
 from model.descent.race import Race
-from model.exporting.report import Report
-from model.showing.display import Display
+from model.export.report import Report
+from model.results.analysis import Analysis
+from model.views.display import Display
 
 
 def save_plot(analysis: Analysis, path: Path) -> None:

@@ -20,17 +20,17 @@ from gui.plots.plot import NOTHING, Plot
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.exporting.steps import save_steps
+from model.core.notices import Refusal
+from model.core.text.names import file_name
+from model.core.text.phrases import listing
+from model.export.steps import save_steps
 from model.files.saved_model import save_model
 from model.files.tables import save_table
-from model.models.base import Model
-from model.notices import Refusal
-from model.showing.display import Display
-from model.text.names import file_name
-from model.text.phrases import listing
+from model.fitting.model import Model
+from model.views.display import Display
 
 if TYPE_CHECKING:
-    from model.exporting.report import Report
+    from model.export.report import Report
 
 
 class Exports(QObject):
@@ -70,14 +70,14 @@ class Exports(QObject):
         self._write("model", ("json",), lambda path: save_model(path, current()))
 
     def code(self) -> None:
-        from model.exporting.code import save_code
+        from model.export.code import save_code
 
         model = self._model()
         self._write("code", ("py", "tex", "txt"), lambda path: save_code(path, model()))
 
     def copy_code(self, form: Literal["formula", "latex"]) -> None:
-        from model.exporting.latex import latex
-        from model.exporting.spreadsheet import formula
+        from model.export.latex import latex
+        from model.export.spreadsheet import formula
 
         model, mark = self._model(), controls.decimal_mark()
         predictors = listing(self._workspace.document.spec.predictors)
@@ -104,7 +104,7 @@ class Exports(QObject):
 
     def _reported(self) -> "Callable[[], tuple[Report, Figure]]":
         """A report is of the exact fit and every point, wherever the playback and the view are."""
-        from model.exporting.report import Report
+        from model.export.report import Report
 
         current, shown = self._workspace.current_analysis(), self._workspace.display
         display = Display(shown.residuals, shown.look, shown.bands)

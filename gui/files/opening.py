@@ -11,24 +11,24 @@ from gui.dialogs import messages, paths
 from gui.state.jobs import Lane
 from gui.state.workspace import NO_DEMO, Demo, Workspace
 from gui.widgets import controls
-from model.analyses import analyse
-from model.analyses.analysis import Analysis
-from model.arrays import Ids
-from model.data.receipt import Options
-from model.editing.document import Document
-from model.editing.rereading import read_again
-from model.notices import Refusal
+from model.core.arrays import Ids
+from model.core.notices import Refusal
+from model.core.text.names import file_name
+from model.core.text.phrases import listing
+from model.data.receipt import ReadOptions
+from model.document.document import Document
+from model.document.rereading import read_again
+from model.methods.analysing import analyse
 from model.reading.errors import OTHER_ENCODING
-from model.showing.display import Display
-from model.text.names import file_name
-from model.text.phrases import listing
+from model.results.analysis import Analysis
+from model.views.display import Display
 
 MOST_RECENT = 10
 NO_TABLE = "The clipboard holds no table, so nothing was pasted."
 Source = Path | str  # a table's file, or pasted text
 
 
-def read_source(source: Source, options: Options) -> Document:
+def read_source(source: Source, options: ReadOptions) -> Document:
     # The readers are slow to import, and the window must not wait for them to appear.
     from model.reading.read import read_pasted, read_table
 
@@ -39,7 +39,7 @@ def read_source(source: Source, options: Options) -> Document:
 
 def _read_pasted_table(text: str) -> Document:
     """A word or a sentence on the clipboard is no table, though it could be read as one."""
-    document = read_source(text, Options())
+    document = read_source(text, ReadOptions())
     table = document.table
     has_values = any(column.kind != "text" for column in table.columns)
     if table.size < 2 or not (has_values or (len(table.columns) > 1 and "\t" in text)):
@@ -249,7 +249,7 @@ class Files(QObject):
             self._adopt(source, dialog.document)
         dialog.deleteLater()
 
-    def reread(self, options: Options) -> None:
+    def reread(self, options: ReadOptions) -> None:
         if source := self.source:
             self._opening = None
             self.reading.submit(partial(read_source, source, options), partial(self._adopt, source))

@@ -9,7 +9,7 @@ from gui import theme
 from gui.files.autosave import Autosaver, Claim, claim_abandoned, last_kept
 from gui.files.opening import Files
 from gui.widgets import controls
-from model.notices import Refusal
+from model.core.notices import Refusal
 
 
 class Recovery(QFrame):
@@ -20,7 +20,7 @@ class Recovery(QFrame):
         self._files, self._autosaver = files, autosaver
         self._offered: Claim | None = None
         self._discarded: list[Claim] = []  # they are deleted only when the window closes
-        self.text = controls.Line(lines=2)
+        self.text = controls.Caption(lines=2)
         self.undo = controls.button("Undo discard", self._undo)
         self.recover = controls.button("Recover", self._recover)
         self.discard = controls.button("Discard", self._discard)

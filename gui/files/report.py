@@ -9,18 +9,18 @@ from gui.files.typesetting import pdf_of
 from gui.plots.export import Page, encoded, save_figure
 from gui.plots.figure import Figure
 from gui.plots.small_figures import side_figures
-from model import progress
-from model.exporting.code import FORMS
-from model.exporting.command import project_name
-from model.exporting.discretion import as_shown
-from model.exporting.report import Picture, Report
-from model.exporting.workbook import save_workbook
+from model.core import progress
+from model.core.notices import Refusal
+from model.export.code import FORMS
+from model.export.command import project_name
+from model.export.discretion import as_shown
+from model.export.report import Picture, Report
+from model.export.workbook import save_workbook
 from model.files.project import save_project
 from model.files.saved_model import save_model
 from model.files.tables import SHEET_ROWS, save_table
 from model.files.writing import filling, replacing
-from model.notices import Refusal
-from model.showing.display import Display
+from model.views.display import Display
 
 MAIN, SIDE = Page(6.5, 4.0, 220), Page(3.2, 2.3, 220, 8.0)
 

@@ -7,17 +7,17 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.regression import Regression
+from model.results.regression import Regression
 
 
 class Headline(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._equation = controls.Line(1.45, bold=True)
+        self._equation = controls.Caption(1.45, bold=True)
         self._equation.setObjectName("equation")
         self._equation.setAccessibleName("Equation")
-        self._remark = controls.Line(1.2, ink="muted")
+        self._remark = controls.Caption(1.2, ink="muted")
         self._remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # Fixed sizes keep a change of text from laying the whole window out again.
         self._remark.setFixedWidth(self.fontMetrics().horizontalAdvance("step 1,000,000") + 20)

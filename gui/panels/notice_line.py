@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QLabel
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.notices import Notice
+from model.core.notices import Notice
 
 
 class NoticeLine(QFrame):
@@ -18,7 +18,7 @@ class NoticeLine(QFrame):
         self._notices: list[Notice] = []
         self._place = 0
         self._icon = QLabel()
-        self.text = controls.Line(lines=2)
+        self.text = controls.Caption(lines=2)
         self.rows = controls.button("Show rows", self._select_rows)
         self.remedy = controls.button("", self._apply)
         self._next = controls.button("", self._turn, "Show the next notice")

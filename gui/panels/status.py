@@ -25,7 +25,7 @@ class StatusBar(QStatusBar):
         self.cancel.clicked.connect(self._cancel)
         self.work = controls.holding(controls.row(self._doing, self._progress, self.cancel))
         self.work.hide()
-        self._pointer = controls.Line(ink="muted")
+        self._pointer = controls.Caption(ink="muted")
         self._pointer.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._pointer.setFixedWidth(300)
         self.setContentsMargins(8, 0, 8, 0)

@@ -13,14 +13,14 @@ from gui.plots.figure import Figure
 from gui.plots.fit_figure import scene_figure
 from gui.plots.frame import Ranges
 from gui.plots.layers import Cloud
-from model import progress
-from model.analyses.analysis import Analysis
+from model.core import progress
+from model.core.notices import Refusal
 from model.descent.pace import Pace
 from model.descent.race import Race
+from model.descent.scene import Scene
 from model.files.writing import replacing
-from model.notices import Refusal
-from model.scene import Scene
-from model.showing.display import Display
+from model.results.analysis import Analysis
+from model.views.display import Display
 
 MAIN, SIDE = Page(6.25, 5.0, points=11), Page(3.25, 2.5, points=9.5)
 SCALE = 1.25

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from gui.plots import shapes
 from gui.plots.frame import Frame
-from model.arrays import Floats
+from model.core.arrays import Floats
 from model.descent.surface import Surface
 
 

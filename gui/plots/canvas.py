@@ -14,11 +14,11 @@ from gui.plots.plot import Gesture
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
 from gui.state.workspace import Workspace
-from model.arrays import Floats
-from model.editing import edits, modelling
-from model.notices import Notice, Remedy
-from model.showing.view import Line
-from model.text.numbers import rounded
+from model.core.arrays import Floats
+from model.core.notices import Notice, Remedy
+from model.core.text.numbers import rounded
+from model.document import edits, modelling
+from model.views.view import Line
 
 LOCKED = Notice(
     "info",

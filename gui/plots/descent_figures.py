@@ -13,12 +13,12 @@ from gui.plots.figure import Figure, Key
 from gui.plots.frame import Frame, Layer, Ranges, drawable, padded
 from gui.plots.layers import Arrow, Graph, Marks, Path
 from gui.theme import RUN_INKS
-from model.arrays import Floats
+from model.core.arrays import Floats
 from model.descent.race import Race
-from model.descent.run import Frame as Step
+from model.descent.run import Position
 from model.descent.surface import Surface
-from model.design.rows import Rows
-from model.showing.view import Axis, Line
+from model.fitting.rows import Rows
+from model.views.view import Axis, Line
 
 LONG_RUN = 1500  # steps; past this, and in a race, the step axis is logarithmic
 MOST_TRACES = 8
@@ -79,7 +79,9 @@ class DescentFigures:
         steps = steps + self.race.steps_before
         return np.log10(np.maximum(steps, 0.5 + steps / 2)) if self._step_axis.log else steps
 
-    def _so_far(self, frames: list[Step], position: float) -> list[tuple[int, Step, Floats]]:
+    def _so_far(
+        self, frames: list[Position], position: float
+    ) -> list[tuple[int, Position, Floats]]:
         """For each run: the kept steps that it has passed, its frame, and their places."""
         found = []
         for run, steps, frame in zip(
@@ -91,14 +93,14 @@ class DescentFigures:
         return found
 
     @cached_property
-    def _first_frames(self) -> list[Step]:
+    def _first_frames(self) -> list[Position]:
         return self.race.frames(0)
 
     @cached_property
     def _test_losses(self) -> Floats | None:
         return self.objective.losses_on(self._test, self.lead.offsets) if self._test else None
 
-    def loss(self, frames: list[Step], position: float) -> Figure:
+    def loss(self, frames: list[Position], position: float) -> Figure:
         layers: list[Layer] = []
         for run, (reached, frame, x), ink in zip(
             self.race.runs, self._so_far(frames, position), RUN_INKS, strict=False
@@ -122,7 +124,7 @@ class DescentFigures:
             legend_right=True,
         )
 
-    def coefficients(self, frames: list[Step], position: float) -> Figure:
+    def coefficients(self, frames: list[Position], position: float) -> Figure:
         reached, frame, x = self._so_far(frames, position)[0]
         names = self.objective.names
         values = self.objective.minimum + self.lead.offsets
@@ -164,7 +166,7 @@ class DescentFigures:
         ground = Contours(surface.rings) if convex else Relief(surface.depths, surface.ranges)
         return (ground, minimum), (across, up)
 
-    def _paths(self, frames: list[Step]) -> list[Floats]:
+    def _paths(self, frames: list[Position]) -> list[Floats]:
         surface, runs = self.surface, self.race.runs
         so_far = zip(runs, surface.paths, self._so_far(frames, 0), strict=True)
         return [
@@ -172,7 +174,7 @@ class DescentFigures:
             for run, path, (reached, frame, _) in so_far
         ]
 
-    def contours(self, frames: list[Step]) -> Figure:
+    def contours(self, frames: list[Position]) -> Figure:
         layers: list[Layer] = []
         for path, ink in reversed(list(zip(self._paths(frames), RUN_INKS, strict=False))):
             x, y = path.T
@@ -214,7 +216,7 @@ class DescentFigures:
     def _heights(self) -> list[Floats]:
         return [self.surface.excesses(path) for path in self.surface.paths]
 
-    def bowl(self, frames: list[Step], camera: Camera) -> Figure:
+    def bowl(self, frames: list[Position], camera: Camera) -> Figure:
         names = self.objective.names
         if "_bowl" not in vars(self) or self._bowl.camera != camera:
             self._bowl: Bowl = Bowl(

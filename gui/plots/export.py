@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 from gui.plots.figure import PAD, Axes, Figure
 from gui.plots.frame import Frame
 from gui.theme import LIGHT
+from model.core.notices import Refusal
+from model.core.text.phrases import left_to_right
 from model.files.writing import replacing
-from model.notices import Refusal
-from model.text.phrases import left_to_right
 
 FORMATS = ("png", "svg", "pdf")
 UNITS_AN_INCH = 96  # figures are laid out in these, whatever they are drawn on

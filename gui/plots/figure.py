@@ -12,8 +12,8 @@ from gui.plots.frame import Frame, Layer, Ranges
 from gui.plots.shapes import Marker, draw_markers
 from gui.plots.ticks import Ticks, ticks
 from gui.theme import Ink
-from model.showing.view import Axis
-from model.text.phrases import left_to_right
+from model.core.text.phrases import left_to_right
+from model.views.view import Axis
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 UNCLIPPED = Qt.TextFlag.TextDontClip

@@ -8,13 +8,13 @@ from gui.plots.group_layers import Centres, NamedArrows, Regions
 from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Path, Rings
 from gui.plots.residuals import Residuals
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
-from model.analyses.analysis import Analysis
-from model.arrays import thinned
-from model.scene import Scene
-from model.showing.display import Display, Owner
-from model.showing.stages import Stage
-from model.showing.view import Axis, Points, Range, View
-from model.text.phrases import count
+from model.core.arrays import thinned
+from model.core.text.phrases import count
+from model.descent.scene import Scene
+from model.results.analysis import Analysis
+from model.views.display import Display, Owner
+from model.views.steps import Step
+from model.views.view import Axis, Points, Range, View
 
 LINE_NAMES: dict[Owner, str] = {
     "fit": "Best fit",
@@ -29,7 +29,7 @@ LINES_OVER_POINTS = 600  # among more points than this, a line under them would 
 def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
     view, display = scene.analysis.view, scene.display
     cloud, notes = _moved(scene, cloud)
-    if scene.frames and isinstance(stage := scene.frames[0], Stage) and not scene.arrived:
+    if scene.frames and isinstance(stage := scene.frames[0], Step) and not scene.arrived:
         view, cloud = stage.view, _cloud_of(stage.view.points, cloud)
         notes = [Rings(view.points, view.points.places(stage.rows), "text")]
     under: list[Layer] = [Regions(view.regions, view.margins)] if view.regions else []
@@ -88,7 +88,7 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
     regression = scene.regression
     if regression and regression.errors and scene.display.best and not scene.frames:
         for place, pinned in enumerate(regression.pinned):
-            if pinned.model and (curves := regression.section.rival_curves(pinned.model)):
+            if pinned.model and (curves := regression.slicer.rival_curves(pinned.model)):
                 ink = PINNED_INKS[place % len(PINNED_INKS)]
                 layers += [
                     Graph(curve, ink, group, dashed=True, width=1.6) for curve, group in curves
@@ -129,7 +129,7 @@ def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
     if not (scene.moves_points and analysis and analysis.rows):
         return cloud, []
     model, rows = scene.frames[0].model, analysis.drawn_sample
-    points = analysis.section.points(model, rows, rows.y - model.predict(rows.columns, len(rows)))
+    points = analysis.slicer.points(model, rows, rows.y - model.predict(rows.columns, len(rows)))
     note = Note(f"{len(rows):,} of {len(analysis.rows):,} points, while they move")
     return Cloud(points), [note] if len(rows) < len(analysis.rows) else []
 

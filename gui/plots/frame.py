@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from gui.theme import Theme
-from model.showing.view import Range
+from model.views.view import Range
 
 Ranges = tuple[Range, Range]
 FAR = 1e6  # pixels; Qt can't draw much further out than this

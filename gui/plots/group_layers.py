@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from gui.plots import shapes
 from gui.plots.frame import Frame
 from gui.plots.layers import Arrow
-from model.arrays import Floats
+from model.core.arrays import Floats
 
 COARSE = 8  # pixels between the places where the scores are worked out
 TINT, MARGIN_TINT = 34, 14

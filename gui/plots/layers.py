@@ -8,24 +8,24 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from gui import theme
 from gui.plots import shapes
-from gui.plots.crowd import MOST_MARKERS, Crowd, gather
+from gui.plots.binning import MOST_MARKERS, Binned, gather
 from gui.plots.frame import Frame
 from gui.plots.shapes import Marker
 from gui.theme import Ink
-from model.arrays import Floats, Ids, thinned
-from model.showing.view import ALTERED, EXCLUDED, TEST, Band, Curve, Line, Points
+from model.core.arrays import Floats, Ids, thinned
+from model.views.view import ALTERED, EXCLUDED, TEST, Band, Curve, Line, Points
 
 HANDLE_RADIUS = 7.0
 
 
 class Cloud:
-    """Points, and the crowd that they were last gathered into."""
+    """Points, and how they were last binned."""
 
-    def __init__(self, points: Points, crowd: Crowd | None = None) -> None:
-        self.points, self._on_screen = points, crowd
-        self._exported: tuple[Frame, Crowd] | None = None
+    def __init__(self, points: Points, binned: Binned | None = None) -> None:
+        self.points, self._on_screen = points, binned
+        self._exported: tuple[Frame, Binned] | None = None
 
-    def crowd(self, frame: Frame) -> Crowd:
+    def binned(self, frame: Frame) -> Binned:
         if frame.medium == "screen" and self._on_screen:
             return self._on_screen
         if not self._exported or self._exported[0] != frame:
@@ -47,20 +47,20 @@ class Dots:
     size: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        crowd = self.cloud.crowd(frame)
-        points, places = crowd.points, crowd.singles
-        if crowd.ranges and crowd.shading:
+        binned = self.cloud.binned(frame)
+        points, places = binned.points, binned.singles
+        if binned.ranges and binned.shading:
             # While the view moves, the last picture moves with it.
-            (x0, x1), (y0, y1) = crowd.ranges
+            (x0, x1), (y0, y1) = binned.ranges
             target = QRectF(frame.point(x0, y1), frame.point(x1, y0))
-            for group, opacities in reversed(crowd.shading):
+            for group, opacities in reversed(binned.shading):
                 ink = "muted" if group < 0 else ink_of(points, group, "data")
                 shapes.draw_shading(painter, frame, target, opacities, frame.theme.colour(ink))
             Note(
                 f"density of {len(points):,} points" if self.size == 1 else "density", self.size < 1
             ).paint(painter, frame)
-        radius = 3.5 if crowd.shading else max(radius_for(len(places)) * self.size, 2.0)
-        opacity = 1.0 if len(places) <= 120 or crowd.shading else 0.8
+        radius = 3.5 if binned.shading else max(radius_for(len(places)) * self.size, 2.0)
+        opacity = 1.0 if len(places) <= 120 or binned.shading else 0.8
         roles = points.roles[places]
         markers: dict[Marker, Ids] = {
             "dot": places[roles == 0],
@@ -188,11 +188,11 @@ class ErrorBars:
     cloud: Cloud
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        crowd = self.cloud.crowd(frame)
-        if crowd.points.bars is None:
+        binned = self.cloud.binned(frame)
+        if binned.points.bars is None:
             return
-        x = frame.across(crowd.points.x[crowd.singles]).clip(-9, frame.width + 9)
-        low, high = frame.down(crowd.points.bars[:, crowd.singles]).clip(-9, frame.height + 9)
+        x = frame.across(binned.points.x[binned.singles]).clip(-9, frame.width + 9)
+        low, high = frame.down(binned.points.bars[:, binned.singles]).clip(-9, frame.height + 9)
         painter.setPen(frame.theme.pen("data", 1.2, 0.8))
         shapes.draw_lines(painter, x, low, x, high)
         for end in (low, high):

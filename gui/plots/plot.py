@@ -12,7 +12,7 @@ from gui import theme
 from gui.plots.figure import Axes, Figure
 from gui.plots.frame import Frame, Layer, Ranges, drawable
 from gui.widgets import controls
-from model.showing.view import Axis
+from model.views.view import Axis
 
 NOTHING = Figure(Axis(""), Axis(""), ((0.0, 1.0), (0.0, 1.0)))
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
-from gui.plots.crowd import MOST_MARKERS, Crowd, gather, needs_binning
+from gui.plots.binning import MOST_MARKERS, Binned, gather, needs_binning
 from gui.plots.figure import Figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.layers import Box, Card, Cloud, Rings
@@ -15,8 +15,8 @@ from gui.plots.plot import Gesture, Plot
 from gui.state import row_commands
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
-from model.arrays import NO_IDS, thinned
-from model.showing.view import NO_POINTS, Axis, View
+from model.core.arrays import NO_IDS, thinned
+from model.views.view import NO_POINTS, Axis, View
 
 REST_MILLISECONDS = 120
 
@@ -25,7 +25,7 @@ class PointPlot(Plot):
     def __init__(self, workspace: Workspace, name: str, text_scale: float = 1.0) -> None:
         self.workspace = workspace
         self.view = View(Axis(""), Axis(""), NO_POINTS)
-        self._crowd: Crowd | None = None
+        self._crowd: Binned | None = None
         self._box: QRectF | None = None
         self._selected = NO_IDS
         self._rest: QTimer | None = None
@@ -71,8 +71,8 @@ class PointPlot(Plot):
             self.lane.cancel()
             self._take_crowd(work())
 
-    def _take_crowd(self, crowd: Crowd) -> None:
-        self._crowd = crowd
+    def _take_crowd(self, binned: Binned) -> None:
+        self._crowd = binned
         self.refresh()
 
     def row_at(self, position: QPointF) -> int | None:

@@ -8,12 +8,12 @@ from PySide6.QtGui import QPainter
 
 from gui import theme
 from gui.plots import shapes
-from gui.plots.crowd import CELL, Sources
+from gui.plots.binning import CELL, Sources
 from gui.plots.frame import FAR, Frame
 from gui.plots.layers import Cloud
 from gui.theme import Ink
-from model.arrays import Array, Floats
-from model.showing.view import Curve, Points
+from model.core.arrays import Array, Floats
+from model.views.view import Curve, Points
 
 MOST_OUTLINED = 250  # past this, edges hide the picture and the fills are summed on a grid
 MOST_STICKS = 3_000
@@ -30,13 +30,13 @@ class Residuals:
     squares: bool
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        crowd = self.cloud.crowd(frame)
-        total = sum(len(source.x) for source in crowd.sources)
-        for group in {source.group for source in crowd.sources}:
-            own = [source for source in crowd.sources if source.group == group]
+        binned = self.cloud.binned(frame)
+        total = sum(len(source.x) for source in binned.sources)
+        for group in {source.group for source in binned.sources}:
+            own = [source for source in binned.sources if source.group == group]
             parts = [_boxes(source, self.curve, frame, self.squares) for source in own]
             left, top, right, bottom = (np.concatenate(side) for side in zip(*parts, strict=True))
-            ink = group if self.ink == "fit" and crowd.points.groups is not None else self.ink
+            ink = group if self.ink == "fit" and binned.points.groups is not None else self.ink
             if not self.squares and total <= MOST_STICKS:
                 painter.setPen(
                     frame.theme.pen(

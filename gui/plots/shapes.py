@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QPoly
 
 from gui.plots.frame import FAR, Frame
 from gui.theme import Ink, Theme
-from model.arrays import Array, Floats, Ids, Mask
+from model.core.arrays import Array, Floats, Ids, Mask
 
 Marker = Literal["dot", "hollow", "diamond", "triangle", "ring"]
 VECTOR_SHADES = 64

@@ -8,16 +8,16 @@ from gui.plots.figure import Figure, Key
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
 from gui.theme import Ink
-from model.analyses.analysis import Analysis
-from model.analyses.classification import Classification
-from model.analyses.clustering import Clustering
-from model.analyses.factoring import Factoring
-from model.analyses.regression import Regression
-from model.arrays import Floats
-from model.models.base import PenaltyPath
-from model.showing.view import Axis
-from model.stats.diagnostics import Diagnostic, diagnostics
-from model.stats.judging import Verdicts
+from model.core.arrays import Floats
+from model.fitting.model import PenaltyPath
+from model.methods.classifiers.judging import Verdicts
+from model.methods.classifiers.result import Classification
+from model.methods.factors.result import Factoring
+from model.methods.k_means.result import Clustering
+from model.results.analysis import Analysis
+from model.results.diagnostics import Diagnostic, diagnostics
+from model.results.regression import Regression
+from model.views.view import Axis
 
 SMALL_DOTS = 0.65
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.showing.view import Axis, Range
-from model.text.numbers import (
+from model.core.text.numbers import (
     FIRST_DAY,
     LAST_DAY,
     SECONDS_A_DAY,
@@ -15,6 +14,7 @@ from model.text.numbers import (
     scientific,
     time_text,
 )
+from model.views.view import Axis, Range
 
 Ticks = list[tuple[float, str]]
 CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)

@@ -8,16 +8,16 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
-from model.analyses.analysis import Analysis
-from model.analyses.regression import Regression
-from model.arrays import Floats
+from model.core.arrays import Floats
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS
 from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start
-from model.models.base import NumberModel
-from model.showing.descent import Settings
-from model.showing.display import Display
-from model.showing.view import Line
+from model.fitting.model import NumberModel
+from model.results.analysis import Analysis
+from model.results.regression import Regression
+from model.views.descent import DescentOptions
+from model.views.display import Display
+from model.views.view import Line
 
 UNSCALED_STEPS = 1000  # enough to see the crawl, and quick enough to follow a drag
 
@@ -28,7 +28,7 @@ class Descent(QObject):
     def __init__(self, parent: QObject, playback: Playback) -> None:
         super().__init__(parent)
         # Several make a race; the controls set the first.
-        self.entrants: tuple[Settings, ...] = (Settings(),)
+        self.entrants: tuple[DescentOptions, ...] = (DescentOptions(),)
         self.lane = Lane(self, "Running the descent")
         self._playback = playback
         self._course: Course | None = None
@@ -42,19 +42,19 @@ class Descent(QObject):
         return self._course is not None
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> DescentOptions:
         return self.entrants[0]
 
     @property
-    def _usual(self) -> Settings:
-        return Settings("solver") if self._on_curve else Settings()
+    def _usual(self) -> DescentOptions:
+        return DescentOptions("solver") if self._on_curve else DescentOptions()
 
     @property
     def race(self) -> Race | None:
         return trace if isinstance(trace := self._playback.trace, Race) else None
 
     @property
-    def chosen(self) -> tuple[Settings, ...]:
+    def chosen(self) -> tuple[DescentOptions, ...]:
         """The entrants, unless they are the usual one."""
         return () if self.entrants == (self._usual,) else self.entrants
 
@@ -124,7 +124,7 @@ class Descent(QObject):
             self.entrants = first, first, *self.entrants[1:]
             self.reset()
 
-    def restore(self, chosen: tuple[Settings, ...], on_curve: bool) -> None:
+    def restore(self, chosen: tuple[DescentOptions, ...], on_curve: bool) -> None:
         """For another document."""
         self._on_curve, self._start = on_curve, None
         known = [each for each in chosen if each.optimiser in (*OPTIMISERS, self._usual.optimiser)]
@@ -178,7 +178,7 @@ class Descent(QObject):
             model = course.analysis.with_values(line)
             return _at(model) if model else None
         return lambda objective: objective.offset_of(
-            lambda rows: line(course.analysis.section.positions(rows))
+            lambda rows: line(course.analysis.slicer.positions(rows))
         )
 
     def _prepare(

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 
-from model import progress
-from model.notices import Refusal
+from model.core import progress
+from model.core.notices import Refusal
 
 T = TypeVar("T")
 PATIENCE = 0.03  # seconds that the GUI thread will wait for a result, to show it in the same frame

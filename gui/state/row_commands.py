@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QMenu
 
 from gui.state.workspace import Workspace
-from model.editing import edits
-from model.text.phrases import count
+from model.core.text.phrases import count
+from model.document import edits
 
 
 def delete(workspace: Workspace) -> None:

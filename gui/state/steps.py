@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject
 
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
-from model.analyses.analysis import Analysis
-from model.showing.stages import Stages
+from model.results.analysis import Analysis
+from model.views.steps import Steps
 
 
-class Steps(QObject):
+class StepPlayer(QObject):
     """They are worked out only when first played."""
 
     def __init__(self, parent: QObject, playback: Playback) -> None:
@@ -26,11 +26,11 @@ class Steps(QObject):
     def follow(self, analysis: Analysis) -> None:
         self._analysis = analysis if analysis.model and "steps" in analysis.offers else None
         self.lane.cancel()
-        if isinstance(self._playback.trace, Stages):
+        if isinstance(self._playback.trace, Steps):
             self._playback.load(None)
 
     def when_ready(self, then: Callable[[], None]) -> None:
-        def done(trace: Stages) -> None:
+        def done(trace: Steps) -> None:
             self._playback.load(trace)
             then()
 

@@ -13,18 +13,18 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from gui.state.descent import Descent
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
-from gui.state.steps import Steps
-from model.analyses import analyse
-from model.analyses.analysis import Analysis
-from model.arrays import NO_IDS, Ids
-from model.editing import edits
-from model.editing.document import Document
+from gui.state.steps import StepPlayer
+from model.core.arrays import NO_IDS, Ids
+from model.core.notices import Notice, Refusal, Remedy
+from model.core.text.phrases import listing
+from model.descent.scene import Scene
+from model.document import edits
+from model.document.document import Document
 from model.examples.generator import Simulation
-from model.notices import Notice, Refusal, Remedy
-from model.scene import Scene
-from model.showing.display import Display, Owner
-from model.showing.view import Range
-from model.text.phrases import listing
+from model.methods.analysing import analyse
+from model.results.analysis import Analysis
+from model.views.display import Display, Owner
+from model.views.view import Range
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Workspace(QObject):
         self.history = QUndoStack(self)
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
-        self.steps = Steps(self, self.playback)
+        self.steps = StepPlayer(self, self.playback)
         self.lane = Lane(self, "Fitting")
         self.errand = Lane(self, "Working")
         for lane in (self.lane, self.errand, self.descent.lane, self.steps.lane):
@@ -98,7 +98,7 @@ class Workspace(QObject):
         before, self._before_drag = self._before_drag or self.document, None
         going_back = partial(self._go_to, before, self.demo)
         going_on = partial(self._go_to, document, demo or self.demo)
-        self.history.push(_Step(label, going_on, going_back))  # which takes the step, too
+        self.history.push(_UndoStep(label, going_on, going_back))  # which takes the step, too
 
     def _go_to(self, document: Document, demo: Demo) -> None:
         self.demo = demo
@@ -240,7 +240,7 @@ class Workspace(QObject):
         return replace(self.display, descents=self.descent.chosen)
 
     @property
-    def player(self) -> Descent | Steps:
+    def player(self) -> Descent | StepPlayer:
         """Whichever has something for the playback."""
         return self.steps if self.steps.available else self.descent
 
@@ -311,7 +311,7 @@ class Workspace(QObject):
                 self.reread_asked.emit(replace(self.document.receipt.asked, **remedy.changes))
 
 
-class _Step(QUndoCommand):
+class _UndoStep(QUndoCommand):
     def __init__(self, label: str, forwards: Callable[[], None], back: Callable[[], None]) -> None:
         super().__init__(label)
         self._forwards, self._back = forwards, back

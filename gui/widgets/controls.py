@@ -27,8 +27,8 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
-from model.text.numbers import exact
-from model.text.phrases import left_to_right
+from model.core.text.numbers import exact
+from model.core.text.phrases import left_to_right
 
 Q = TypeVar("Q", bound=QObject)
 STRETCH = None
@@ -171,7 +171,7 @@ def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
     return box
 
 
-class Line(QLabel):
+class Caption(QLabel):
     """Text that never pushes the layout about: it wraps to `lines`, shrinks, and then is elided."""
 
     def __init__(

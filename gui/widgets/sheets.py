@@ -17,11 +17,11 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
 from gui import theme
 from gui.widgets import controls
+from model.core.notices import Undefined
+from model.core.text.guarding import guarded
+from model.core.text.numbers import exact
 from model.files.tables import delimited
-from model.notices import Undefined
-from model.showing.sheet import Estimated, Sheet
-from model.text.guarding import guarded
-from model.text.numbers import exact
+from model.views.sheet import Estimated, Sheet
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -7,7 +7,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from gui.state.workspace import Workspace
-from model.spec import Spec
+from model.fitting.spec import Spec
 
 
 class SpecSlider(QSlider):

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from model import limits
-from model.curves.library import LIBRARY
+from model.core import limits
 from model.descent.optimisers import OPTIMISERS
 from model.methods import METHODS
-from model.showing.descent import SCALINGS
+from model.methods.curve.library import LIBRARY
+from model.views.descent import SCALINGS
 
 COMMANDS = ("fit", "predict", "classify", "cluster", "factors")
 SEPARATOR_NAMES = {
@@ -23,13 +23,13 @@ SEPARATOR_NAMES = {
 KINDS = ("number", "date", "time", "text")
 
 
-class Parser(argparse.ArgumentParser):
+class ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message[:1].upper()}{message[1:]}. See “{self.prog} --help”.\n")
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
-    parser = Parser(
+    parser = ArgumentParser(
         prog="leastwise",
         usage="leastwise [FILE]\n       leastwise COMMAND ...",
         description="Fit models to data, and see why they fit. With no command, the window opens.",

@@ -10,29 +10,29 @@ from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
-from model.analyses import analyse
-from model.analyses.analysis import Analysis
-from model.analyses.classification import Classification
-from model.analyses.prediction import predict_document
-from model.analyses.regression import Regression
 from model.cli.specs import classifier_spec, named_columns, source_name, spec_for, structure_spec
-from model.data.receipt import Options, Purpose
+from model.core.notices import Refusal
+from model.core.text.names import file_name
+from model.data.receipt import Purpose, ReadOptions
 from model.descent.race import Course, Race
 from model.descent.run import Run
-from model.editing.document import Document
-from model.exporting import summary
-from model.exporting.steps import save_steps
+from model.document.document import Document
+from model.export import summary
+from model.export.steps import save_steps
 from model.files.opening import open_document
 from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
 from model.files.targets import check_target
-from model.notices import Refusal
-from model.showing.descent import Settings
-from model.spec import Spec
-from model.text.names import file_name
+from model.fitting.spec import Spec
+from model.methods.analysing import analyse
+from model.methods.classifiers.result import Classification
+from model.results.analysis import Analysis
+from model.results.prediction import predict_document
+from model.results.regression import Regression
+from model.views.descent import DescentOptions
 
 if TYPE_CHECKING:
-    from model.exporting.report import Report
+    from model.export.report import Report
 
 # Each option that writes a file, and the kind of file that it may replace.
 EXPORTS = {
@@ -104,13 +104,13 @@ def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | No
     if arguments.plot:
         draw().save_plot(analysis, arguments.plot)
     if arguments.report:
-        from model.exporting.report import Report
-        from model.exporting.workbook import save_workbook
+        from model.export.report import Report
+        from model.export.workbook import save_workbook
 
         save = save_workbook if arguments.report.suffix.lower() == ".xlsx" else draw().save_report
         save(arguments.report, Report(analysis, run, arguments.with_notes))
     if arguments.code and analysis.model:
-        from model.exporting.code import save_code  # its libraries are slow to import
+        from model.export.code import save_code  # its libraries are slow to import
 
         save_code(arguments.code, analysis.model)
     if arguments.save:
@@ -132,7 +132,7 @@ def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
         return None
     if not isinstance(analysis, Regression):
         raise Refusal(f"Gradient descent does not apply to the method {analysis.spec.method}.")
-    return Course(analysis).race((Settings(**given),))
+    return Course(analysis).race((DescentOptions(**given),))
 
 
 def predict(arguments: Namespace, draw: Draw) -> None:
@@ -164,7 +164,7 @@ def _open(arguments: Namespace, purpose: Purpose) -> Document:
     codes: dict[str, tuple[float, ...]] = {}
     for column, code in arguments.missing:
         codes[column] = (*codes.get(column, ()), code)
-    options = Options(
+    options = ReadOptions(
         encoding=arguments.encoding,
         separator=arguments.separator,
         quoting=arguments.quotes,

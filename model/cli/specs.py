@@ -7,20 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
-from model.curves.equations import split_predictors, with_curve
+from model.core.expressions.parser import Mistake, parse_expression
+from model.core.expressions.tree import Expression, Name, names_in, renamed
+from model.core.notices import Refusal
+from model.core.text.names import file_name, match_name
 from model.data.table import Table
-from model.design.formula import with_formula
-from model.editing.choosing import continuous, default_predictor, default_response, measurements
-from model.editing.document import Document
-from model.editing.modelling import with_lines_for, with_parameter
-from model.expressions.parser import Mistake, parse_expression
-from model.expressions.tree import Expression, Name, names_in, renamed
+from model.document.choosing import continuous, default_predictor, default_response, measurements
+from model.document.document import Document
+from model.document.modelling import with_lines_for, with_parameter
 from model.files.project import is_project
+from model.fitting.formula import with_formula
+from model.fitting.spec import Spec, plain_term
 from model.methods import METHODS
-from model.notices import Refusal
+from model.methods.curve.equations import split_predictors, with_curve
 from model.reading.containers.archives import STANDARD_INPUT
-from model.spec import Spec, plain_term
-from model.text.names import file_name, match_name
 
 T = TypeVar("T")
 # Each option that is a field of the spec, and what a method must offer for it to apply.

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from model.arrays import Ids, Mask
+from model.core.arrays import Ids, Mask
+from model.core.text.numbers import cell_text
 from model.data.categories import Categories
 from model.data.table import Table, is_missing
-from model.text.numbers import cell_text
 
 Test = Literal["=", "≠", "<", "≤", ">", "≥", "contains"]
 TESTS: dict[Test, Callable[[Any, Any], Any]] = {

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from model.arrays import Array
+from model.core.arrays import Array
 
 
 @dataclass(frozen=True)

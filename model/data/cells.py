@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import NO_IDS, Array, Ids
+from model.core.arrays import NO_IDS, Array, Ids
 
 # An edit is merged into the last patch while that is smaller than this, so an undo step costs a
 # few kilobytes however large the table or an earlier paste was.

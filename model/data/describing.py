@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from model.core.expressions.tree import label
+from model.core.text.numbers import value_text
+from model.core.text.phrases import count
 from model.data.table import Table, is_missing
-from model.expressions.tree import label
-from model.text.numbers import value_text
-from model.text.phrases import count
 
 
 def describe(table: Table, name: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from model.notices import Notice
-from model.text.kinds import Kind
+from model.core.notices import Notice
+from model.core.text.kinds import Kind
 
 # Separators that are not one character.
 SPACES, WIDE_SPACES, NO_SEPARATOR = "spaces", "wide-spaces", "none"
@@ -23,7 +23,7 @@ DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """What is None is worked out from the file."""
 
     encoding: str | None = None
@@ -42,7 +42,7 @@ class Options:
     # Whether 1:05 is in hours or in minutes; or "running", hours that count on past midnight.
     clock: Literal["hours", "minutes", "running"] | None = None
 
-    def for_other(self, sheet: str | None, table: int | None = None) -> "Options":
+    def for_other(self, sheet: str | None, table: int | None = None) -> "ReadOptions":
         """Without what was said of this table's own rows and columns."""
         return replace(self, sheet=sheet, table=table, header_row=None, kinds={}, missing_in={})
 
@@ -85,8 +85,8 @@ class LeftOut:
 @dataclass(frozen=True)
 class Receipt:
     name: str
-    asked: Options
-    used: Options
+    asked: ReadOptions
+    used: ReadOptions
     notices: tuple[Notice, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     sheets: tuple[str, ...] = ()

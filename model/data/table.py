@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import NO_IDS, Array, Ids, Mask
+from model.core.arrays import NO_IDS, Array, Ids, Mask
+from model.core.expressions.tree import Expression, evaluate, names_in
+from model.core.notices import Refusal
+from model.core.text.kinds import Kind
+from model.core.text.names import match_name, no_such_column
 from model.data.cells import Cells
-from model.expressions.tree import Expression, evaluate, names_in
-from model.notices import Refusal
-from model.text.kinds import Kind
-from model.text.names import match_name, no_such_column
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.descent.run import Run
-from model.showing.sheet import Entry, Heading, Sheet
+from model.views.sheet import Entry, Heading, Sheet
 
 MOST_SHOWN = 40
 

@@ -4,17 +4,17 @@ from functools import cached_property
 
 import numpy as np
 
-from model import progress
-from model.arrays import Floats, Ids, thinned, triangular
+from model.core import progress
+from model.core.arrays import Floats, Ids, thinned, triangular
+from model.core.notices import Refusal
 from model.descent.objective import Objective
-from model.design.encoder import round_centre
-from model.design.rows import Rows
-from model.design.solver import triangle_of
-from model.methods.logistic import LogisticModel, chance, log_loss
-from model.models.base import Fit, NumberModel
-from model.models.linear import LinearModel
-from model.notices import Refusal
-from model.showing.descent import Scaling
+from model.fitting.encoder import round_centre
+from model.fitting.linear import LinearModel
+from model.fitting.model import Fit, NumberModel
+from model.fitting.rows import Rows
+from model.fitting.solver import triangle_of
+from model.methods.generalised.fit import LogisticModel, chance, log_loss
+from model.views.descent import Scaling
 
 EXACT_ROWS = 20_000  # past this, the absolute loss that is drawn is taken from so many
 

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats, Ids, triangular
-from model.design.rows import Rows
-from model.models.base import NumberModel
-from model.showing.descent import Scaling
+from model.core.arrays import Floats, Ids, triangular
+from model.fitting.model import NumberModel
+from model.fitting.rows import Rows
+from model.views.descent import Scaling
 
 SAMPLED_ROWS = 2_000
 WHOLE_MATRIX_CELLS = 4_000_000

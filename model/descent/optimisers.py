@@ -5,28 +5,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.arrays import Floats
-from model.showing.descent import Settings
+from model.core.arrays import Floats
+from model.views.descent import DescentOptions
 
 Memory = tuple[Floats, ...]
-Rule = Callable[[Floats, float, Memory, int, Settings], tuple[Floats, Memory]]
+Rule = Callable[[Floats, float, Memory, int, DescentOptions], tuple[Floats, Memory]]
 
 
 def plain(
-    gradient: Floats, rate: float, memory: Memory, step: int, settings: Settings
+    gradient: Floats, rate: float, memory: Memory, step: int, settings: DescentOptions
 ) -> tuple[Floats, Memory]:
     return -rate * gradient, ()
 
 
 def momentum(
-    gradient: Floats, rate: float, memory: Memory, step: int, settings: Settings
+    gradient: Floats, rate: float, memory: Memory, step: int, settings: DescentOptions
 ) -> tuple[Floats, Memory]:
     velocity = settings.momentum * memory[0] + gradient
     return -rate * velocity, (velocity,)
 
 
 def adam(
-    gradient: Floats, rate: float, memory: Memory, step: int, settings: Settings
+    gradient: Floats, rate: float, memory: Memory, step: int, settings: DescentOptions
 ) -> tuple[Floats, Memory]:
     b1, b2 = settings.momentum, settings.smoothing
     mean = b1 * memory[0] + (1 - b1) * gradient

@@ -4,8 +4,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from model.notices import Notice
-from model.showing.stages import Stages
+from model.core.notices import Notice
+from model.views.steps import Steps
 
 SECONDS = 5.0
 SLOWEST_STEP = 0.5  # seconds
@@ -34,7 +34,7 @@ class Pace:
     """Most of a run's steps move the line by less than a pixel, so those are hurried through."""
 
     def __init__(self, trace: Trace) -> None:
-        if isinstance(trace, Stages):
+        if isinstance(trace, Steps):
             self.seconds = trace.seconds_a_step * trace.last_step
             self._times, self._steps = np.array([0, self.seconds]), np.array([0.0, trace.last_step])
             return

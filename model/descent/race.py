@@ -4,21 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from model.analyses.regression import Regression
-from model.arrays import Floats
-from model.curves.model import CurveModel
-from model.descent.curves import CurveLoss, SolverRun
+from model.core.arrays import Floats
+from model.core.notices import Notice, Refusal
+from model.core.text.numbers import rounded
+from model.core.text.phrases import listing
 from model.descent.losses import AbsoluteLoss, LogLoss, SquaredLoss
 from model.descent.objective import Objective
-from model.descent.run import Frame, Run
+from model.descent.run import Position, Run
 from model.descent.tuning import round_down, tuned
 from model.descent.verdict import verdict
-from model.methods.logistic import LogisticModel
-from model.notices import Notice, Refusal
-from model.showing.descent import SCALINGS, Scaling, Settings
-from model.showing.sheet import Entry, Heading, Sheet
-from model.text.numbers import rounded
-from model.text.phrases import listing
+from model.methods.curve.descent import CurveLoss, SolverRun
+from model.methods.curve.model import CurveModel
+from model.methods.generalised.fit import LogisticModel
+from model.results.regression import Regression
+from model.views.descent import SCALINGS, DescentOptions, Scaling
+from model.views.sheet import Entry, Heading, Sheet
 
 Start = Callable[[Objective], Floats]
 Lesson = Literal["optimisers", "rates", "scaling"]
@@ -45,7 +45,7 @@ class Race:
         """Whether its last frame is the fit itself."""
         return len(self.runs) == 1 and self.runs[0].status == "converged" and self.runs[0].is_exact
 
-    def frames(self, position: float) -> list[Frame]:
+    def frames(self, position: float) -> list[Position]:
         return [run.frame(position) for run in self.runs]
 
     @property
@@ -107,7 +107,7 @@ class Course:
         self.analysis, self._fit, self._rows = analysis, analysis.fit, analysis.training
         self._objectives: dict[tuple[str, Scaling | None], Objective] = {}
 
-    def objective(self, settings: Settings) -> Objective:
+    def objective(self, settings: DescentOptions) -> Objective:
         key = (
             settings.loss,
             settings.scaling or ("none" if settings.optimiser == "solver" else None),
@@ -119,7 +119,10 @@ class Course:
         return self._objectives[key]
 
     def race(
-        self, entrants: tuple[Settings, ...], start: Start | None = None, steps_before: int = 0
+        self,
+        entrants: tuple[DescentOptions, ...],
+        start: Start | None = None,
+        steps_before: int = 0,
     ) -> Race:
         lead = self.objective(entrants[0])
         offset = start(lead) if start else lead.first_start()
@@ -141,15 +144,17 @@ class Course:
                 run.label += f": {RATE_VERDICTS[run.status]}" if alone else ""
         return Race(tuple(runs), steps_before)
 
-    def uneven_scaling(self, settings: Settings) -> Scaling:
+    def uneven_scaling(self, settings: DescentOptions) -> Scaling:
         """In a round bowl every path is straight, so a race needs a long one."""
         elongation = self.objective(replace(settings, scaling="standardise")).elongation
         return (
             "stretch" if elongation < 20 else "standardise" if elongation < 500 else "decorrelate"
         )
 
-    def lesson(self, lesson: Lesson, loss: Literal["squared", "absolute"]) -> tuple[Settings, ...]:
-        base = Settings(loss=loss)
+    def lesson(
+        self, lesson: Lesson, loss: Literal["squared", "absolute"]
+    ) -> tuple[DescentOptions, ...]:
+        base = DescentOptions(loss=loss)
         if lesson == "scaling":
             return replace(base, scaling="none", steps=1000), replace(base, steps=1000)
         base = replace(base, scaling=self.uneven_scaling(base))

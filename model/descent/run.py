@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from model import progress
-from model.arrays import NO_IDS, Floats, Ids
+from model.core import progress
+from model.core.arrays import NO_IDS, Floats, Ids
+from model.core.notices import Refusal
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS, SOLVER, Memory
 from model.descent.tuning import tuned
-from model.models.base import NumberModel
-from model.notices import Refusal
-from model.showing.descent import Settings
+from model.fitting.model import NumberModel
+from model.views.descent import DescentOptions
 
 Status = Literal["converged", "diverged", "out_of_steps"]
 
@@ -32,7 +32,7 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Frame:
+class Position:
     step: int
     offset: Floats
     loss: float
@@ -44,7 +44,12 @@ class Run:
     """Only some steps are kept. Any other is found again from the kept one before it."""
 
     def __init__(
-        self, objective: Objective, asked: Settings, start: Floats, spread: float, label: str = ""
+        self,
+        objective: Objective,
+        asked: DescentOptions,
+        start: Floats,
+        spread: float,
+        label: str = "",
     ) -> None:
         self.objective, self.asked, self._spread = objective, asked, spread
         self.settings = tuned(asked, objective, start) if asked.optimiser in OPTIMISERS else asked
@@ -190,7 +195,7 @@ class Run:
             state = self.advance(state)[0]
         return state
 
-    def frame(self, position: float) -> Frame:
+    def frame(self, position: float) -> Position:
         """A fractional position among the first steps lies on the way from one to the next."""
         step, offset, _ = self.state(int(position))
         if step < position < min(self.last_step, KEPT_STEPS - 1):
@@ -198,4 +203,4 @@ class Run:
         batch = self.batch_at(step) if step < self.last_step else None
         rows = NO_IDS if batch is None else np.sort(self.objective.rows.ids[batch])
         loss = self.objective.least_loss + self.objective.excess(offset)
-        return Frame(step, offset, loss, self.objective.model_at(offset), rows)
+        return Position(step, offset, loss, self.objective.model_at(offset), rows)

@@ -4,10 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from model.arrays import Floats, triangular
+from model.core.arrays import Floats, triangular
 from model.descent.objective import Objective
 from model.descent.run import Run
-from model.showing.view import Range
+from model.views.view import Range
 
 RINGS = np.array([1.25, 1.0, 0.8, 0.6, 0.4, 0.2])  # as shares of the start's distance
 SPOKES = 72

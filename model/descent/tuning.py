@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.arrays import Floats
+from model.core.arrays import Floats
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS
-from model.showing.descent import MOST_STEPS, Settings
+from model.views.descent import MOST_STEPS, DescentOptions
 
 HOPELESS_STEPS = 10_000  # enough to show a crawl that could not end within MOST_STEPS
 ROW_VISITS = 3e8  # the most that a run on the rows themselves spends, unless asked
 
 
-def tuned(settings: Settings, objective: Objective, start: Floats) -> Settings:
+def tuned(settings: DescentOptions, objective: Objective, start: Floats) -> DescentOptions:
     rows = len(objective.rows)
     stochastic = OPTIMISERS[settings.optimiser].stochastic
     usual_batch = min(max(rows // 8, 2), 32) if rows < 20_000 else 512
@@ -33,7 +33,7 @@ def round_down(value: float) -> float:
     return float(f"{math.floor(value / unit + 1e-9) * unit:.1g}")
 
 
-def _rate(settings: Settings, objective: Objective, start: Floats) -> float:
+def _rate(settings: DescentOptions, objective: Objective, start: Floats) -> float:
     steepest, elongation = float(objective.curvatures[0]), objective.elongation
     if settings.optimiser == "adam":  # its steps are about as long as its rate
         return float(np.abs(start).max()) / 20 or 0.01
@@ -55,7 +55,7 @@ def _rate(settings: Settings, objective: Objective, start: Floats) -> float:
     return rate / 3 if settings.optimiser == "momentum" and elongation < 20 else rate
 
 
-def _decay(settings: Settings, objective: Objective, rate: float) -> float:
+def _decay(settings: DescentOptions, objective: Objective, rate: float) -> float:
     if settings.optimiser == "adam" and objective.smooth and objective.elongation > 100:
         return 0.002  # at a steady rate it would rattle across a narrow valley for ever
     if not objective.smooth:
@@ -68,7 +68,7 @@ def _decay(settings: Settings, objective: Objective, rate: float) -> float:
     )
 
 
-def _steps(settings: Settings, objective: Objective, rate: float) -> int:
+def _steps(settings: DescentOptions, objective: Objective, rate: float) -> int:
     rows = len(objective.rows)
     if settings.batch:
         return min(

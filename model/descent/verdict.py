@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from model.core.notices import Notice, Remedy
+from model.core.text.numbers import rounded
+from model.core.text.phrases import count
 from model.descent.optimisers import SOLVER
 from model.descent.run import Run
 from model.descent.tuning import tuned
-from model.notices import Notice, Remedy
-from model.text.numbers import rounded
-from model.text.phrases import count
 
 
 def verdict(run: Run, steps_before: int = 0) -> Notice:

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from model.data.table import Table
-from model.editing.document import Document
-from model.showing.display import Display
-from model.spec import Spec, plain_term
+from model.document.document import Document
+from model.fitting.spec import Spec, plain_term
+from model.views.display import Display
 
 Columns = dict[str, Any]
 Random = np.random.Generator

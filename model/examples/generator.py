@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from model import limits
-from model.analyses.analysis import Analysis
-from model.analyses.regression import Regression
-from model.arrays import Floats
+from model.core import limits
+from model.core.arrays import Floats
+from model.core.text.numbers import rounded
 from model.data.table import Table
-from model.editing.document import Document
-from model.showing.view import Curve, View
-from model.spec import Spec
-from model.text.numbers import rounded
+from model.document.document import Document
+from model.fitting.spec import Spec
+from model.results.analysis import Analysis
+from model.results.regression import Regression
+from model.views.view import Curve, View
 
 MOST_GHOSTS = 40
 # Each shape's true curve from x = 0 to 10, and the degree that it is first fitted with.

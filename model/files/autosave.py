@@ -5,11 +5,11 @@ import threading
 import uuid
 from pathlib import Path
 
-from model.editing.document import Document
+from model.core.text.phrases import count, listing
+from model.document.document import Document
 from model.files.project import Lasting, lasting_bytes, load_project, read_contents, save_project
 from model.files.writing import replacing
-from model.showing.display import Display
-from model.text.phrases import count, listing
+from model.views.display import Display
 
 WORK = "work.leastwise"
 

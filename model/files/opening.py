@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from model.data.receipt import Options, Purpose
-from model.editing.document import Document
+from model.core.notices import Refusal
+from model.core.text.names import file_name
+from model.data.receipt import Purpose, ReadOptions
+from model.document.document import Document
 from model.files.project import is_project, load_project
 from model.files.saved_model import is_model, load_model
-from model.notices import Refusal
 from model.reading.read import ANY_PURPOSE, NO_OPTIONS, read_table
-from model.showing.display import Display
-from model.text.names import file_name
+from model.views.display import Display
 
 
 def open_document(
-    path: Path, options: Options = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
+    path: Path, options: ReadOptions = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
 ) -> tuple[Document, Display]:
     if options != NO_OPTIONS and (is_project(path) or is_model(path)):
         raise Refusal(

@@ -14,10 +14,10 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from model.arrays import Floats, Ids
-from model.expressions.parser import parse_stored
-from model.expressions.tree import Call, Chain, Expression, Name, Number, source
-from model.notices import Refusal
+from model.core.arrays import Floats, Ids
+from model.core.expressions.parser import parse_stored
+from model.core.expressions.tree import Call, Chain, Expression, Name, Number, source
+from model.core.notices import Refusal
 
 T = TypeVar("T")
 EXPRESSIONS = (Number, Name, Call, Chain)

@@ -17,24 +17,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from model import limits, progress
-from model.arrays import Array, spans
+from model.core import limits, progress
+from model.core.arrays import Array, spans
+from model.core.expressions.tree import Expression, names_in
+from model.core.notices import Refusal
+from model.core.text.kinds import Kind
 from model.data.arrangement import Filter, Order, SortKey
 from model.data.cells import Cells
 from model.data.receipt import Receipt
 from model.data.table import Column, Table
-from model.editing.document import Document
-from model.expressions.tree import Expression, names_in
+from model.document.document import Document
 from model.files import plain
 from model.files.saved_model import restored, stored
 from model.files.writing import replacing
+from model.fitting.spec import Spec
 from model.methods import METHODS
-from model.notices import Refusal
 from model.reading.containers.parquet import read_parquet
 from model.reading.errors import reading
-from model.showing.display import Display
-from model.spec import Spec
-from model.text.kinds import Kind
+from model.views.display import Display
 
 FORMAT, VERSION = "leastwise-project", 1
 CONTENTS = "project.json"

@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from model import limits
-from model.analyses.analysis import Analysis
-from model.arrays import Ids
-from model.curves.model import CurveModel
+from model.core import limits
+from model.core.arrays import Ids
+from model.core.notices import Refusal
+from model.core.text.phrases import listing
 from model.files import plain
 from model.files.writing import write_text
+from model.fitting.linear import LinearModel
+from model.fitting.model import Model
 from model.methods import METHODS
-from model.methods.factors import Factors
-from model.methods.k_means import Clusters
-from model.methods.logistic import LogisticModel
-from model.models.base import Model
-from model.models.classifier import Classifier
-from model.models.linear import LinearModel
-from model.notices import Refusal
+from model.methods.classifiers.model import Classifier
+from model.methods.curve.model import CurveModel
+from model.methods.factors.fit import Factors
+from model.methods.generalised.fit import LogisticModel
+from model.methods.k_means.fit import Clusters
 from model.reading.errors import reading
-from model.text.phrases import listing
+from model.results.analysis import Analysis
 
 FORMAT, VERSION = "leastwise-model", 1
 MARK = re.compile(rb'"format"\s*:\s*"leastwise-model"')

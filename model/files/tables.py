@@ -12,13 +12,13 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from model import progress
-from model.arrays import Ids
+from model.core import progress
+from model.core.arrays import Ids
+from model.core.notices import Refusal
+from model.core.text.guarding import guarded
+from model.core.text.numbers import SHEET_EPOCH, cell_text
 from model.data.table import Column, Table, is_missing
 from model.files.writing import replacing
-from model.notices import Refusal
-from model.text.guarding import guarded
-from model.text.numbers import SHEET_EPOCH, cell_text
 
 PIECE_CELLS = 50_000
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CHARACTERS = 2**20, 2**14, 2**15 - 1

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
+from model.core.notices import Refusal
+from model.core.text.names import file_name
 from model.files.project import CONTENTS
 from model.files.saved_model import is_model
-from model.notices import Refusal
-from model.text.names import file_name
 
 Test = Callable[[Path], bool]
 

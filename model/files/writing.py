@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from model.notices import Refusal
-from model.text.names import file_name
+from model.core.notices import Refusal
+from model.core.text.names import file_name
 
 
 @contextmanager

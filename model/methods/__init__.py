@@ -2,18 +2,18 @@
 
 from importlib import import_module
 
-from model.methods.method import Method
+from model.fitting.method import Method
 
 # In the order of the window's list.
 FILES = (
-    "least_squares",
-    "curve",
-    "penalised",
-    "huber",
-    "logistic",
-    "classifiers",
-    "k_means",
-    "factors",
+    "linear.least_squares",
+    "curve.fit",
+    "linear.penalised",
+    "linear.huber",
+    "generalised.fit",
+    "classifiers.estimators",
+    "k_means.fit",
+    "factors.fit",
 )
 METHODS: dict[str, Method] = {
     method.key: method for name in FILES for method in import_module(f"{__name__}.{name}").METHODS

@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from model import limits
-from model.arrays import NO_IDS, Array, Ids
+from model.core import limits
+from model.core.arrays import NO_IDS, Array, Ids
+from model.core.text.numbers import cell_text
 from model.data.table import is_missing
 from model.reading.formats import Format, Formats, TextFormat, kind_of
 from model.reading.grid import Grid, Piece
 from model.reading.numbers import NumberFormat
 from model.reading.spelling import as_shown, own_spellings
-from model.text.numbers import cell_text
 
 THREADS = min(os.cpu_count() or 1, 4)
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from model.core.notices import Notice, Refusal, Remedy
+from model.core.text.names import match_name
 from model.data.receipt import Purpose, Receipt
 from model.data.table import Table
-from model.notices import Notice, Refusal, Remedy
+from model.reading.blocks import Block, find_blocks, may_hold_another
 from model.reading.grid import Grid, place_of
 from model.reading.layout import Layout, find_layout
-from model.reading.sections import Section, find_sections, may_hold_another
 from model.reading.tabulating import Interrupted, tabulate
-from model.text.names import match_name
 
 MINOR = 4  # a table with under a quarter of the largest one's values is not the one to start on
 
@@ -35,15 +35,15 @@ class Found:
 
 def choose_table(grid: Grid, receipt: Receipt, purpose: Purpose) -> Found:
     """A long file is searched throughout only if its head, or reading it, gives cause."""
-    asked, tables = receipt.asked, _Tables(grid, find_sections(grid.head), receipt, purpose)
+    asked, tables = receipt.asked, _Tables(grid, find_blocks(grid.head), receipt, purpose)
     if grid.is_short or asked.table == 0:
         return tables.chosen()
 
     def throughout() -> Found:
-        return _Tables(grid, find_sections(grid.rows()), receipt, purpose).chosen()
+        return _Tables(grid, find_blocks(grid.rows()), receipt, purpose).chosen()
 
     beyond = (asked.table or 1) > 1 or place_of(grid, asked.header_row or 0) >= len(grid.head)
-    if len(tables.sections) > 1 or beyond:
+    if len(tables.blocks) > 1 or beyond:
         return throughout()
     try:
         read = tabulate(grid, receipt, purpose, asked.header_row, interrupt=may_hold_another)
@@ -55,12 +55,12 @@ def choose_table(grid: Grid, receipt: Receipt, purpose: Purpose) -> Found:
 @dataclass
 class _Tables:
     grid: Grid
-    sections: list[Section]
+    blocks: list[Block]
     receipt: Receipt
     purpose: Purpose
 
     def chosen(self) -> Found:
-        asked, count = self.receipt.asked, max(len(self.sections), 1)
+        asked, count = self.receipt.asked, max(len(self.blocks), 1)
         if (asked.table or 0) > count:
             raise Refusal(f"it has no table {asked.table}, only {count if count > 1 else 'one'}")
         if count == 1 or asked.table == 0:
@@ -69,14 +69,14 @@ class _Tables:
             return Found(self._lacking(layout), _is_table(self.grid.head, layout), self._read_whole)
         place = self._place()
         layout = self._layouts[place]
-        is_table = _is_table(self.sections[place].head, layout)
+        is_table = _is_table(self.blocks[place].head, layout)
         return Found(self._lacking(layout), is_table, lambda: self._read(place))
 
     @cached_property
     def _layouts(self) -> list[Layout]:
         layouts: list[Layout] = []
-        for section in self.sections:
-            layout = find_layout(section.head, None)
+        for block in self.blocks:
+            layout = find_layout(block.head, None)
             layouts.append(layout.under(layouts[-1]) if layouts else layout)
         return layouts
 
@@ -91,8 +91,8 @@ class _Tables:
         places = [place for place, count in enumerate(lacking) if count == min(lacking)]
         if any(not wanted.startswith("@") for wanted in self.purpose.columns):
             return places
-        largest = max(self.sections[place].weight for place in places)
-        return [place for place in places if MINOR * self.sections[place].weight >= largest]
+        largest = max(self.blocks[place].weight for place in places)
+        return [place for place in places if MINOR * self.blocks[place].weight >= largest]
 
     def _place(self) -> int:
         asked = self.receipt.asked
@@ -100,20 +100,20 @@ class _Tables:
             return asked.table - 1
         if asked.header_row:
             header = place_of(self.grid, asked.header_row)
-            return sum(section.first <= header for section in self.sections) - 1
+            return sum(block.first <= header for block in self.blocks) - 1
         return self._candidates[0]
 
     def _listed(self, table: int) -> Receipt:
-        labels = (section.label for section in self.sections)
+        labels = (block.label for block in self.blocks)
         used = replace(self.receipt.used, table=table)
         return replace(self.receipt, used=used, tables=tuple(labels))
 
     def _read_whole(self) -> tuple[Table, Receipt]:
-        receipt = self._listed(0) if len(self.sections) > 1 else self.receipt
+        receipt = self._listed(0) if len(self.blocks) > 1 else self.receipt
         return tabulate(self.grid, receipt, self.purpose, receipt.asked.header_row)
 
     def _read(self, place: int) -> tuple[Table, Receipt]:
-        first, later = self.sections[place].first, self.sections[place + 1 :]
+        first, later = self.blocks[place].first, self.blocks[place + 1 :]
         part = self.grid.part(first, later[0].first if later else None)
         header_row = self.receipt.asked.header_row
         receipt = replace(self._listed(place + 1), notices=(self._others(place),))
@@ -122,7 +122,7 @@ class _Tables:
 
     def _others(self, place: int) -> Notice:
         """A warning, unless this table was asked for, or no other could have been meant."""
-        count, asked = len(self.sections), self.receipt.asked
+        count, asked = len(self.blocks), self.receipt.asked
         text = f"This is table {place + 1} of {count:,}; the rows of the others are left out."
         following = (place + 1) % count
         changes: dict[str, Any] = {
@@ -134,7 +134,7 @@ class _Tables:
         remedy = Remedy("Read the next", "reading", changes)
         if asked.table or asked.header_row:
             return Notice("info", "further-table", text, remedy=remedy)
-        own, next_one = self.sections[place], self.sections[following]
+        own, next_one = self.blocks[place], self.blocks[following]
         same_names = self._layouts[following].names == self._layouts[place].names
         goes_on = own.shape == next_one.shape and not next_one.title
         if following and (same_names or goes_on):

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Array, Floats
+from model.core.arrays import Array, Floats
+from model.core.text.numbers import SECONDS_A_DAY, SHEET_EPOCH
 from model.data.receipt import DateOrder
 from model.reading.numbers import MISSING_NUMBER, Conversion
-from model.text.numbers import SECONDS_A_DAY, SHEET_EPOCH
 
 # English, Portuguese, Spanish, French, German and Italian; three letters or more will do.
 MONTH_NAMES = (

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from model.data.receipt import NO_SEPARATOR, SEPARATORS, SPACES, WIDE_SPACES, Options
+from model.data.receipt import NO_SEPARATOR, SEPARATORS, SPACES, WIDE_SPACES, ReadOptions
 from model.reading import numbers, shapes
 
 # Stands between the cells of aligned text once they are found; no real table holds it.
@@ -93,7 +93,7 @@ def lines_of(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def find_dialect(head: str, options: Options) -> Dialect:
+def find_dialect(head: str, options: ReadOptions) -> Dialect:
     """The dialect under which the most rows have a like shape and hold plain values."""
     lines = [line for line in lines_of(head) if line.strip()]
     # A long tail of lone values, such as times that were never read, says nothing of the table.

@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.data.receipt import Options
+from model.core.notices import Notice, Remedy
+from model.core.text.phrases import count, listing, shortened
+from model.data.receipt import ReadOptions
 from model.data.table import Column, Table, is_missing
-from model.notices import Notice, Remedy
 from model.reading.grid import Grid, TextGrid
 from model.reading.layout import Layout
 from model.reading.missing_codes import suspected_codes
 from model.reading.sifting import keeping
-from model.text.phrases import count, listing, shortened
 
 
-def column_doubts(table: Table, options: Options) -> Iterator[Notice]:
+def column_doubts(table: Table, options: ReadOptions) -> Iterator[Notice]:
     dated = any(column.kind == "date" for column in table.columns)
     for column in table.columns:
         if column.strays.patches:
@@ -26,7 +26,7 @@ def column_doubts(table: Table, options: Options) -> Iterator[Notice]:
             yield from _past_midnight(column)
 
 
-def _strays(column: Column, options: Options) -> Notice:
+def _strays(column: Column, options: ReadOptions) -> Notice:
     ids, texts = column.strays.patches[0]
     examples = listing([f"“{shortened(text, 24)}”" for text in dict.fromkeys(texts[:100])], 3)
     like = f"{column.kind}{'s' * (len(ids) > 1)}" + (f" in {column.unit}" if column.unit else "")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import chardet
 
-from model import progress
-from model.notices import Refusal
+from model.core import progress
+from model.core.notices import Refusal
 
 PIECE_BYTES, MOST_PIECES = 50_000, 8
 PLAIN_WORDS = 200  # more would drown the few that tell

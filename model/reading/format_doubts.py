@@ -4,19 +4,19 @@ import re
 
 import numpy as np
 
-from model.arrays import Array
-from model.data.receipt import Options
-from model.notices import Notice, Remedy
+from model.core.arrays import Array
+from model.core.notices import Notice, Remedy
+from model.core.text.numbers import date_text, rounded
+from model.core.text.phrases import listing, shortened
+from model.data.receipt import ReadOptions
 from model.reading.dates import SERIAL, DateFormat
 from model.reading.formats import Formats, TextFormat, likeliest_values, reads_two_ways
 from model.reading.numbers import NumberFormat
-from model.text.numbers import date_text, rounded
-from model.text.phrases import listing, shortened
 
 MARKED_NUMBER = r"[<>~≈≤≥]? ?[-−+]?\d[\d.,]*( ?[^\d\s]{1,4})?"
 
 
-def format_doubts(formats: Formats, asked: Options, values: dict[str, Array]) -> list[Notice]:
+def format_doubts(formats: Formats, asked: ReadOptions, values: dict[str, Array]) -> list[Notice]:
     """A warning for what reads two ways, even with every row in view."""
     notices = [_number_doubt(formats, values)] if not formats.options.decimal else []
     if not formats.options.date_order:
@@ -35,7 +35,7 @@ def format_doubts(formats: Formats, asked: Options, values: dict[str, Array]) ->
     return [notice for notice in notices if notice]
 
 
-def _mostly_values(cells: list[str], name: str, asked: Options) -> Notice | None:
+def _mostly_values(cells: list[str], name: str, asked: ReadOptions) -> Notice | None:
     """Numbers among a fair share of words are read as text, which makes a category of them."""
     if not cells:
         return None

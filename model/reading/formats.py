@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.data.receipt import Conventions, DateOrder, Options
+from model.core.text.guarding import GUARDED
+from model.core.text.kinds import Kind
+from model.data.receipt import Conventions, DateOrder, ReadOptions
 from model.reading import dates, numbers
 from model.reading.dates import DateFormat
 from model.reading.grid import Expected
 from model.reading.numbers import Conversion, NumberFormat
 from model.reading.spelling import as_shown
-from model.text.guarding import GUARDED
-from model.text.kinds import Kind
 
 DATE_HEADER = re.compile(r"(?i)date|^day$|datum|^data$|fecha|ymd|yyyy|日付|日期")
 
@@ -64,7 +64,11 @@ class Formats:
     """The format of each column. Where a column's own cells don't settle it, the file votes."""
 
     def __init__(
-        self, sample: Sample, options: Options, separator: str | None, usual: Conventions = UNKNOWN
+        self,
+        sample: Sample,
+        options: ReadOptions,
+        separator: str | None,
+        usual: Conventions = UNKNOWN,
     ) -> None:
         """`usual` settles what the file leaves open."""
         self.options, self.separator, self.usual = options, separator, usual

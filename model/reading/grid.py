@@ -13,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from model import limits, progress
-from model.data.receipt import Options
-from model.notices import Refusal
+from model.core import limits, progress
+from model.core.notices import Refusal
+from model.data.receipt import ReadOptions
 from model.reading.dialect import Dialect, find_dialect, lines_of
 from model.reading.numbers import MISSING_NUMBER
 from model.reading.shapes import NUMBER, shape_of
@@ -91,7 +91,7 @@ class ListGrid:
 
 class TextGrid:
     def __init__(
-        self, open_text: Callable[[], TextIO], size: int, options: Options, above: int = 0
+        self, open_text: Callable[[], TextIO], size: int, options: ReadOptions, above: int = 0
     ) -> None:
         self._open, self._size, self._options = open_text, size, options
         self.lines: Sequence[int] = EVERY_LINE[above:]
@@ -120,7 +120,7 @@ class TextGrid:
             self._lines_before.append(reader.line_num)  # type: ignore[attr-defined]
 
     @classmethod
-    def of_file(cls, path: Path, encoding: str, options: Options) -> "TextGrid":
+    def of_file(cls, path: Path, encoding: str, options: ReadOptions) -> "TextGrid":
         def open_text() -> TextIO:
             text = path.open(encoding=encoding)
             if text.read(1) != "\ufeff":
@@ -130,7 +130,7 @@ class TextGrid:
         return cls(open_text, path.stat().st_size, options)
 
     @classmethod
-    def of_text(cls, text: str, options: Options, above: int = 0) -> "TextGrid":
+    def of_text(cls, text: str, options: ReadOptions, above: int = 0) -> "TextGrid":
         return cls(lambda: io.StringIO(text, newline=None), len(text), options, above)
 
     def rows(self) -> Iterator[list[str]]:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from model.core.text.guarding import unguarded
 from model.reading import numbers, shapes
 from model.reading.spelling import STORED
-from model.text.guarding import unguarded
 
 BRACKETED = re.compile(r"[\[(].*[\])]")
 TYPE = re.compile(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from model.notices import Refusal
+from model.core.notices import Refusal
+from model.core.text.names import distinct_names
 from model.reading import numbers
 from model.reading.headers import is_scale, join, tidy_names
 from model.reading.shapes import BLANK, DATE, NUMBER, TEXT, is_name, shape_of
-from model.text.names import distinct_names
 
 UNIT = re.compile(
     r"[\[(].*[\])]|[-%‰°$€£#1]|[°º][CFK]|a\.?u\.?|deg ?[CF]?|pp[mbt]|rpm|counts?|units?|AU|psi|atm"

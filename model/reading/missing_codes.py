@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from model.data.receipt import Options
+from model.core.notices import Notice, Remedy
+from model.core.text.numbers import rounded
+from model.core.text.phrases import listing
+from model.data.receipt import ReadOptions
 from model.data.table import Column
-from model.notices import Notice, Remedy
-from model.text.numbers import rounded
-from model.text.phrases import listing
 
 # What instruments, surveys and statistics offices write where they have no value.
 NINES = [10**digits - 1 + tail for digits in range(2, 10) for tail in (0, 0.9, 0.99, 0.999)]
@@ -61,7 +61,7 @@ def _number(code: str) -> float:
         return 0.0
 
 
-def suspected_codes(column: Column, options: Options) -> Iterator[Notice]:
+def suspected_codes(column: Column, options: ReadOptions) -> Iterator[Notice]:
     values = column.cells.base
     ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
     if not (ends[:, None] == SUSPECTS).any():

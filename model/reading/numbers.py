@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Array, Floats, Mask
+from model.core.arrays import Array, Floats, Mask
 
 MISSING = frozenset(
     r"""NA na N/A n/a N.A. n.a. N.A n.a NaN nan NAN -nan NULL null Null <NA> NaT \N

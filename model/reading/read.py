@@ -7,24 +7,24 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from model import limits
-from model.data.receipt import Options, Purpose, Receipt
+from model.core import limits
+from model.core.notices import Notice, Refusal
+from model.core.text.names import file_name, match_name
+from model.core.text.phrases import listing
+from model.data.receipt import Purpose, ReadOptions, Receipt
 from model.data.table import Table
-from model.notices import Notice, Refusal
 from model.reading.choosing import Found, choose_table
 from model.reading.containers import archives, parquet, records, statistical, workbook
 from model.reading.encoding import find_encoding
 from model.reading.errors import OTHER_ENCODING, reading
 from model.reading.grid import ListGrid, TextGrid
 from model.reading.tabulating import tabulate, with_kinds
-from model.text.names import file_name, match_name
-from model.text.phrases import listing
 
-NO_OPTIONS, ANY_PURPOSE = Options(), Purpose()
+NO_OPTIONS, ANY_PURPOSE = ReadOptions(), Purpose()
 
 
 def read_table(
-    path: Path, options: Options = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
+    path: Path, options: ReadOptions = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
 ) -> tuple[Table, Receipt]:
     shown = Path("Standard input") if path == archives.STANDARD_INPUT else path
     with reading(shown):
@@ -37,7 +37,7 @@ def read_table(
         return _read_file(path, receipt, purpose)
 
 
-def read_pasted(text: str, options: Options = NO_OPTIONS) -> tuple[Table, Receipt]:
+def read_pasted(text: str, options: ReadOptions = NO_OPTIONS) -> tuple[Table, Receipt]:
     with reading(Path("The pasted text")):
         grid = TextGrid.of_text(text.encode(errors="replace").decode(), options)
         return choose_table(grid, Receipt("pasted cells", options, NO_OPTIONS), ANY_PURPOSE).read()

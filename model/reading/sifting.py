@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from model.arrays import Floats, Mask
-from model.data.receipt import Options
+from model.core.arrays import Floats, Mask
+from model.core.notices import Notice, Remedy
+from model.core.text.phrases import shortened
+from model.data.receipt import ReadOptions
 from model.data.table import is_missing
-from model.notices import Notice, Remedy
 from model.reading import shapes
 from model.reading.body import Body
 from model.reading.formats import TextFormat
 from model.reading.layout import RULE, YEARS
 from model.reading.numbers import NumberFormat
-from model.text.phrases import shortened
 
 TOTAL = re.compile(
     r"\b((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma"
@@ -47,14 +47,14 @@ class Sifted:
     notices: list[Notice] = field(default_factory=list)
 
 
-def sift(body: Body, header: tuple[str, ...], lines: Sequence[int], options: Options) -> Sifted:
+def sift(body: Body, header: tuple[str, ...], lines: Sequence[int], options: ReadOptions) -> Sifted:
     """`lines` are the file's numbers for the body's rows."""
     return _Sieve(body, header, lines, options).run()
 
 
 class _Sieve:
     def __init__(
-        self, body: Body, header: tuple[str, ...], lines: Sequence[int], options: Options
+        self, body: Body, header: tuple[str, ...], lines: Sequence[int], options: ReadOptions
     ) -> None:
         self.body, self.header, self.lines = body, header, lines
         self.options = options

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Array, Mask
+from model.core.arrays import Array, Mask
+from model.core.text.kinds import Kind
 from model.data.table import is_missing
-from model.text.kinds import Kind
 
 # A number that a file stores as a number never reads two ways, as "1.234" would. So it enters the
 # grid as "1.234e0", and loses that ending wherever it is shown.

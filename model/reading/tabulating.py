@@ -8,11 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model.arrays import Mask, thinned
+from model.core.arrays import Mask, thinned
+from model.core.notices import Notice, Refusal
+from model.core.text.names import match_name, no_such_column
+from model.core.text.numbers import cell_text, rounded
+from model.core.text.phrases import listing, shortened
 from model.data.cells import Cells
-from model.data.receipt import Conventions, LeftOut, Options, Purpose, Receipt
+from model.data.receipt import Conventions, LeftOut, Purpose, ReadOptions, Receipt
 from model.data.table import Column, Table, is_missing
-from model.notices import Notice, Refusal
 from model.reading import doubts
 from model.reading.body import Body, Converted, convert
 from model.reading.format_doubts import format_doubts
@@ -23,9 +26,6 @@ from model.reading.missing_codes import declared_codes
 from model.reading.numbers import NumberFormat
 from model.reading.sifting import Sifted, sift
 from model.reading.spelling import stored_number
-from model.text.names import match_name, no_such_column
-from model.text.numbers import cell_text, rounded
-from model.text.phrases import listing, shortened
 
 T = TypeVar("T")
 SAMPLE_ROWS = 300
@@ -113,7 +113,7 @@ def with_kinds(table: Table, receipt: Receipt, purpose: Purpose) -> tuple[Table,
 
 
 def _completed(
-    receipt: Receipt, table: Table, options: Options, notices: list[Notice], decimal: str | None
+    receipt: Receipt, table: Table, options: ReadOptions, notices: list[Notice], decimal: str | None
 ) -> Receipt:
     kinds = {column.name: column.kind for column in table.columns}
     used = replace(
@@ -127,8 +127,8 @@ def _completed(
 
 
 def _with_exact_names(
-    options: Options, names: list[str], aliases: Mapping[str, tuple[str, ...]], purpose: Purpose
-) -> Options:
+    options: ReadOptions, names: list[str], aliases: Mapping[str, tuple[str, ...]], purpose: Purpose
+) -> ReadOptions:
     """With what is known of files like this one, too."""
 
     def exactly(settings: Mapping[str, T], required: bool) -> dict[str, T]:
@@ -215,12 +215,12 @@ def _take_table(body: Body, keep: Mask, layout: Layout) -> Table:
     return Table(tuple(columns), size)
 
 
-def _as_asked(table: Table, options: Options) -> Table:
+def _as_asked(table: Table, options: ReadOptions) -> Table:
     """With the codes for missing values, and the reading of clock times, that were asked for."""
     return replace(table, columns=tuple(_column_as_asked(c, options) for c in table.columns))
 
 
-def _column_as_asked(column: Column, options: Options) -> Column:
+def _column_as_asked(column: Column, options: ReadOptions) -> Column:
     values = column.cells.base
     codes = (*options.missing, *options.missing_in.get(column.name, ()))
     if column.kind == "number" and codes and (coded := np.isin(values, codes)).any():

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from model.data.receipt import Options, Receipt
+from model.core.text.guarding import unguarded
+from model.core.text.kinds import Kind
+from model.data.receipt import ReadOptions, Receipt
 from model.data.table import Column
 from model.reading import dates, numbers
 from model.reading.formats import Formats, kind_of
-from model.text.guarding import unguarded
-from model.text.kinds import Kind
 
 
 def split_pasted(text: str, from_a_sheet: bool) -> list[list[str]]:
@@ -34,7 +34,7 @@ def _strictly(lines: list[str]) -> list[list[str]] | None:
 
 
 def kind_of_typed(texts: list[str]) -> Kind:
-    return kind_of(Formats({"": texts[:300]}, Options(), None).columns[""])
+    return kind_of(Formats({"": texts[:300]}, ReadOptions(), None).columns[""])
 
 
 def read_typed(

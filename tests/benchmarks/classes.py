@@ -7,12 +7,12 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from model.analyses import analyse
 from model.data.table import Table
-from model.design.features import words
-from model.editing.document import Document
-from model.methods.classifiers import ESTIMATORS, estimator
-from model.spec import Spec
+from model.document.document import Document
+from model.fitting.spec import Spec
+from model.methods.analysing import analyse
+from model.methods.classifiers.estimators import ESTIMATORS, estimator
+from model.methods.classifiers.features import words
 from tests.benchmarks import window
 from tests.benchmarks.timing import MEGABYTES, median_seconds, report, run_python
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import curve_fit
 
-from model.analyses import analyse
-from model.curves.library import LIBRARY
 from model.data.table import Table
-from model.editing.document import Document
-from model.spec import Spec
+from model.document.document import Document
+from model.fitting.spec import Spec
+from model.methods.analysing import analyse
+from model.methods.curve.library import LIBRARY
 from tests.benchmarks import window
 from tests.benchmarks.timing import median_seconds, report
 from tests.simulation import simulated

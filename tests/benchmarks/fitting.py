@@ -4,13 +4,13 @@ import numpy as np
 import statsmodels.api as sm
 from sklearn.linear_model import LinearRegression, SGDRegressor
 
-from model.analyses import analyse
 from model.data.table import Table
 from model.descent.race import Course
-from model.editing.document import Document
-from model.showing.descent import Settings
-from model.spec import Spec
-from model.stats.validation import held_out_residuals
+from model.document.document import Document
+from model.fitting.spec import Spec
+from model.methods.analysing import analyse
+from model.results.validation import held_out_residuals
+from model.views.descent import DescentOptions
 from tests.benchmarks.timing import median_seconds, report
 
 
@@ -48,7 +48,7 @@ def descent():
             weights -= 0.001 * ((design @ weights - y) @ design) / len(y)
 
     def ours(**settings):
-        return Course(analyse(document)).race((Settings(**settings),)).runs[0]
+        return Course(analyse(document)).race((DescentOptions(**settings),)).runs[0]
 
     report(
         "1,000 batch steps, 1,000,000 × 10",

@@ -19,12 +19,12 @@ from gui.files.report import MAIN, SIDE, save_report
 from gui.plots.export import encoded
 from gui.plots.fit_figure import plain_figure
 from gui.plots.small_figures import side_figures
-from model.analyses import analyse
 from model.data.table import Table
-from model.editing.document import Document
-from model.exporting.report import Report
+from model.document.document import Document
+from model.export.report import Report
 from model.methods import METHODS
-from model.showing.display import Display
+from model.methods.analysing import analyse
+from model.views.display import Display
 from tests.benchmarks import window
 from tests.benchmarks.commands import awkward
 from tests.benchmarks.timing import MEGABYTES, SIZES, median_seconds, report, run_python

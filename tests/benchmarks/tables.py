@@ -11,8 +11,8 @@ import pandas as pd
 from PySide6.QtWidgets import QApplication
 
 from model.data.table import Table
-from model.editing import edits
-from model.editing.document import Document
+from model.document import edits
+from model.document.document import Document
 from tests.benchmarks import window
 from tests.benchmarks.timing import MEGABYTES, median_seconds, report, run_python
 

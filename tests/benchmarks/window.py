@@ -9,10 +9,10 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtWidgets import QApplication
 
-from model.analyses import analyse
 from model.data.table import Table
-from model.editing.document import Document
-from model.showing.display import Display
+from model.document.document import Document
+from model.methods.analysing import analyse
+from model.views.display import Display
 from tests.benchmarks.timing import median_seconds, report, run_python
 from tests.driver import Driver, isolate
 

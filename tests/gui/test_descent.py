@@ -23,7 +23,7 @@ def play_to_the_end(app):
 
 
 def heights(app):
-    return app.workspace.analysis.section.curve_of(app.playback.frames[0].model)(
+    return app.workspace.analysis.slicer.curve_of(app.playback.frames[0].model)(
         np.array([25.0, 45.0]), 0
     )
 

@@ -15,14 +15,14 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from gui.dialogs import messages
 from gui.plots.layers import Path
 from gui.state import workspace as workspace_module
-from model import progress
-from model.editing import edits
-from model.editing.document import Document
-from model.expressions.tree import Name
+from model.core import progress
+from model.core.expressions.tree import Name
+from model.document import edits
+from model.document.document import Document
 from model.files.autosave import Autosave
 from model.files.project import load_project
 from model.reading.read import read_pasted
-from model.showing.display import Display
+from model.views.display import Display
 from tests.driver import CONTROL, LEFT, Driver
 
 Button = QMessageBox.StandardButton

@@ -5,7 +5,7 @@ import threading
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from model import progress
+from model.core import progress
 from tests.benchmarks.timing import ROOT
 from tests.driver import CONTROL, Driver
 from tests.helpers import CUSTOMERS

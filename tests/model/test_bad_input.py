@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from model import limits
+from model.core import limits
 from model.reading import grid
 from tests import fuzz
 

@@ -14,23 +14,23 @@ from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression, Ridge
 from statsmodels.stats.anova import anova_lm
 
-from model.analyses import analyse
-from model.analyses.comparison import compare
-from model.analyses.prediction import predict
-from model.curves.equations import with_curve
+from model.core.expressions.parser import parse_expression
+from model.core.expressions.tree import evaluate
 from model.data.table import Table
-from model.descent.peers import beside_scikit_learn
 from model.descent.race import Course
-from model.design.formula import formula_text, with_formula
-from model.editing import edits, modelling
-from model.editing.document import Document
-from model.editing.switching import with_method
-from model.exporting.code import save_code
-from model.expressions.parser import parse_expression
-from model.expressions.tree import evaluate
+from model.document import edits, modelling
+from model.document.document import Document
+from model.document.switching import with_method
+from model.export.code import save_code
 from model.files.saved_model import load_model, save_model
-from model.showing.descent import Settings
-from model.spec import Parameter, Spec, plain_term
+from model.fitting.formula import formula_text, with_formula
+from model.fitting.spec import Parameter, Spec, plain_term
+from model.methods.analysing import analyse
+from model.methods.curve.equations import with_curve
+from model.methods.linear.peers import beside_scikit_learn
+from model.results.comparison import compare
+from model.results.prediction import predict
+from model.views.descent import DescentOptions
 from tests.helpers import fitted
 
 
@@ -205,7 +205,7 @@ def test_a_pinned_model_draws_each_of_its_groups():
     columns = unbalanced()
     pinned, active = fitted(columns, "y ~ x*a"), fitted(columns, "y ~ x")
     heights = [
-        curve(np.array([50.0]), g)[0] for curve, g in active.section.rival_curves(pinned.model)
+        curve(np.array([50.0]), g)[0] for curve, g in active.slicer.rival_curves(pinned.model)
     ]
     lines = (
         np.polyfit(columns["x"][columns["a"] == a], columns["y"][columns["a"] == a], 1)
@@ -217,7 +217,7 @@ def test_a_pinned_model_draws_each_of_its_groups():
 def test_scikit_learn_is_given_a_fair_chance_at_a_polynomial():
     x = np.linspace(1950, 2020, 60)
     analysis = fitted({"x": x, "y": np.sin((x - 1950) / 12)}, "y ~ x + x^2 + x^3 + x^4 + x^5")
-    sheet = beside_scikit_learn(analysis, Course(analysis).race((Settings(),)).runs[0])
+    sheet = beside_scikit_learn(analysis, Course(analysis).race((DescentOptions(),)).runs[0])
     (r2,) = [entries for heading, entries in sheet.rows if heading.label.startswith("R²")]
     assert r2[2] == approx(analysis.errors["r2"])
 

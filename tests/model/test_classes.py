@@ -13,20 +13,20 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from model.analyses import analyse
-from model.analyses.prediction import predict
+from model.core.notices import Undefined
 from model.data.table import Table
 from model.descent.race import Course
-from model.design.features import words
-from model.design.splits import folds_of
-from model.editing.document import Document
+from model.document.document import Document
 from model.files.saved_model import load_model, save_model
-from model.methods import logistic
-from model.methods.classifiers import ESTIMATORS, estimator
-from model.notices import Undefined
-from model.showing.descent import Settings
-from model.spec import Spec
-from model.stats.judging import Verdicts
+from model.fitting.spec import Spec
+from model.fitting.splits import folds_of
+from model.methods.analysing import analyse
+from model.methods.classifiers.estimators import ESTIMATORS, estimator
+from model.methods.classifiers.features import words
+from model.methods.classifiers.judging import Verdicts
+from model.methods.generalised import fit as logistic
+from model.results.prediction import predict
+from model.views.descent import DescentOptions
 from tests.helpers import estimates, fitted, warnings
 
 
@@ -109,7 +109,7 @@ def test_separated_classes_are_named_and_get_no_coefficient():
 @pytest.mark.parametrize("optimiser", ["batch", "adam", "minibatch"])
 def test_descent_on_the_log_loss_ends_at_the_fit(optimiser):
     analysis = fitted(outcomes(1), "y ~ a", method="logistic")
-    (run,) = Course(analysis).race((Settings(optimiser),)).runs
+    (run,) = Course(analysis).race((DescentOptions(optimiser),)).runs
     assert run.status == "converged" and estimates(run.frame(run.last_step)) == approx(
         estimates(analysis), rel=0.01
     )

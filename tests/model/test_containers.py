@@ -17,9 +17,9 @@ import xlsxwriter
 import xlwt
 from pytest import approx
 
-from model import limits
-from model.data.receipt import Options, Purpose
-from model.notices import Refusal
+from model.core import limits
+from model.core.notices import Refusal
+from model.data.receipt import Purpose, ReadOptions
 from model.reading.read import read_table
 from tests.helpers import contents
 
@@ -120,7 +120,7 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path, save):
     table, receipt = read_table(path)
     assert (contents(table), table["share"].unit, table["y"].unit) == (SHOWN, "%", "")
     assert [(n.code, "Row 4 " in n.text) for n in receipt.notices] == [("hidden-rows", True)]
-    assert read_table(path, Options(sheet="Lookup"))[0].names == ["p", "q"]
+    assert read_table(path, ReadOptions(sheet="Lookup"))[0].names == ["p", "q"]
 
 
 def test_the_named_columns_choose_the_sheet(tmp_path):
@@ -177,7 +177,7 @@ def test_one_table_however_it_is_packed(write, data):
 def test_a_zips_files_are_offered_as_sheets_are(write):
     path = write(zipped(**{"big.csv": "a,b\n" + "1,2\n" * 9, "small.csv": CSV}))
     assert read_table(path)[1].sheets == ("big.csv", "small.csv")
-    assert contents(read_table(path, Options(sheet="small.csv"))[0]) == XY
+    assert contents(read_table(path, ReadOptions(sheet="small.csv"))[0]) == XY
     assert contents(read_table(path, purpose=Purpose(("y",)))[0]) == XY
 
 
@@ -226,7 +226,7 @@ def test_spss_and_stata(tmp_path, save):
         "day": ["2020-01-02", "2020-01-03", "2020-01-04"],
         "note": ["a", None, "c"],
     }
-    codes = Options(**receipt.notices[0].remedy.changes)
+    codes = ReadOptions(**receipt.notices[0].remedy.changes)
     assert contents(read_table(path, codes)[0])["sex"] == [1, 2, 1]
     assert table.find("yield").name == "y"
 

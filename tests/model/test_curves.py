@@ -7,23 +7,23 @@ from hypothesis import strategies as st
 from pytest import approx
 from scipy.optimize import curve_fit
 
-from model.analyses import analyse
-from model.analyses.calibration import Calibration
-from model.analyses.prediction import predict
-from model.curves.calculus import differentiate
-from model.curves.equations import with_curve
-from model.curves.library import LIBRARY
+from model.core.expressions.parser import parse_expression
+from model.core.expressions.tree import FUNCTIONS, Name, evaluate
+from model.core.notices import Undefined
 from model.data.table import Table
 from model.descent.race import Course
-from model.editing import modelling
-from model.editing.document import Document
-from model.expressions.parser import parse_expression
-from model.expressions.tree import FUNCTIONS, Name, evaluate
+from model.document import modelling
+from model.document.document import Document
 from model.files.saved_model import load_model, save_model
-from model.notices import Undefined
-from model.showing.descent import Settings
-from model.spec import Parameter, Spec
-from model.stats.suggest import suggest
+from model.fitting.spec import Parameter, Spec
+from model.methods.analysing import analyse
+from model.methods.curve.calculus import differentiate
+from model.methods.curve.equations import with_curve
+from model.methods.curve.library import LIBRARY
+from model.methods.curve.suggest import suggest
+from model.results.calibration import Calibration
+from model.results.prediction import predict
+from model.views.descent import DescentOptions
 from tests.helpers import estimates, warnings
 from tests.simulation import simulated
 
@@ -174,7 +174,7 @@ def test_suggestions_put_the_true_curve_first_and_show_ties():
 @pytest.mark.parametrize("optimiser", ["solver", "batch", "adam"])
 def test_the_descent_ends_at_the_curves_fit(optimiser):
     analysis = curve("exponential-decay")
-    (run,) = Course(analysis).race((Settings(optimiser),)).runs
+    (run,) = Course(analysis).race((DescentOptions(optimiser),)).runs
     assert run.status == "converged" and run.last_step > 2
     assert estimates(run.frame(run.last_step)) == approx(estimates(analysis), rel=1e-4)
 

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from PIL import Image
 from pytest import approx
 
+from model.core.expressions.tree import Name
 from model.descent.arithmetic import this_step
 from model.descent.optimisers import OPTIMISERS
 from model.descent.pace import Pace
-from model.descent.peers import beside_scikit_learn
 from model.descent.race import Course, Race
 from model.descent.verdict import verdict
-from model.expressions.tree import Name
-from model.showing.descent import SCALINGS, Settings
+from model.methods.linear.peers import beside_scikit_learn
+from model.views.descent import SCALINGS, DescentOptions
 from tests.helpers import CUSTOMERS, estimates, fitted, line_through
 
 AGE, SPEND = np.array([32.0, 23, 39, 47]), np.array([40e3, 38e3, 46e3, 48e3])
@@ -23,7 +23,7 @@ AGE, SPEND = np.array([32.0, 23, 39, 47]), np.array([40e3, 38e3, 46e3, 48e3])
 def descend(x, y, **settings):
     analysis = line_through(x, y)
     scaling = None if settings.pop("scaled", True) else "none"
-    return analysis, Course(analysis).race((Settings(scaling=scaling, **settings),)).runs[0]
+    return analysis, Course(analysis).race((DescentOptions(scaling=scaling, **settings),)).runs[0]
 
 
 @pytest.mark.parametrize(("scaled", "rate"), [(True, 0.3), (False, 0.001)])
@@ -101,7 +101,7 @@ def lab(seed=0, n=60, formula="y ~ a + a^2 + b + g", **settings):
 )
 def test_gradients_agree_with_finite_differences_of_the_plain_loss(seed, scaling, kind):
     analysis = lab(seed, formula="y ~ a + b + g", method=kind[0], penalty=0.2, weights=Name("w"))
-    objective = Course(analysis).objective(Settings(loss=kind[1], scaling=scaling))
+    objective = Course(analysis).objective(DescentOptions(loss=kind[1], scaling=scaling))
     rows = analysis.training
     spreads = np.sqrt(
         np.cov(
@@ -136,7 +136,7 @@ def test_gradients_agree_with_finite_differences_of_the_plain_loss(seed, scaling
 )
 def test_every_optimiser_ends_at_the_fit_with_no_settings(optimiser, settings):
     analysis = lab(**settings)
-    (run,) = Course(analysis).race((Settings(optimiser),)).runs
+    (run,) = Course(analysis).race((DescentOptions(optimiser),)).runs
     assert run.status == "converged"
     assert estimates(run.frame(run.last_step)) == approx(
         estimates(analysis), rel=1e-7 if run.is_exact else 0.01
@@ -146,7 +146,7 @@ def test_every_optimiser_ends_at_the_fit_with_no_settings(optimiser, settings):
 @pytest.mark.parametrize("optimiser", OPTIMISERS)
 def test_the_absolute_loss_ends_at_the_median_regression(optimiser):
     analysis = lab(formula="y ~ a + b")
-    (run,) = Course(analysis).race((Settings(optimiser, "absolute"),)).runs
+    (run,) = Course(analysis).race((DescentOptions(optimiser, "absolute"),)).runs
     rows = analysis.training
     x = sm.add_constant(np.column_stack([rows.columns["a"], rows.columns["b"]]))
     least = np.abs(sm.QuantReg(rows.y, x).fit().resid).mean()
@@ -157,7 +157,9 @@ def test_the_absolute_loss_ends_at_the_median_regression(optimiser):
 
 def test_adam_and_momentum_take_the_textbook_steps():
     course = Course(lab(formula="y ~ b"))
-    adam, heavy = course.race((Settings("adam", rate=0.5), Settings("momentum", rate=0.1))).runs
+    adam, heavy = course.race(
+        (DescentOptions("adam", rate=0.5), DescentOptions("momentum", rate=0.1))
+    ).runs
     start = adam.offsets[0]  # the bowl is round, so the gradient is the offset
     assert adam.offsets[1] == approx(start - 0.5 * np.sign(start))
     assert heavy.offsets[2] == approx(0.9 * start - 0.1 * (0.9 * start + 0.9 * start))
@@ -166,7 +168,7 @@ def test_adam_and_momentum_take_the_textbook_steps():
 
 
 def test_each_pass_uses_every_row_once_in_a_new_order():
-    (run,) = Course(lab()).race((Settings("minibatch", batch=7),)).runs
+    (run,) = Course(lab()).race((DescentOptions("minibatch", batch=7),)).runs
     first, second = (
         np.concatenate([run.batch_at(8 * sweep + step) for step in range(8)]) for sweep in (0, 1)
     )
@@ -176,7 +178,8 @@ def test_each_pass_uses_every_row_once_in_a_new_order():
 def test_a_long_run_keeps_few_steps_and_any_can_be_found_again():
     course = Course(lab())
     long, short = (
-        course.race((Settings("sgd", rate=1e-6, steps=steps),)).runs[0] for steps in (30_000, 1_234)
+        course.race((DescentOptions("sgd", rate=1e-6, steps=steps),)).runs[0]
+        for steps in (30_000, 1_234)
     )
     assert len(long.steps) <= 2001
     assert long.frame(1_234).offset.tolist() == short.offsets[-1].tolist()
@@ -196,7 +199,7 @@ def test_the_lessons_show_what_they_promise():
 
 def test_the_test_loss_and_the_table_beside_scikit_learn():
     analysis = lab(n=400, formula="y ~ a + b + g", test=0.25)
-    (run,) = Course(analysis).race((Settings(),)).runs
+    (run,) = Course(analysis).race((DescentOptions(),)).runs
     assert run.objective.losses_on(analysis.test, run.offsets)[-1] == approx(
         analysis.unseen.errors["test"]["mse"] / 2
     )

@@ -4,19 +4,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from model.analyses import analyse
+from model.core.expressions.parser import Mistake, parse_expression
+from model.core.expressions.tree import evaluate, source
+from model.core.notices import Refusal
 from model.data import cells
 from model.data.cells import Cells
-from model.data.receipt import Options
+from model.data.receipt import ReadOptions
 from model.data.table import Table
-from model.editing import edits
-from model.editing.document import Document
-from model.editing.rereading import read_again
-from model.expressions.parser import Mistake, parse_expression
-from model.expressions.tree import evaluate, source
-from model.notices import Refusal
+from model.document import edits
+from model.document.document import Document
+from model.document.rereading import read_again
+from model.fitting.spec import Spec
+from model.methods.analysing import analyse
 from model.reading.read import read_pasted
-from model.spec import Spec
 
 
 @pytest.fixture
@@ -141,7 +141,7 @@ def test_reading_again_keeps_what_it_can_and_names_the_rest():
     old = edits.compute_column(Document.of(*read_pasted(text)), "lx", "log(x)")
     old = edits.add_filter(old, "x", "<", "5", ".").with_spec(Spec.of("y", "lx"))
     old = edits.add_column(edits.pin(old, without=(2,)), "notes")
-    new, lost = read_again(old, Document.of(*read_pasted(text, Options(keep_totals=True))))
+    new, lost = read_again(old, Document.of(*read_pasted(text, ReadOptions(keep_totals=True))))
     assert new.table.values("lx", new.shown_rows()) == approx(np.log([1, 2, 3, 4]))
     assert [(spec.predictors, spec.without) for spec in new.specs] == [(["lx"], ())] * 2
     assert lost == ["your exclusions", "the column “notes”"]
@@ -151,7 +151,7 @@ def test_reading_again_keeps_edits_while_the_rows_stay_put():
     text = "day,y\n01/02/2024,2\n02/02/2024,4\n03/02/2024,9\n"
     old = edits.type_cells(Document.of(*read_pasted(text)), "y", np.array([0, 3]), ["7", "8"], ".")
     old = edits.add_column(old.excluding(np.array([1])), "notes")
-    new, lost = read_again(old, Document.of(*read_pasted(text, Options(date_order="mdy"))))
+    new, lost = read_again(old, Document.of(*read_pasted(text, ReadOptions(date_order="mdy"))))
     assert not lost and new.table.names == ["day", "y", "notes"]
     assert new.table.values("y").tolist() == [7, 4, 9, 8] and new.excluded.changed() == [1]
     assert np.diff(new.table.values("day"))[:2].tolist() == [31, 29]

@@ -13,11 +13,11 @@ import pandas as pd
 import pytest
 from python_calamine import CalamineWorkbook
 
-from model.analyses import analyse
+from model.core.text.phrases import left_to_right
 from model.data.table import Table
-from model.editing.document import Document
-from model.exporting.spreadsheet import inverse_formula
-from model.text.phrases import left_to_right
+from model.document.document import Document
+from model.export.spreadsheet import inverse_formula
+from model.methods.analysing import analyse
 
 HOSTILE = [
     "<script>alert(1)</script>",

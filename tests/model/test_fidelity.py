@@ -19,20 +19,20 @@ from hypothesis import strategies as st
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
-from model.analyses import analyse
-from model.curves.equations import with_curve
-from model.design.formula import with_formula
-from model.editing import edits
-from model.editing.document import Document
-from model.editing.rereading import read_again
-from model.exporting.command import command as reproducing
-from model.exporting.discretion import as_shown
+from model.document import edits
+from model.document.document import Document
+from model.document.rereading import read_again
+from model.export.command import command as reproducing
+from model.export.discretion import as_shown
 from model.files.project import load_project, save_project
 from model.files.tables import save_table, write_csv
+from model.fitting.formula import with_formula
+from model.fitting.spec import Parameter, Spec
+from model.methods.analysing import analyse
+from model.methods.curve.equations import with_curve
 from model.reading.read import read_pasted, read_table
 from model.reading.typed import split_pasted
-from model.showing.display import Display
-from model.spec import Parameter, Spec
+from model.views.display import Display
 from tests.benchmarks.timing import ROOT
 from tests.helpers import contents, estimates, warnings
 

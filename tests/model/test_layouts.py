@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from model.data.receipt import Options, Purpose
+from model.data.receipt import Purpose, ReadOptions
 from model.reading.read import read_pasted, read_table
 from tests.helpers import contents, read, warnings
 
@@ -67,7 +67,7 @@ def test_plates_under_each_other_are_tables_with_numbers_for_headers():
 
 
 def test_rows_are_numbered_as_in_the_file():
-    receipt = read_pasted(FIRST + "\nRun 2\nt,v\n1,2\n2,5\nTotal,7\n", Options(table=2))[1]
+    receipt = read_pasted(FIRST + "\nRun 2\nt,v\n1,2\n2,5\nTotal,7\n", ReadOptions(table=2))[1]
     assert (receipt.used.header_row, [row.line for row in receipt.left_out]) == (7, [6, 10])
 
 
@@ -189,7 +189,7 @@ def test_mostly_values_never_become_a_category_in_silence(cells, kind):
     text = "n,v\n" + "".join(f"{n},{cell}\n" for n, cell in enumerate(cells))
     (notice,) = read_pasted(text)[1].notices
     assert (notice.level, notice.columns) == ("warning", ("v",))
-    assert read_pasted(text, Options(**notice.remedy.changes))[0]["v"].kind == kind
+    assert read_pasted(text, ReadOptions(**notice.remedy.changes))[0]["v"].kind == kind
 
 
 def test_a_mistyped_thousands_mark_is_no_decimal():

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from model.notices import Undefined
-from model.showing.view import Line
-from model.text.numbers import rounded
+from model.core.notices import Undefined
+from model.core.text.numbers import rounded
+from model.views.view import Line
 from tests.helpers import estimates, exact_least_squares, line_through
 
 seeds = st.integers(0, 2**32 - 1)

@@ -10,18 +10,18 @@ import pytest
 from pytest import approx
 from python_calamine import CalamineWorkbook
 
-from model import limits
+from model.core import limits
+from model.core.notices import Refusal
 from model.data.table import Table
-from model.editing import edits
-from model.editing.document import Document
+from model.document import edits
+from model.document.document import Document
 from model.files.autosave import Autosave
 from model.files.project import load_project, save_project
 from model.files.tables import save_table
-from model.notices import Refusal
+from model.fitting.spec import Spec
 from model.reading.read import read_pasted, read_table
-from model.showing.display import Display
-from model.showing.view import Line
-from model.spec import Spec
+from model.views.display import Display
+from model.views.view import Line
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXT = (

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from model import limits
-from model.data.receipt import Options
-from model.notices import Refusal
+from model.core import limits
+from model.core.notices import Refusal
+from model.data.receipt import ReadOptions
 from model.reading import grid
 from model.reading.read import read_pasted, read_table
 from tests.helpers import contents, read, warnings
@@ -290,7 +290,7 @@ def test_a_workbook_starts_on_the_first_sheet_with_a_table(tmp_path):
         "typed": [2.5, 1.125],
     }
     assert (receipt.used.sheet, receipt.used.header_row, receipt.notices) == ("Data", 3, ())
-    assert contents(read_table(tmp_path / "b.xlsx", Options(sheet="more"))[0]) == {"z": [1, 2]}
+    assert contents(read_table(tmp_path / "b.xlsx", ReadOptions(sheet="more"))[0]) == {"z": [1, 2]}
 
 
 def test_parquet(tmp_path):
@@ -309,7 +309,9 @@ def test_parquet(tmp_path):
         "t": ["2020-01-02 03:00:00", None],
         "b": ["true", "false"],
     }
-    assert contents(read_table(tmp_path / "t.parquet", Options(kinds={"n": "text"}))[0])["n"] == [
+    assert contents(read_table(tmp_path / "t.parquet", ReadOptions(kinds={"n": "text"}))[0])[
+        "n"
+    ] == [
         "1",
         None,
     ]
@@ -423,7 +425,7 @@ def test_points_beside_whole_hundreds_mark_thousands(separator):
 
 
 def test_the_receipt_names_every_option_that_changes_the_numbers():
-    options = Options(missing=(-999.0,), keep_totals=True, kinds={"x": "text"}, clock="minutes")
+    options = ReadOptions(missing=(-999.0,), keep_totals=True, kinds={"x": "text"}, clock="minutes")
     line = read_pasted("x,y\n1,2\n2,-999\n3,5\n", options)[1].lines[0]
     assert all(part in line for part in ("-999", "totals: kept", "x as text", "minutes"))
 

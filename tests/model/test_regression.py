@@ -11,25 +11,25 @@ from pytest import approx
 from sklearn.linear_model import ElasticNet, Ridge
 from statsmodels.stats import diagnostic, outliers_influence, stattools
 
-from model.analyses import analyse
-from model.analyses.answers import forwards
-from model.analyses.calibration import Calibration, recovery
-from model.analyses.comparison import compare
-from model.analyses.prediction import predict
-from model.analyses.working import working
+from model.core.expressions.parser import Mistake, parse_expression
+from model.core.expressions.tree import Name
+from model.core.notices import Undefined
 from model.data.table import Table
-from model.design.formula import formula_text, with_formula
-from model.design.splits import folds_of
-from model.editing import edits
-from model.editing.document import Document
-from model.expressions.parser import Mistake, parse_expression
-from model.expressions.tree import Name
+from model.document import edits
+from model.document.document import Document
 from model.files.saved_model import load_model, save_model
+from model.fitting.formula import formula_text, with_formula
+from model.fitting.spec import Spec
+from model.fitting.splits import folds_of
 from model.methods import METHODS
-from model.notices import Undefined
+from model.methods.analysing import analyse
+from model.methods.linear.working import working
 from model.reading.read import read_pasted
-from model.showing.display import Look
-from model.spec import Spec
+from model.results.answers import forwards
+from model.results.calibration import Calibration, recovery
+from model.results.comparison import compare
+from model.results.prediction import predict
+from model.views.display import Slice
 from tests.helpers import estimates, exact_least_squares, fitted, line_through
 
 seeds = st.integers(0, 2**32 - 1)
@@ -259,7 +259,7 @@ class TestEveryMethod:
 
     def test_each_square_is_a_true_residual(self, method):
         analysis = fitted(data(7), "y ~ a*b + g + log(w)", method=method)
-        for look in (Look(), Look("b", ""), Look("g"), Look(against_predicted=True)):
+        for look in (Slice(), Slice("b", ""), Slice("g"), Slice(against_predicted=True)):
             view = analysis.looking(look).view
             points = view.points
             groups = np.zeros(40, int) if view.points.groups is None else view.points.groups

@@ -10,14 +10,14 @@ from sklearn.preprocessing import StandardScaler
 from statsmodels.multivariate.factor import Factor
 from statsmodels.multivariate.factor_rotation import rotate_factors
 
-from model.analyses import analyse
-from model.analyses.prediction import predict
 from model.data.table import Table
-from model.editing.document import Document
+from model.document.document import Document
 from model.files.saved_model import load_model, save_model
-from model.methods.k_means import lloyd
-from model.spec import Spec, plain_term
-from model.stats.silhouette import Silhouettes
+from model.fitting.spec import Spec, plain_term
+from model.methods.analysing import analyse
+from model.methods.k_means.fit import lloyd
+from model.methods.k_means.silhouette import Silhouettes
+from model.results.prediction import predict
 
 
 def found(columns, method, k):

@@ -10,10 +10,10 @@ from gui.panels.model.spec_field import SpecField
 from gui.plots import shapes
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.curves.equations import curve_text, with_curve
-from model.curves.library import LIBRARY, Entry
-from model.expressions.parser import parse_expression
-from model.expressions.tree import evaluate
+from model.core.expressions.parser import parse_expression
+from model.core.expressions.tree import evaluate
+from model.methods.curve.equations import curve_text, with_curve
+from model.methods.curve.library import LIBRARY, Entry
 
 THUMBNAIL = QSize(30, 18)
 

@@ -6,20 +6,20 @@ from gui.panels.model.spec_field import SpecField
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.spec_slider import SpecSlider
-from model import limits
-from model.analyses.regression import Regression
-from model.design.formula import formula_text, with_formula
-from model.editing import modelling
+from model.core import limits
+from model.core.text.numbers import exact
+from model.document import modelling
+from model.fitting.formula import formula_text, with_formula
+from model.fitting.spec import Spec
 from model.methods import METHODS
-from model.methods.classifiers import STRENGTHS
-from model.spec import Spec
-from model.text.numbers import exact
+from model.methods.classifiers.estimators import STRENGTHS
+from model.results.regression import Regression
 
 SHARES = (0.0, 0.1, 0.2, 0.25, 0.3, 0.5)
 FOLDS = (0, 3, 5, 10, 20)
 
 
-class Options(QWidget):
+class MoreOptions(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, change = workspace, workspace.change_spec
@@ -93,8 +93,8 @@ class Options(QWidget):
     def _along(self) -> str | None:
         """The numeric predictor on the canvas."""
         analysis = self._workspace.analysis
-        numeric = isinstance(analysis, Regression) and analysis.section.x_axis.kind != "text"
-        return analysis.section.along if numeric and isinstance(analysis, Regression) else None
+        numeric = isinstance(analysis, Regression) and analysis.slicer.x_axis.kind != "text"
+        return analysis.slicer.along if numeric and isinstance(analysis, Regression) else None
 
     def _at_degree(self, spec: Spec, degree: int) -> Spec:
         return spec.with_degree(self._along, degree) if self._along else spec

@@ -6,16 +6,16 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui.panels.model.columns import ColumnPicker
 from gui.panels.model.curve import CurvePicker
-from gui.panels.model.options import Options
+from gui.panels.model.options import MoreOptions
 from gui.panels.model.pen import PenPicker
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.regression import Regression
-from model.editing import modelling
-from model.editing.switching import with_method
-from model.expressions.tree import Name, label
+from model.core.expressions.tree import Name, label
+from model.document import modelling
+from model.document.switching import with_method
+from model.fitting.spec import Spec
 from model.methods import METHODS
-from model.spec import Spec
+from model.results.regression import Regression
 
 
 class ModelPanel(QWidget):
@@ -47,7 +47,7 @@ class ModelPanel(QWidget):
         )
         self.curve = CurvePicker(workspace)
         self._form.insertRow(3, self.curve)
-        self.options = Options(workspace)
+        self.options = MoreOptions(workspace)
         self.disclosure = controls.Disclosure("More options", self.options)
         self.setLayout(controls.column(self._form, self.disclosure, self.options, gap=4))
 
@@ -101,25 +101,25 @@ class ModelPanel(QWidget):
 
     def _follow_analysis(self) -> None:
         analysis = self._workspace.analysis
-        section = analysis.section if isinstance(analysis, Regression) else None
+        slicer = analysis.slicer if isinstance(analysis, Regression) else None
         predictors, columns = analysis.spec.predictors, analysis.document.table.columns
         words = [
-            c.name for c in columns if c.kind == "text" or (section and c.name == section.colour)
+            c.name for c in columns if c.kind == "text" or (slicer and c.name == slicer.colour)
         ]
-        colours = [name for name in words if section and name != section.along]
+        colours = [name for name in words if slicer and name != slicer.along]
         self.along.offer({name: name for name in predictors})
         self.colour.offer({"": "none", **{name: name for name in colours}})
-        self._form.setRowVisible(self.along, bool(section) and len(predictors) > 1)
+        self._form.setRowVisible(self.along, bool(slicer) and len(predictors) > 1)
         self._form.setRowVisible(
             self.pen, bool(analysis.view.pen and self._workspace.display.edit_points)
         )
         self._form.setRowVisible(self.colour, bool(colours))
-        self._form.setRowVisible(self.separate, bool(section and section.colour and analysis.rows))
-        if section:
-            self.along.set_value(section.along)
-            self.colour.set_value(section.colour or "")
+        self._form.setRowVisible(self.separate, bool(slicer and slicer.colour and analysis.rows))
+        if slicer:
+            self.along.set_value(slicer.along)
+            self.colour.set_value(slicer.colour or "")
             spec = analysis.spec
-            chosen = section.colour in predictors and section.colour != spec.grouping
+            chosen = slicer.colour in predictors and slicer.colour != spec.grouping
             what = "curve" if spec.method == "curve" else "slope" if chosen else "line"
             self.separate.setText(f"A {what} for each")
-            self.separate.setChecked(modelling.has_lines_for(spec, section.colour))
+            self.separate.setChecked(modelling.has_lines_for(spec, slicer.colour))

@@ -3,7 +3,7 @@
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.editing import modelling
+from model.document import modelling
 
 
 class PenPicker(controls.Choice):

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.expressions.parser import Mistake
 from model.data.table import Table
-from model.editing.document import Document
-from model.expressions.parser import Mistake
-from model.spec import Spec
+from model.document.document import Document
+from model.fitting.spec import Spec
 
 
 class SpecField(QLineEdit):

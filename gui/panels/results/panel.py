@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from gui.panels.results.sums import Sums
+from gui.panels.results.sums import SumsChart
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
-from model.text.phrases import left_to_right
+from model.core.text.phrases import left_to_right
 
 HIDDEN = "The best line is hidden. Drag “My line” to make its squares as small as you can."
 
@@ -23,7 +23,7 @@ class ResultsPanel(QWidget):
         self.reveal = controls.button(
             "Show the best line", lambda: workspace.change_display(best=True)
         )
-        self.sheets, self.sums = SheetStack(), Sums(workspace)
+        self.sheets, self.sums = SheetStack(), SumsChart(workspace)
         self.full = controls.having(QToolButton(), text="Full summary ›", objectName="disclosure")
         self.full.clicked.connect(lambda: workspace.tab_asked.emit("Summary"))
         self.keep = controls.button("Add to the table", keep, "As new columns, for other models")

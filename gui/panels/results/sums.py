@@ -10,9 +10,9 @@ from gui.plots.fit_figure import LINE_NAMES
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
-from model.scene import Scene
-from model.showing.display import Owner
-from model.text.numbers import rounded
+from model.core.text.numbers import rounded
+from model.descent.scene import Scene
+from model.views.display import Owner
 
 BAR = 7
 HELP = (
@@ -22,9 +22,9 @@ HELP = (
 )
 
 
-class Sums(QWidget):
+class SumsChart(QWidget):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(toolTip=controls.tooltip(HELP), accessibleName="Sums of squares")
+        super().__init__(toolTip=controls.tooltip(HELP), accessibleName="SumsChart of squares")
         self._workspace = workspace
         self.sums: dict[Owner, float] = {}
         self._total = 0.0

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QApplication
 from gui.panels.table.view import TableView
 from gui.widgets import controls
 from gui.widgets.sheets import copy_rows
-from model.editing import edits
-from model.editing.document import Document
+from model.core.text.guarding import guarded
+from model.document import edits
+from model.document.document import Document
 from model.files.tables import texts
-from model.text.guarding import guarded
 
 
 def copy(view: TableView) -> None:

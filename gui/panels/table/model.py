@@ -10,14 +10,14 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.arrays import NO_IDS, Ids
+from model.core.arrays import NO_IDS, Ids
+from model.core.text.names import unused_name
+from model.core.text.numbers import cell_text, value_text
+from model.core.text.phrases import shortened
 from model.data.describing import describe
 from model.data.table import Column, Table
-from model.editing import edits
+from model.document import edits
 from model.files.tables import shown_as_written
-from model.text.names import unused_name
-from model.text.numbers import cell_text, value_text
-from model.text.phrases import shortened
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

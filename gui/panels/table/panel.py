@@ -13,11 +13,11 @@ from gui.panels.table.view import TableView
 from gui.state import row_commands
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.text.phrases import count, shortened
 from model.data.arrangement import Filter
-from model.data.receipt import Options
-from model.editing import edits
-from model.editing.document import Document
-from model.text.phrases import count, shortened
+from model.data.receipt import ReadOptions
+from model.document import edits
+from model.document.document import Document
 
 
 class TablePanel(QWidget):
@@ -25,7 +25,7 @@ class TablePanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self.view = view = TableView(workspace)
-        self._name, self.size_line = controls.Line(bold=True), controls.Line(ink="muted")
+        self._name, self.size_line = controls.Caption(bold=True), controls.Caption(ink="muted")
         self.more = controls.IconButton(
             "dots-three-outline-vertical-fill", "Table commands", "muted"
         )
@@ -109,7 +109,7 @@ class TablePanel(QWidget):
         if receipt and number != receipt.used.table:
             self._read_other(receipt.asked.for_other(sheet=receipt.used.sheet, table=number))
 
-    def _read_other(self, options: Options) -> None:
+    def _read_other(self, options: ReadOptions) -> None:
         self._refresh()  # the list moves on once the other has been read
         self._workspace.reread_asked.emit(options)
 

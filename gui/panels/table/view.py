@@ -26,7 +26,7 @@ from gui.panels.table.model import BLOCK, Index, TableModel
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
-from model.arrays import NO_IDS, Ids
+from model.core.arrays import NO_IDS, Ids
 
 WIDEST = 220
 

@@ -8,10 +8,10 @@ from gui.plots.small_figures import threshold_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
-from model.analyses.classification import Classification
-from model.editing.switching import with_method
-from model.methods.classifiers import ESTIMATORS
-from model.showing.sheet import Sheet
+from model.document.switching import with_method
+from model.methods.classifiers.estimators import ESTIMATORS
+from model.methods.classifiers.result import Classification
+from model.views.sheet import Sheet
 
 
 class FiveTab(Tab):

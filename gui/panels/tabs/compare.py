@@ -6,10 +6,10 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
-from model.analyses.comparison import coefficients, compare
-from model.analyses.regression import Regression
-from model.editing import edits
-from model.showing.sheet import Sheet
+from model.document import edits
+from model.results.comparison import coefficients, compare
+from model.results.regression import Regression
+from model.views.sheet import Sheet
 
 HOW = (
     "Pin this model, then change it: the pinned one stays on the canvas, dashed, and in this table."

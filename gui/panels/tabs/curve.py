@@ -10,12 +10,12 @@ from gui import theme
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.regression import Regression
-from model.curves.equations import meanings
-from model.curves.model import CurveModel
-from model.editing import modelling
-from model.spec import Parameter
-from model.text.numbers import round_to_step
+from model.core.text.numbers import round_to_step
+from model.document import modelling
+from model.fitting.spec import Parameter
+from model.methods.curve.equations import meanings
+from model.methods.curve.model import CurveModel
+from model.results.regression import Regression
 
 NOTCHES = 200
 
@@ -34,7 +34,7 @@ class ParameterRow:
         self.low = controls.NumberField()
         self.high = controls.NumberField()
         self.fixed = QCheckBox()
-        self.meaning = controls.Line(ink="muted")
+        self.meaning = controls.Caption(ink="muted")
         self.meaning.setText(meaning)
         self.cells: dict[str, QWidget] = {
             "": self.name,

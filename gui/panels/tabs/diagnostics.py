@@ -4,8 +4,8 @@ from gui.panels.tabs.tab import Tab
 from gui.plots.side_plots import DiagnosticPlot
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.regression import Regression
-from model.stats.diagnostics import Diagnostic, diagnostics
+from model.results.diagnostics import Diagnostic, diagnostics
+from model.results.regression import Regression
 
 
 class DiagnosticsTab(Tab):

@@ -9,8 +9,8 @@ from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.analysis import Analysis
 from model.examples.catalogue import EXAMPLES, Example
+from model.results.analysis import Analysis
 
 ACROSS = 6
 

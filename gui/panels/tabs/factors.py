@@ -6,7 +6,7 @@ from gui.plots.small_figures import scree_figure
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
-from model.analyses.factoring import Factoring
+from model.methods.factors.result import Factoring
 
 
 class FactorsTab(Tab):

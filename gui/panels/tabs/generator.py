@@ -8,8 +8,8 @@ from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.analysis import Analysis
 from model.examples.generator import SHAPES, Simulation
+from model.results.analysis import Analysis
 
 WHOLE_NUMBERS = {
     "rows": (3, 10**7),

@@ -12,10 +12,10 @@ from gui.plots.small_figures import penalty_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.spec_slider import SpecSlider
-from model.analyses.regression import Regression
-from model.methods.penalised import objective
-from model.models.base import PenaltyPath
-from model.spec import Spec
+from model.fitting.model import PenaltyPath
+from model.fitting.spec import Spec
+from model.methods.linear.penalised import objective
+from model.results.regression import Regression
 
 
 class PenaltyTab(Tab):

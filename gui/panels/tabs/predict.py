@@ -10,21 +10,21 @@ from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
-from model.analyses.analysis import Analysis
-from model.analyses.answers import Answer, backwards, forwards
-from model.analyses.calibration import invertible_along, is_plain_line
-from model.analyses.prediction import (
+from model.core.expressions.tree import names_in
+from model.core.notices import Notice
+from model.core.text.numbers import cell_text, round_to_step
+from model.core.text.phrases import shortened
+from model.data.receipt import Purpose
+from model.data.table import Table
+from model.fitting.model import Model, NumberModel
+from model.fitting.rows import Input
+from model.results.analysis import Analysis
+from model.results.answers import Answer, backwards, forwards
+from model.results.calibration import invertible_along, is_plain_line
+from model.results.prediction import (
     Predictions,
     predict_document,
 )
-from model.data.receipt import Purpose
-from model.data.table import Table
-from model.design.rows import Input
-from model.expressions.tree import names_in
-from model.models.base import Model, NumberModel
-from model.notices import Notice
-from model.text.numbers import cell_text, round_to_step
-from model.text.phrases import shortened
 
 
 class PredictTab(Tab):
@@ -171,7 +171,7 @@ class PredictTab(Tab):
         self.word.setVisible(bool(answer[1]))
 
     def _copy_inverse(self) -> None:
-        from model.exporting.spreadsheet import inverse_formula
+        from model.export.spreadsheet import inverse_formula
 
         QApplication.clipboard().setText(inverse_formula(self._model, controls.decimal_mark()))
         said = f"Copied a formula that reads {self._model.spec.response_label} from A2."

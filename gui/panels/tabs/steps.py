@@ -11,10 +11,10 @@ from gui.plots.plot import Plot
 from gui.plots.small_figures import choosing_k_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.analysis import Analysis
-from model.analyses.clustering import Clustering
-from model.arrays import Floats
-from model.showing.stages import Stage
+from model.core.arrays import Floats
+from model.methods.k_means.result import Clustering
+from model.results.analysis import Analysis
+from model.views.steps import Step
 
 INVITATION = "Press Play, or step through, to watch the method work."
 
@@ -56,5 +56,5 @@ class StepsTab(Tab):
     def _follow_frame(self) -> None:
         frames = self.workspace.playback.frames
         self.words.setText(
-            frames[0].words if frames and isinstance(frames[0], Stage) else INVITATION
+            frames[0].words if frames and isinstance(frames[0], Step) else INVITATION
         )

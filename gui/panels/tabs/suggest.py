@@ -4,9 +4,9 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
-from model.analyses.regression import Regression
-from model.curves.equations import with_curve
-from model.stats.suggest import Ranking, suggest
+from model.methods.curve.equations import with_curve
+from model.methods.curve.suggest import Ranking, suggest
+from model.results.regression import Regression
 
 
 class SuggestTab(Tab):

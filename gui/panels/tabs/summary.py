@@ -4,9 +4,9 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
-from model.analyses.analysis import Analysis
-from model.analyses.regression import Regression
-from model.showing.sheet import Sheet
+from model.results.analysis import Analysis
+from model.results.regression import Regression
+from model.views.sheet import Sheet
 
 
 class SummaryTab(Tab):

@@ -10,8 +10,8 @@ from gui import theme
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.analyses.analysis import Analysis
-from model.methods.method import Offer
+from model.fitting.method import Offer
+from model.results.analysis import Analysis
 
 STALE_AFTER = 250  # milliseconds
 

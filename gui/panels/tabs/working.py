@@ -8,11 +8,11 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
-from model.analyses.regression import Regression
-from model.analyses.working import working
-from model.showing.sheet import Sheet
+from model.methods.linear.working import working
+from model.results.regression import Regression
+from model.views.sheet import Sheet
 
-Steps = list[tuple[str, str]]
+Working = list[tuple[str, str]]
 
 
 class WorkingTab(Tab):
@@ -27,10 +27,10 @@ class WorkingTab(Tab):
         self._form.setHorizontalSpacing(2 * theme.MARGIN)
         self.hold(scrolling(controls.column(self._form, self.table, controls.STRETCH, gap=14)))
 
-    def work(self, analysis: Regression) -> tuple[Sheet, Steps] | None:
+    def work(self, analysis: Regression) -> tuple[Sheet, Working] | None:
         return working(analysis)
 
-    def present(self, result: tuple[Sheet, Steps]) -> None:
+    def present(self, result: tuple[Sheet, Working]) -> None:
         sheet, steps = result
         self.table.show_sheet(sheet)
         for name, arithmetic in steps:

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from model import limits, progress
-from model.notices import Refusal
+from model.core import limits, progress
+from model.core.notices import Refusal
 
 ZIP_SIGNATURE, GZIP_SIGNATURE = b"PK\x03\x04", b"\x1f\x8b"
 STANDARD_INPUT = Path("-")

@@ -3,7 +3,7 @@
 import zipfile
 from xml.etree import ElementTree
 
-from model import limits
+from model.core import limits
 from model.reading.containers.appearance import Appearance
 
 CONTENT = "content.xml"

@@ -11,16 +11,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from model import limits, progress
-from model.arrays import Array
+from model.core import limits, progress
+from model.core.arrays import Array
+from model.core.notices import Refusal
+from model.core.text.kinds import Kind
+from model.core.text.names import distinct_names, unused_name
+from model.core.text.numbers import SECONDS_A_DAY
 from model.data.cells import Cells
 from model.data.table import Column, Table
-from model.notices import Refusal
 from model.reading.dates import days_of
 from model.reading.spelling import MOST_WHOLE
-from model.text.kinds import Kind
-from model.text.names import distinct_names, unused_name
-from model.text.numbers import SECONDS_A_DAY
 
 SIGNATURE = b"PAR1"
 

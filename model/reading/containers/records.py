@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from model import limits, progress
-from model.notices import Refusal
+from model.core import limits, progress
+from model.core.notices import Refusal
 from model.reading.spelling import stored_number
 
 SPACE = re.compile(r"(?:[\s,\ufeff]|//.*|```.*)*+")  # or a comment, or Markdown's fence

@@ -7,12 +7,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from model import limits
+from model.core import limits
+from model.core.notices import Notice, Refusal, Remedy
+from model.core.text.kinds import Kind
+from model.core.text.names import distinct_names, match_name
 from model.data.table import Table
-from model.notices import Notice, Refusal, Remedy
 from model.reading.containers.parquet import column_of
-from model.text.kinds import Kind
-from model.text.names import distinct_names, match_name
 
 SPSS_SIGNATURES = (b"$FL2", b"$FL3")
 STATA_SIGNATURE = b"<stata_dta>"

@@ -17,13 +17,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from model import limits, progress
-from model.notices import Refusal
+from model.core import limits, progress
+from model.core.notices import Refusal
+from model.core.text.numbers import SECONDS_A_DAY, exact, time_text
 from model.reading.containers import ods, xls, xlsx
 from model.reading.containers.appearance import Appearance
 from model.reading.grid import ListGrid
 from model.reading.spelling import stored_number
-from model.text.numbers import SECONDS_A_DAY, exact, time_text
 
 OLD_SIGNATURE = b"\xd0\xcf\x11\xe0"
 PARTS = {xlsx.BOOK, "xl/workbook.bin", ods.CONTENT}

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import reduce
 from xml.etree import ElementTree
 
-from model import limits
+from model.core import limits
 from model.reading.containers.appearance import Appearance, Place, shows_percent
 
 BOOK = "xl/workbook.xml"

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.text.numbers import exact
 from model.descent.optimisers import OPTIMISERS, SOLVER
-from model.showing.descent import MOST_STEPS, SCALINGS
-from model.text.numbers import exact
+from model.views.descent import MOST_STEPS, SCALINGS
 
 
 def _share() -> controls.NumberField:

@@ -16,11 +16,11 @@ from gui.plots.plot import Plot
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
-from model.analyses.regression import Regression
 from model.descent.arithmetic import this_step
-from model.descent.peers import beside_scikit_learn
 from model.descent.race import MOST_RUNS, Lesson
-from model.models.linear import LinearModel
+from model.fitting.linear import LinearModel
+from model.methods.linear.peers import beside_scikit_learn
+from model.results.regression import Regression
 
 LESSONS: dict[Lesson, str] = {
     "optimisers": "Race four optimisers",

@@ -1,0 +1,1 @@
+"""What everything uses: text, notices, expressions, arrays, limits and progress."""

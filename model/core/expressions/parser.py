@@ -1,0 +1,241 @@
+"""From typed text to an expression tree."""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from model.core import limits
+from model.core.expressions.tree import (
+    FUNCTIONS,
+    NEGATION,
+    PRECEDENCE,
+    Call,
+    Chain,
+    Expression,
+    Name,
+    Number,
+)
+from model.core.notices import Refusal
+from model.core.text.names import match_name, no_such_column
+from model.core.text.phrases import shortened
+
+ALIASES = {"ln": "log", "atan": "arctan", "asin": "arcsin", "acos": "arccos"}
+SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/"}
+SUPERSCRIPTS = {"²": "2", "³": "3"}
+NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+QUOTED = re.compile(r"`((?:[^`]|``)*)`|\"([^\"]*)\"|'([^']*)'|“([^”]*)”")
+SYMBOL = re.compile(r"\*\*|[-+*/^():~−×·÷]")
+
+
+CALLED = re.compile(r"\s*\(")
+STORED = re.compile(
+    r"(?P<quoted>`(?:[^`]|``)*+`)|(?P<number>[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)"
+    r"|(?P<function>\w++(?=\())|(?P<name>[^-+*/^()`\s]+)|(?P<sign>\S)"
+)
+
+
+class Mistake(Refusal):
+    """A fault in typed text, and the span of characters that holds it."""
+
+    def __init__(self, message: str, start: int = 0, stop: int = 0) -> None:
+        super().__init__(message)
+        self.start, self.stop = start, stop
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: str  # "number", "name", "function", "end", or the symbol itself
+    text: str
+    start: int
+    stop: int
+
+    def mistake(self, message: str) -> Mistake:
+        return Mistake(message, self.start, self.stop)
+
+
+def parse_expression(text: str, columns: list[str] | None = None, free: bool = False) -> Expression:
+    """Arithmetic on `columns`; and on any other names if those are `free`, or none are given."""
+    parser = Parser(text, columns, free=free)
+    expression = parser.expression()
+    parser.expect("end")
+    return expression
+
+
+def parse_stored(text: str) -> Expression:
+    """What `source` wrote, which may be longer than can be typed, and deeper by its brackets."""
+    parser = Parser("", None)
+    parser.read(_stored_tokens(text), 3 * limits.FORMULA_DEPTH)
+    expression = parser.expression()
+    parser.expect("end")
+    return expression
+
+
+class Parser:
+    """Precedence climbing. A formula also allows `:`, and the wrappers `I()` and `C()`."""
+
+    def __init__(
+        self,
+        text: str,
+        columns: list[str] | None,
+        formula: bool = False,
+        free: bool = False,
+        aliases: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self._columns, self._aliases = None if free else columns, aliases
+        self._formula = formula
+        tokens = list(islice(_tokens(text, columns or []), limits.FORMULA_PARTS + 1))
+        if tokens[-1].kind != "end":
+            limit = f"{limits.FORMULA_PARTS:,}"
+            raise Mistake(f"A formula may have at most {limit} names, numbers and signs.")
+        self.read(tokens, limits.FORMULA_DEPTH)
+
+    def read(self, tokens: Iterable[Token], deepest: int) -> None:
+        self._tokens, self._depth, self._deepest = list(tokens)[::-1], 0, deepest
+
+    def expression(self, above: int = 0) -> Expression:
+        left = self._operand()
+        while (binding := self._binding()) > above:
+            operators, operands = [], [left]
+            while self._binding() == binding:
+                operators.append(self._tokens.pop().kind)
+                # A power groups from the right, and its exponent may be negated.
+                is_power = operators[-1] == "^"
+                operands.append(self._nested(NEGATION) if is_power else self.expression(binding))
+            left = Chain(tuple(operators), tuple(operands))
+        return left
+
+    def expect(self, kind: str) -> None:
+        token = self._tokens.pop()
+        if token.kind == kind:
+            return
+        if token.kind == "end":
+            wanted = "A closing bracket" if kind == ")" else f"A “{kind}”"
+            raise token.mistake(f"{wanted} is missing.")
+        if token.kind in ("name", "number", "function", "("):
+            raise token.mistake(f"An operator such as + or * is missing before “{token.text}”.")
+        raise token.mistake(f"“{token.text}” is not expected here.")
+
+    def _binding(self) -> int:
+        kind = self._tokens[-1].kind
+        return PRECEDENCE.get(kind, 0) if kind != ":" or self._formula else 0
+
+    def _nested(self, above: int = 0) -> Expression:
+        self._depth += 1
+        if self._depth > self._deepest:
+            message = f"A formula may be nested at most {limits.FORMULA_DEPTH} levels deep."
+            raise self._tokens[-1].mistake(message)
+        inner = self.expression(above)
+        self._depth -= 1
+        return inner
+
+    def _operand(self) -> Expression:
+        token = self._tokens.pop()
+        match token.kind:
+            case "number" if math.isfinite(float(token.text)):
+                return Number(float(token.text))
+            case "number":
+                raise token.mistake(f"{shortened(token.text, 20)} is too large a number.")
+            case "name":
+                return Name(self._column(token))
+            case "function":
+                return Call(self._function(token), self._operand())
+            case "-":
+                return Call("-", self._nested(NEGATION))
+            case "+":
+                return self._nested(NEGATION)
+            case "(":
+                inner = self._nested()
+                self.expect(")")
+                return inner
+            case "end":
+                raise token.mistake("A column or a number is missing at the end.")
+        raise token.mistake(f"A column or a number is missing before “{token.text}”.")
+
+    def _column(self, token: Token) -> str:
+        if self._columns is None or (self._formula and token.text == "."):
+            return token.text
+        name = match_name(token.text, self._columns, self._aliases)
+        if name is None:
+            raise token.mistake(no_such_column(token.text, self._columns))
+        return name
+
+    def _function(self, token: Token) -> str:
+        if self._formula and token.text in ("I", "C"):
+            return token.text
+        name = ALIASES.get(token.text.lower(), token.text.lower())
+        if name not in FUNCTIONS:
+            known = ", ".join(name for name in FUNCTIONS if name != "-")
+            raise token.mistake(f"“{token.text}” is not a function; the functions are {known}.")
+        return name
+
+
+def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
+    # Headers such as "Body mass (g)" need no quotes, unless they could be read as arithmetic.
+    known, phrases = set(columns), defaultdict(list)
+    for name in sorted((c for c in columns if _is_phrase(c, known)), key=len, reverse=True):
+        phrases[name[:1].casefold()].append(name)
+    at = 0
+    while at < len(text):
+        start, word = at, text[at : _word_end(text, at)]
+        phrase = next((p for p in phrases[text[at].casefold()] if _stands_at(text, at, p)), None)
+        number = NUMBER.match(text, at)
+        if text[at].isspace():
+            at += 1
+        elif phrase:
+            yield Token("name", phrase, start, at := at + len(phrase))
+        elif found := QUOTED.match(text, at):
+            name = next(group for group in found.groups() if group is not None)
+            yield Token("name", name.replace("``", "`"), start, at := found.end())
+        elif text[at] in SUPERSCRIPTS:
+            yield Token("^", text[at], start, at := at + 1)
+            yield Token("number", SUPERSCRIPTS[text[start]], start, at)
+        elif number:
+            yield Token("number", number[0], start, at := number.end())
+        elif found := SYMBOL.match(text, at):
+            yield Token(SPELLINGS.get(found[0], found[0]), found[0], start, at := found.end())
+        elif word == "pi" and word not in columns:
+            yield Token("number", repr(math.pi), start, at := at + len(word))
+        elif word:
+            at += len(word)
+            yield Token("function" if CALLED.match(text, at) else "name", word, start, at)
+        else:
+            hint = " Decimals take a point, and a polynomial is x + x^2." * (text[at] == ",")
+            raise Mistake(f"“{text[at]}” can't be used here.{hint}", at, at + 1)
+    yield Token("end", "", len(text), len(text))
+
+
+def _stored_tokens(text: str) -> Iterator[Token]:
+    for found in STORED.finditer(text):
+        kind, word = found.lastgroup or "", found[0]
+        if kind == "quoted":
+            kind, word = "name", word[1:-1].replace("``", "`")
+        elif word == "pi":
+            kind, word = "number", repr(math.pi)
+        yield Token(word if kind == "sign" else kind, word, *found.span())
+    yield Token("end", "", len(text), len(text))
+
+
+def _is_phrase(name: str, columns: set[str]) -> bool:
+    parts = [part.strip() for part in SYMBOL.split(name) if part.strip()]
+    if parts == [name]:
+        several_words = _word_end(name, 0) < len(name) or name[:1].isdigit()
+        return several_words and not NUMBER.fullmatch(name)
+    return not all(p in columns or p in FUNCTIONS or NUMBER.fullmatch(p) for p in parts)
+
+
+def _stands_at(text: str, at: int, phrase: str) -> bool:
+    end = at + len(phrase)
+    return text[at:end].casefold() == phrase.casefold() and _word_end(text, end) == end
+
+
+def _word_end(text: str, at: int) -> int:
+    """Words hold letters, combining marks and digits of any script, and `_`, `.` and `@`."""
+    while at < len(text) and text[at] not in SUPERSCRIPTS:
+        if text[at] not in "_.@" and unicodedata.category(text[at])[0] not in "LMN":
+            break
+        at += 1
+    return at

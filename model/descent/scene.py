@@ -1,0 +1,177 @@
+"""An analysis as it is being looked at: which lines are showing, and how well each does."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from model.core.text.numbers import rounded
+from model.descent.pace import Trace
+from model.descent.race import Race
+from model.fitting.equation import line_equation
+from model.fitting.model import NumberModel
+from model.results.analysis import Analysis
+from model.results.metrics import Errors
+from model.results.regression import Regression
+from model.views.display import Display, Owner
+from model.views.sheet import Sheet
+from model.views.slicer import IDENTITY
+from model.views.view import Curve, Line
+
+
+@dataclass(frozen=True)
+class Scene:
+    """An analysis as it is being looked at."""
+
+    analysis: Analysis
+    display: Display
+    owner: Owner | None = "fit"
+    trace: Trace | None = None
+    frames: list[Any] = field(default_factory=list)
+    arrived: bool = False
+
+    @property
+    def regression(self) -> Regression | None:
+        return self.analysis if isinstance(self.analysis, Regression) else None
+
+    @property
+    def errors(self) -> Errors | None:
+        return self.regression.errors if self.regression else None
+
+    @property
+    def race(self) -> Race | None:
+        """If one has been started."""
+        descending = self.frames and self.regression
+        return self.trace if descending and isinstance(self.trace, Race) else None
+
+    @property
+    def step(self) -> int:
+        return max(frame.step for frame in self.frames) + (
+            self.race.steps_before if self.race else 0
+        )
+
+    @cached_property
+    def curves(self) -> dict[Owner, Curve]:
+        display, view = self.display, self.analysis.view
+        curves: dict[Owner, Curve | None] = {}
+        if display.mean and view.plain and self.errors:
+            curves["mean"] = Line(0.0, self.errors.mean, 1.0, self.errors.mean)
+        if display.best and not self.moves_points:
+            curves["fit"] = view.curve
+        if view.plain:
+            curves["mine"] = display.my_line
+        if self.my_model and self.regression:
+            curves["mine"] = self.regression.slicer.curve_of(self.my_model)
+        if self.race:
+            curves["descent"] = self.curve_at(self.frames[0])
+        return {owner: curve for owner, curve in curves.items() if curve}
+
+    @cached_property
+    def my_model(self) -> NumberModel | None:
+        if not self.regression or self.regression.slicer.moves_points:
+            return None
+        return self.regression.with_values(self.display.my_values)
+
+    def curve_at(self, frame: Any) -> Curve:
+        assert self.regression
+        slicer = self.regression.slicer
+        return IDENTITY if slicer.against_predicted else slicer.curve_of(frame.model)
+
+    @property
+    def on_the_way(self) -> bool:
+        return bool(self.race) and not self.arrived
+
+    @property
+    def moves_points(self) -> bool:
+        """Adjusted points follow the coefficients, so that each square stays a true residual."""
+        return bool(self.on_the_way and self.regression and self.regression.slicer.moves_points)
+
+    @property
+    def squares(self) -> bool:
+        """Squares are drawn only where their area is what is being minimised."""
+        squared = self.race.runs[0].objective.smooth if self.race else True
+        return self.display.residuals == "squares" and self.analysis.view.squares and squared
+
+    @property
+    def equation(self) -> str:
+        """Of the line that the eye is on."""
+        regression, view, line = self.regression, self.analysis.view, self.display.my_line
+        if regression and self.on_the_way:
+            return str(self.frames[0].model.equation(regression.spread))
+        if not regression or self.race or self.display.best:
+            return self.analysis.equation
+        if self.my_model:
+            return self.my_model.equation(regression.spread, 4)
+        if line:
+            return line_equation(line, view.x_axis.title, view.y_axis.title, regression.spread)
+        return ""
+
+    @property
+    def remark(self) -> str:
+        if self.frames:
+            lead = f"{self.race.runs[0].label}, " if self.race and len(self.frames) > 1 else ""
+            return f"{lead}step {self.step:,}"
+        if self.my_model and self.errors and self.errors.total_squares:
+            return f"my R² {rounded(1 - self._my_squares / self.errors.total_squares, 3)}"
+        return self.analysis.remark if self.display.best else "My line" * ("mine" in self.curves)
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        """The few results of the first view, for the line that the eye is on."""
+        if self.on_the_way and self.regression and self.regression.fit:
+            title = f"At step {self.step:,}"
+            return self.regression.brief_on_the_way(self.frames[0].model, self._run_squares, title)
+        return [] if self.hides_fit and not self.frames else self.analysis.brief
+
+    @property
+    def hides_fit(self) -> bool:
+        return not self.display.best and bool(self.analysis.view.curve)
+
+    @property
+    def sums(self) -> dict[Owner, float]:
+        """Each line's sum of squares, if there is more than the best fit's to compare."""
+        errors = self.errors if "squares" in self.analysis.offers else None
+        sums: dict[Owner, float] = {}
+        if errors and "mean" in self.curves:
+            sums["mean"] = errors.total_squares
+        if errors and "mine" in self.curves:
+            sums["mine"] = self._my_squares
+        if (squares := self._run_squares) is not None:
+            sums["descent"] = squares
+        if errors and self.display.best and sums:
+            sums["fit"] = errors.residual_squares
+        return sums
+
+    @property
+    def split(self) -> tuple[float, float] | None:
+        """The total sum of squares in its two parts: explained and residual."""
+        errors = self.errors
+        if not (errors and errors.total_squares and self.display.best):
+            return None
+        explained = errors["ss_model"]
+        if "squares" in self.analysis.offers and isinstance(explained, float) and explained >= 0:
+            return explained, errors.residual_squares
+        return None
+
+    @cached_property
+    def _my_squares(self) -> float:
+        if self.my_model and self.regression:
+            return float(np.nan_to_num(self.regression.squares_of(self.my_model), nan=np.inf))
+        assert self.display.my_line
+        return self.analysis.view.points.squares_about(self.display.my_line)
+
+    @property
+    def _run_squares(self) -> float | None:
+        return self.race.runs[0].objective.squares(self.frames[0].loss) if self.race else None
+
+    def miss(self, place: int) -> tuple[float, float] | None:
+        """The owning line's value at one of the points, and the point's residual from it."""
+        view, curve = self.analysis.view, self.curves.get(self.owner or "fit")
+        if not (curve and view.residuals and self.regression):
+            return None
+        points, spread = view.points, self.regression.spread
+        group = 0 if points.groups is None else int(points.groups[place])
+        height = curve(points.x[place : place + 1], group)[0]
+        actual, predicted = view.y_axis.value(np.array([points.y[place], height]))
+        return predicted, np.round((actual - predicted) / spread, 12) * spread

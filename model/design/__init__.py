@@ -1,1 +1,0 @@
-"""From columns and formulas to the matrix that a method fits."""

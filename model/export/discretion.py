@@ -1,0 +1,82 @@
+"""What is handed on leaves out what the user did not put in: the file's notes, and deleted rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.core.arrays import Ids
+from model.core.notices import Notice
+from model.core.text.phrases import listing
+from model.data.cells import Cells
+from model.data.receipt import Receipt
+from model.data.table import Column
+from model.document.document import Document
+
+# The reader's notices that quote the file, without the quotation.
+UNQUOTED = {
+    "stray": "Some cells in {columns} could not be read as values, and are left out.",
+    "mostly-values": "{columns} holds mostly values, but is read as text.",
+    "serial-dates": "Numbers in {columns} are read as a spreadsheet's dates.",
+    "two-way-number": "The numbers in {columns} could also be read with the other decimal mark.",
+    "two-way-date": "The dates in {columns} could also be read with day and month swapped.",
+    "two-way-time": "The times in {columns} could also be read as minutes and seconds.",
+    "open-quote": "A quotation mark makes one cell of several lines.",
+    "too-many-cells": "Rows with more cells than the table has columns are left out.",
+    "numbers-left-out": "Rows that hold numbers, but look like notes, are left out.",
+    "total": "Some rows of the file look like totals.",
+    "joined": "Several tables with the same header are read as one.",
+    "further-table": "The file holds several tables, of which one is read.",
+}
+
+
+def unquoted(notice: Notice) -> Notice:
+    if notice.code not in UNQUOTED:
+        return notice
+    return replace(notice, text=UNQUOTED[notice.code].format(columns=listing(notice.columns)))
+
+
+def without_notes(receipt: Receipt) -> Receipt:
+    return replace(
+        receipt,
+        notices=tuple(map(unquoted, receipt.notices)),
+        left_out=tuple(replace(row, text="") for row in receipt.left_out),
+        tables=("",) * len(receipt.tables),
+        sheets=tuple(name for name in receipt.sheets if name == receipt.used.sheet),
+    )
+
+
+def has_more_than_shown(document: Document) -> bool:
+    receipt, table = document.receipt, document.table
+    noted = receipt and (receipt.left_out or any(n.code in UNQUOTED for n in receipt.notices))
+    edited = receipt and any(column.cells.patches for column in table.columns)
+    return bool(noted or edited or table.deleted.patches)
+
+
+def as_shown(document: Document) -> Document:
+    """Deleted rows stay as empty ones, as row numbers decide the test rows and name exclusions."""
+    table, deleted = document.table, document.table.deleted.changed()
+    columns = tuple(_without(column, deleted) for column in table.columns)
+    receipt = document.receipt and without_notes(document.receipt)
+    return replace(document, table=replace(table, columns=columns), receipt=receipt)
+
+
+def _without(column: Column, deleted: Ids) -> Column:
+    """Also without what stood in the cells that were typed over."""
+    cells, edited = column.cells, column.cells.changed()
+    gone = np.union1d(deleted, edited)
+    if not len(gone):
+        return column
+    base, edited = cells.base.copy(), np.setdiff1d(edited, deleted)
+    base[gone[gone < len(base)]] = cells.blank
+    strays = np.setdiff1d(column.strays.changed(), gone)
+    spellings = column.spellings
+    if spellings is not None:
+        import pyarrow.compute as pc
+
+        spellings = pc.if_else(np.isin(np.arange(len(spellings)), gone), None, spellings)
+    return replace(
+        column,
+        cells=Cells(base).put(edited, cells.take(edited)),
+        strays=Cells.empty(object).put(strays, column.strays.take(strays)),
+        spellings=spellings,
+    )

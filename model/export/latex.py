@@ -1,0 +1,111 @@
+"""A model as a LaTeX equation. It needs only amsmath."""
+
+import re
+from itertools import accumulate
+
+from model.core.notices import Refusal
+from model.export.language import Language
+from model.fitting.encoder import Variable
+from model.fitting.linear import LinearModel
+from model.fitting.model import Model
+from model.methods.curve.model import CurveModel
+from model.methods.generalised.fit import LogisticModel
+
+NAMED = {
+    "\\": "backslash",
+    "~": "asciitilde",
+    "^": "asciicircum",
+    "<": "less",
+    ">": "greater",
+    "|": "bar",
+}
+# pdfLaTeX takes these only as mathematics.
+SYMBOLS = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≈∞",
+        """alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma
+        tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega
+        leq geq approx infty""".split(),  # noqa: SIM905
+        strict=True,
+    )
+)
+MATHEMATICS = {
+    **{sign: f"\\{name}" for sign, name in SYMBOLS.items()},
+    **{sign: f"{{}}_{digit}" for digit, sign in enumerate("₀₁₂₃₄₅₆₇₈₉")},
+    **{sign: f"{{}}^{digit}" for digit, sign in zip("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True)},
+    "−": "-",
+}
+ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"\\text{name}{{}}" for sign, name in NAMED.items()}
+    | {sign: f"\\ensuremath{{{form}}}" for sign, form in MATHEMATICS.items()}
+)
+
+
+def latex(model: Model) -> str:
+    lines = " \\\\\n  ".join(Latex(model).lines())
+    dated = any(known.kind == "date" for known in model.inputs.values())
+    note = "% A date counts in days since 1970-01-01.\n" * dated
+    return f"{note}\\begin{{align*}}\n  {lines}\n\\end{{align*}}\n"
+
+
+def _words(text: str) -> str:
+    return f"\\text{{{' '.join(text.split()).translate(ESCAPES)}}}"
+
+
+def _bare(text: str) -> str:
+    """Without a pair of brackets that encloses it all."""
+    inner = text.removeprefix("\\left(").removesuffix("\\right)")
+    depths = accumulate(1 if s == "left" else -1 for s in re.findall(r"\\(left|right)", inner))
+    return inner if len(inner) + 13 == len(text) and min(depths, default=0) >= 0 else text
+
+
+class Latex(Language):
+    def number(self, value: float) -> str:
+        mantissa, _, exponent = repr(float(value)).partition("e")
+        mantissa = mantissa.removesuffix(".0")
+        return f"{{{mantissa} \\times 10^{{{int(exponent)}}}}}" if exponent else mantissa
+
+    def column(self, name: str) -> str:
+        return _words(name)
+
+    def call(self, function: str, argument: str) -> str:
+        if function == "sqrt":
+            return f"\\sqrt{{{argument}}}"
+        if function == "abs":
+            return f"\\left|{argument}\\right|"
+        name = {"log": "ln", "log10": "log_{10}", "log2": "log_{2}"}.get(function, function)
+        return f"\\{name}{self.bracketed(argument)}"
+
+    def is_level(self, variable: Variable, level: str) -> str:
+        return f"\\left[{self.write(variable.expression)} = {_words(level)}\\right]"
+
+    def bracketed(self, text: str) -> str:
+        return f"\\left({text}\\right)"
+
+    def joined(self, left: str, operator: str, right: str) -> str:
+        # A fraction's bar and a raised exponent do the work of brackets.
+        left = _bare(left) if operator == "/" else left
+        right = _bare(right) if operator in "/^" else right
+        forms = {"*": "{} \\cdot {}", "/": "\\frac{{{}}}{{{}}}", "^": "{{{}}}^{{{}}}"}
+        return forms.get(operator, f"{{}} {operator} {{}}").format(left, right)
+
+    def lines(self) -> list[str]:
+        model = self.model
+        if not isinstance(model, LinearModel | CurveModel) or not model.spec.response:
+            raise Refusal("Only a model of a number or of a chance has an equation to typeset.")
+        response = self.write(model.spec.response)
+        if isinstance(model, CurveModel):
+            return [
+                f"{response} &= {self.write(curve)}"
+                + (f" && {self.is_level(model.by, level)}" if model.by and level else "")
+                for level, curve in self.curves(model).items()
+            ]
+        if isinstance(model, LogisticModel):
+            response = f"\\operatorname{{logit}} P({response} = {_words(model.classes[1])})"
+        first, *others = self.terms(model)
+        signed = (t.replace("-", "", 1) if t.lstrip("{").startswith("-") else t for t in others)
+        return [
+            f"{response} &= {first}",
+            *(f"&\\quad {'+' if t == s else '-'} {s}" for t, s in zip(others, signed, strict=True)),
+        ]

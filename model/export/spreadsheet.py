@@ -1,0 +1,114 @@
+"""A model as one spreadsheet formula, which reads its predictors from A2, B2 and so on."""
+
+import numpy as np
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from model.core.expressions.tree import Chain, Expression, Name, Number, evaluate, names_in, source
+from model.core.notices import Refusal
+from model.core.text.numbers import SHEET_EPOCH
+from model.export.language import Language, categories_of
+from model.fitting.encoder import Variable
+from model.fitting.linear import LinearModel
+from model.fitting.model import Model
+from model.methods.curve.model import CurveModel
+from model.methods.generalised.fit import LogisticModel
+
+# Excel's limits.
+MOST_CHARACTERS, MOST_IN_A_STRING, MOST_ARGUMENTS = 8192, 255, 255
+TOO_LARGE = "This model is too large for a spreadsheet formula; export it as Python."
+NAMES = {"log": "LN", "arcsin": "ASIN", "arccos": "ACOS", "arctan": "ATAN"}
+
+
+def formula(model: Model, decimal_mark: str = ".") -> str:
+    text = "=" + Spreadsheet(model, decimal_mark).prediction()
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal(TOO_LARGE)
+    return text
+
+
+def inverse_formula(model: Model, decimal_mark: str = ".") -> str:
+    """For a plain line: x, from a reading of y in A2."""
+    assert isinstance(model, LinearModel)
+    sheet = Spreadsheet(model, decimal_mark)
+    *intercept, slope = model.plain_coefficients.tolist()
+    reading = Name(model.spec.predictors[0])
+    above = Chain(("-",), (reading, Number(intercept[0]))) if intercept else reading
+    value = sheet.write(Chain(("/",), (above, Number(slope))))
+    return "=" + sheet.function("IF", "ISNUMBER(A2)", value, "NA()")
+
+
+class Spreadsheet(Language):
+    def __init__(self, model: Model, decimal_mark: str) -> None:
+        super().__init__(model)
+        self._mark, self._comma = decimal_mark, ";" if decimal_mark == "," else ","
+        self._cells = {
+            name: xl_rowcol_to_cell(1, place) for place, name in enumerate(model.spec.predictors)
+        }
+
+    def number(self, value: float) -> str:
+        return repr(float(value)).removesuffix(".0").upper().replace(".", self._mark)
+
+    def column(self, name: str) -> str:
+        cell = self._cells[name]
+        return f"({cell}-{SHEET_EPOCH})" if self.model.inputs[name].kind == "date" else cell
+
+    def call(self, function: str, argument: str) -> str:
+        if function == "log2":
+            return self.function("LOG", argument, "2")
+        return self.function(NAMES.get(function, function.upper()), argument)
+
+    def is_level(self, variable: Variable, level: str) -> str:
+        value = self.write(variable.expression)
+        if not self.is_text(variable):
+            return f"({value}={self.number(float(level))})"
+        if len(level) > MOST_IN_A_STRING:
+            raise Refusal(TOO_LARGE)
+        return self.function("EXACT", value, '"' + level.replace('"', '""') + '"')
+
+    def prediction(self) -> str:
+        """#N/A for an empty cell or an unknown level, which a spreadsheet would take for zero."""
+        model = self.model
+        if isinstance(model, LinearModel):
+            first, *others = self.terms(model)
+            value = first + "".join(t if t.startswith("-") else "+" + t for t in others)
+            if isinstance(model, LogisticModel):
+                value = f"1/(1+EXP({self.function('MIN', f'-({value})', '700')}))"
+            categories = categories_of(model.encoder)
+        elif isinstance(model, CurveModel):
+            value = "+".join(
+                self.function("IF", self.is_level(model.by, level), self._curve(curve), "0")
+                if model.by and level is not None
+                else self._curve(curve)
+                for level, curve in self.curves(model).items()
+            )
+            categories = [model.by] if model.by else []
+        else:
+            raise Refusal("A spreadsheet formula can't hold this model; export it as Python.")
+        tests = [
+            self.function("ISNUMBER", cell)
+            for name, cell in self._cells.items()
+            if model.inputs[name].kind != "text"
+        ]
+        for each in categories:
+            tests.append(self.function("OR", *(self.is_level(each, v) for v in each.levels or ())))
+        if isinstance(model, LinearModel) and (relations := self.relations(model)):
+            holding = self.function("AND", *(f"{left}<={most}" for left, most in relations))
+            value = self.function("IF", holding, value, "NA()")
+        if not tests:
+            return value
+        usable = tests[0] if len(tests) == 1 else self.function("AND", *tests)
+        return self.function("IF", usable, value, "NA()")
+
+    def _curve(self, curve: Expression) -> str:
+        """A dose of zero divides by zero on its way to a finite answer, where a sheet stops."""
+        text, names = self.write(curve), names_in(curve)
+        if len(names) == 1 and "/" in source(curve) and self.model.inputs[names[0]].low <= 0:
+            at_zero = float(evaluate(curve, {names[0]: np.zeros(1)}, 1)[0])
+            if np.isfinite(at_zero):
+                return self.function("IF", f"{self.column(names[0])}=0", self.number(at_zero), text)
+        return text
+
+    def function(self, name: str, *arguments: str) -> str:
+        if len(arguments) > MOST_ARGUMENTS:
+            raise Refusal(TOO_LARGE)
+        return f"{name}({self._comma.join(arguments)})"

@@ -1,0 +1,126 @@
+"""Results as the command line gives them: as JSON, and as text to read."""
+
+import dataclasses
+import json
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from model.core.notices import Notice
+from model.core.text.phrases import count, shortened
+from model.descent.run import Run
+from model.descent.verdict import verdict
+from model.results.analysis import Analysis
+from model.results.prediction import Predictions
+from model.views.sheet import Heading, Sheet, number_or_none
+
+MOST_LEFT_OUT = 20
+
+
+def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
+    receipt = analysis.document.receipt
+    notices = [*analysis.notices, *([verdict(run)] if run else [])]
+    if receipt:
+        # What concerns only other columns is worth knowing, but casts no doubt on this answer.
+        notices += [
+            dataclasses.replace(n, level="info") for n in receipt.notices if n not in notices
+        ]
+        notices.append(Notice("info", "read", receipt.summary))
+        left_out = receipt.left_out[:MOST_LEFT_OUT]
+        notices += [Notice("info", "left-out", shortened(row.sentence, 120)) for row in left_out]
+    return notices
+
+
+def analysis_json(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.model
+    result: dict[str, Any] = {
+        "n": analysis.model.n,
+        "notices": _notices(all_notices(analysis, run)),
+        "equation": analysis.equation,
+        "sentence": analysis.sentence,
+        **analysis.as_json(),
+    }
+    if run:
+        last = run.frame(run.last_step)
+        estimates = [number_or_none(estimate) for _, estimate in last.model.estimates]
+        result["descent"] = {
+            "status": run.status,
+            "steps": last.step,
+            "rate": run.rate,
+            "scaling": run.objective.scaling,
+            "estimates": estimates,
+        }
+    return _dumps(result)
+
+
+def all_sheets(analysis: Analysis, run: Run | None) -> list[Sheet]:
+    sheets = list(analysis.sheets)
+    if run:
+        estimates = run.frame(run.last_step).model.estimates
+        rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
+        sheets.append(Sheet(f"Descent at step {run.last_step:,}", (Heading("Estimate"),), rows, 6))
+    return sheets
+
+
+def analysis_text(analysis: Analysis, run: Run | None) -> str:
+    assert analysis.model
+    sheets = all_sheets(analysis, run)
+    about = f"{analysis.method.label}, on {count(analysis.model.n, 'row')}. {analysis.sentence}"
+    blocks = [analysis.equation, textwrap.fill(about, 88), *map(sheet_text, sheets)]
+    return "\n\n".join([*blocks, notices_text(all_notices(analysis, run))])
+
+
+def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:
+    columns = {
+        key: values.tolist()
+        if values.dtype == object
+        else list(map(number_or_none, values.tolist()))
+        for key, values in predictions.columns.items()
+    }
+    result: dict[str, Any] = {
+        "n": sum(value is not None for value in next(iter(columns.values()))),
+        "notices": _notices(notices),
+        "predictions": [
+            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+        ],
+    }
+    if predictions.scores:
+        scores = (number_or_none(entries[0]) for _, entries in predictions.scores.rows)
+        result["metrics"] = dict(zip(predictions.score_keys, scores, strict=True))
+    return _dumps(result)
+
+
+def notices_text(notices: Iterable[Notice]) -> str:
+    return "\n".join(f"{'Warning' if n.level == 'warning' else 'Note'}: {n.text}" for n in notices)
+
+
+def sheet_text(sheet: Sheet) -> str:
+    grid = [["  " + heading.label, *map(sheet.text, entries)] for heading, entries in sheet.rows]
+    if sheet.columns:
+        grid.insert(0, [sheet.title, *(column.label for column in sheet.columns)])
+    widths = [max(map(_width, cells)) for cells in zip(*grid, strict=True)]
+    lines = [] if sheet.columns else [sheet.title]
+    for name, *cells in grid:
+        if sheet.prose:
+            lines.append(f"{name}  {cells[0]}")
+            continue
+        padded = (
+            " " * (w - _width(cell)) + cell for cell, w in zip(cells, widths[1:], strict=True)
+        )
+        lines.append("  ".join([name + " " * (widths[0] - _width(name)), *padded]).rstrip())
+    return "\n".join(lines)
+
+
+def _width(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text
+    )
+
+
+def _notices(notices: Iterable[Notice]) -> list[dict[str, str]]:
+    return [{"level": n.level, "code": n.code, "text": n.text} for n in notices]
+
+
+def _dumps(result: dict[str, Any]) -> str:
+    return json.dumps(result, ensure_ascii=False, allow_nan=False)

@@ -1,0 +1,300 @@
+"""Turns columns into a design matrix, in the same way when fitting and when predicting.
+
+Each numeric variable is centred wherever that leaves the model unchanged. That keeps Unix times and
+high powers of years well conditioned; `expansion` leads back to the table's own units exactly.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from model.core import limits
+from model.core.arrays import Array, Floats, spans, thinned
+from model.core.expressions.tree import NEGATION, Expression, Name, evaluate, label, names_in
+from model.core.notices import Refusal
+from model.data.categories import Categories
+from model.fitting import double_double as pairs
+from model.fitting.double_double import Pair
+from model.fitting.rows import Columns, Input, Rows
+from model.fitting.spec import Factor, Spec, Term
+
+# One column of the matrix: a product of (variable, power), or (variable, level) for a category.
+# The empty product is the intercept.
+Product = tuple[tuple[int, int], ...]
+
+BLOCK_CELLS = 200_000  # a block of the matrix stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A category with its levels, or a number that enters as (value − centre) / scale."""
+
+    expression: Expression
+    levels: tuple[str, ...] | None = None
+    centre: float = 0.0
+    scale: float = 1.0
+    low: float = 0.0
+    high: float = 0.0
+
+    def read(self, columns: Columns, size: int) -> Array:
+        """Numbers, or positions in `levels`; NaN for a level that training never saw."""
+        if self.levels is None:
+            return evaluate(self.expression, columns, size)
+        found = _categories(self.expression, columns, size)
+        places = {level: place for place, level in enumerate(self.levels)}
+        lookup = np.array([*(places.get(level, np.nan) for level in found.levels), np.nan])
+        positions: Array = lookup[found.codes]
+        return positions
+
+
+@dataclass(frozen=True)
+class Encoder:
+    variables: tuple[Variable, ...]
+    products: tuple[Product, ...]
+
+    @classmethod
+    def learn(cls, spec: Spec, rows: Rows) -> "Encoder":
+        factors = list(dict.fromkeys(factor._replace(power=1) for factor in spec.factors))
+        variables = [learn_variable(factor, rows) for factor in factors]
+        products = _products(spec, factors, variables)
+        limits.check_cells(len(products) * len(rows), "The design matrix")
+        return cls(tuple(variables), ()).keeping(products)
+
+    def keeping(self, products: list[Product]) -> "Encoder":
+        """An encoder of these products, centred only where they include every lower power."""
+        known = set(products)
+        fixed = {
+            index
+            for product in products
+            for index, power in product
+            if _with_power(product, index, power - 1) not in known
+        }
+        variables = (
+            replace(v, centre=0.0) if i in fixed else v for i, v in enumerate(self.variables)
+        )
+        return Encoder(tuple(variables), tuple(products))
+
+    def is_whole(self, inputs: Mapping[str, Input]) -> bool:
+        """Whether it can work on such columns, as it may not if it came from a damaged file."""
+        variables = self.variables
+        factors = [factor for product in self.products for factor in product]
+        used = [(v, name) for v in variables for name in names_in(v.expression)]
+        return (
+            all(v.scale > 0 and name in inputs for v, name in used)
+            and all(
+                inputs[n].kind != "text" or (v.levels and v.expression == Name(n)) for v, n in used
+            )
+            and all(0 <= index < len(variables) and n >= 0 for index, n in factors)
+            and all(n < len(variables[i].levels or range(limits.POWER + 1)) for i, n in factors)
+            and 0 < len(self.products) <= limits.TERMS
+            and self.keeping(list(self.products)) == self
+        )
+
+    def name(self, product: Product, levels: bool = True) -> str:
+        parts = []
+        for index, number in product:
+            variable = self.variables[index]
+            alone = len(product) == 1 and (number == 1 or variable.levels is not None)
+            text = label(variable.expression, 0 if alone else NEGATION)
+            if variable.levels is not None:
+                parts.append(f"{text}[{variable.levels[number]}]" if levels else text)
+            else:
+                parts.append(text if number == 1 else f"{text}^{number}")
+        return ":".join(parts) or "Intercept"
+
+    @cached_property
+    def expansion(self) -> list[tuple[int, int, Fraction]]:
+        """(i, j, share): centred column j holds `share` times the plain product i."""
+        places = {product: place for place, product in enumerate(self.products)}
+        entries = []
+        for column, product in enumerate(self.products):
+            shares = {product: Fraction(1)}
+            for index, power in product:
+                variable = self.variables[index]
+                if variable.levels is None:
+                    shares = _expand(shares, index, power, variable)
+            entries += [(places[plain], column, share) for plain, share in shares.items()]
+        return entries
+
+    @cached_property
+    def to_plain(self) -> Floats:
+        """The matrix that takes centred coefficients to those in the table's own units."""
+        matrix = np.zeros((len(self.products),) * 2)
+        for row, column, share in self.expansion:
+            matrix[row, column] = as_float(share)
+        return matrix
+
+    def design(self, columns: Columns, size: int) -> "Design":
+        return Design(self, [variable.read(columns, size) for variable in self.variables], size)
+
+
+@dataclass(frozen=True)
+class Design:
+    """The matrix of some rows, transposed, and made a block at a time so that it is never whole."""
+
+    encoder: Encoder
+    values: list[Array]
+    size: int
+
+    @property
+    def width(self) -> int:
+        return len(self.encoder.products)
+
+    def spans(self) -> Iterator[slice]:
+        return spans(self.size, max(BLOCK_CELLS // max(self.width, 1), 4096))
+
+    def block(self, span: slice, extra: int = 0) -> Floats:
+        """The rows in `span`, a line for each product and `extra` more for the caller to fill."""
+        block = np.empty((self.width + extra, span.stop - span.start))
+        for line, product in zip(block, self.encoder.products, strict=False):
+            if not product:
+                line[:] = 1.0
+                continue
+            self._factor(*product[0], span, line)
+            for index, number in product[1:]:
+                line *= self._factor(index, number, span, np.empty_like(line))
+        return block
+
+    def exact_block(self, span: slice) -> Pair:
+        """`block` with the rounding errors of its entries beside it."""
+        high = np.ones((self.width, span.stop - span.start))
+        low = np.zeros_like(high)
+        powers: dict[int, list[Pair]] = {}
+        factor: Pair
+        for place, product in enumerate(self.encoder.products):
+            for position, (index, number) in enumerate(product):
+                variable, values = self.encoder.variables[index], self.values[index][span]
+                if variable.levels is not None:
+                    factor = (values == number).astype(float), np.zeros(len(values))
+                else:
+                    if index not in powers:
+                        centred, error = pairs.exact_sum(values, -variable.centre)
+                        powers[index] = [(centred / variable.scale, error / variable.scale)]
+                    known = powers[index]
+                    while len(known) < number:
+                        known.append(pairs.multiply(known[-1], known[0]))
+                    factor = known[number - 1]
+                so_far = high[place], low[place]
+                high[place], low[place] = pairs.multiply(so_far, factor) if position else factor
+        return high, low
+
+    def times(self, coefficients: Floats) -> Floats:
+        result = np.empty(self.size)
+        with np.errstate(all="ignore"):
+            for span in self.spans():
+                result[span] = coefficients @ self.block(span)
+        return result
+
+    def squared_lengths(self, root: Floats) -> Floats:
+        """|x root|² for each row x: its leverage, or the variance of its prediction."""
+        result = np.empty(self.size)
+        with np.errstate(all="ignore"):
+            for span in self.spans():
+                turned = root.T @ self.block(span)
+                result[span] = np.einsum("ij,ij->j", turned, turned)
+        return result
+
+    def _factor(self, index: int, number: int, span: slice, out: Floats) -> Floats:
+        variable, values = self.encoder.variables[index], self.values[index][span]
+        if variable.levels is not None:
+            return np.equal(values, number, out=out)
+        np.subtract(values, variable.centre, out=out)
+        if variable.scale != 1.0:
+            out /= variable.scale
+        if number > 1:
+            base = out.copy()
+            for _ in range(number - 1):
+                out *= base
+        return out
+
+
+def round_centre(values: Floats) -> float:
+    """A short number near the middle of the values."""
+    sample = thinned(values, 1000)
+    low, high = float(sample.min()), float(sample.max())
+    if low == high:
+        return low
+    return round(float(sample.mean()), 1 - math.floor(math.log10(high - low)))
+
+
+def as_float(fraction: Fraction) -> float:
+    try:
+        return float(fraction)
+    except OverflowError:
+        raise Refusal("A coefficient is too large to write down; lower the degree.") from None
+
+
+def learn_variable(factor: Factor, rows: Rows) -> Variable:
+    expression = factor.expression
+    if factor.as_category or (
+        isinstance(expression, Name) and rows.kinds[expression.name] == "text"
+    ):
+        found = _categories(expression, rows.columns, len(rows))
+        levels = tuple(found.levels[code] for code in np.flatnonzero(np.bincount(found.codes)))
+        if len(levels) > max(10, 0.7 * len(rows)):
+            raise Refusal(
+                f"“{label(expression)}” has {len(levels):,} different values in {len(rows):,} rows,"
+                " so it names the rows and can't be used as a category."
+            )
+        return Variable(expression, levels)
+    values = evaluate(expression, rows.columns, len(rows))
+    low, high = rows.extent(expression)
+    # A power of two divides without rounding, and keeps high powers within range.
+    spread = high - low or abs(high) or 1.0
+    scale = 1.0 if 1e-4 < spread < 1e4 else 2.0 ** math.frexp(spread)[1]
+    return Variable(expression, None, round_centre(values), scale, low, high)
+
+
+def _categories(expression: Expression, columns: Columns, size: int) -> Categories:
+    if isinstance(expression, Name) and isinstance(found := columns[expression.name], Categories):
+        return found
+    return Categories.of(evaluate(expression, columns, size))
+
+
+def _products(spec: Spec, factors: list[Factor], variables: list[Variable]) -> list[Product]:
+    places = {factor: place for place, factor in enumerate(factors)}
+    products: list[Product] = [()] if spec.intercept else []
+    spanned: set[frozenset[Factor]] = {frozenset()} if spec.intercept else set()
+
+    def choices(term: Term, factor: Factor) -> list[tuple[int, int]]:
+        index = places[factor._replace(power=1)]
+        levels = variables[index].levels
+        if levels is None:
+            return [(index, factor.power)]
+        # The first level is the reference, if the term without this category stands in for it.
+        margin = frozenset(term) - {factor}
+        first = int(margin in spanned and len(levels) > 1)
+        spanned.add(margin)
+        return [(index, level) for level in range(first, len(levels))]
+
+    for term in spec.terms:
+        options = [choices(term, factor) for factor in term]
+        if len(products) + math.prod(map(len, options)) > limits.TERMS:
+            raise Refusal(f"The model has more than {limits.TERMS:,} terms, which is the limit.")
+        products += [tuple(sorted(parts)) for parts in itertools.product(*options)]
+        spanned.add(frozenset(term))
+    if not products:
+        raise Refusal("The model has no terms: choose a predictor, or keep the intercept.")
+    return list(dict.fromkeys(products))
+
+
+def _with_power(product: Product, index: int, power: int) -> Product:
+    return tuple((i, power if i == index else n) for i, n in product if i != index or power)
+
+
+def _expand(
+    shares: dict[Product, Fraction], index: int, power: int, variable: Variable
+) -> dict[Product, Fraction]:
+    """Multiply out ((x − centre) / scale)^power by the binomial theorem."""
+    shift = -Fraction(variable.centre)
+    divisor = Fraction(variable.scale) ** power
+    return {
+        _with_power(product, index, k): share * math.comb(power, k) * shift ** (power - k) / divisor
+        for product, share in shares.items()
+        for k in (range(power + 1) if shift else [power])
+    }

@@ -1,0 +1,117 @@
+"""A model that is linear in its coefficients, however it was fitted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from model.core.arrays import EPSILON, Floats
+from model.core.notices import Undefined
+from model.fitting.aliasing import Estimable
+from model.fitting.encoder import Encoder, as_float
+from model.fitting.equation import linear_equation
+from model.fitting.model import ON_THE_WAY, NumberModel, Uncertainty
+from model.fitting.rows import Columns, Rows
+from model.fitting.spec import Spec
+
+
+@dataclass(frozen=True)
+class LinearModel(NumberModel):
+    """Its `coefficients` are those of the encoder's centred columns."""
+
+    encoder: Encoder
+    estimable: Estimable | None = field(default=None, kw_only=True)
+
+    @classmethod
+    def of(
+        cls,
+        spec: Spec,
+        rows: Rows,
+        encoder: Encoder,
+        centred: Sequence[Fraction | float] | Floats,
+        uncertainty: Uncertainty | Undefined,
+        full: Encoder | None = None,
+    ) -> Self:
+        """`full` is the encoder before any redundant terms were dropped."""
+        exact = [Fraction(value) for value in centred]
+        plain = dict(zip(encoder.products, _in_table_units(encoder, exact), strict=True))
+        estimable = (
+            Estimable.learn(full, encoder, rows) if full else Estimable.of_crossings(encoder, rows)
+        )
+        full = full or encoder
+        estimates = tuple((full.name(product), plain.get(product)) for product in full.products)
+        coefficients = np.array([float(value) for value in exact])
+        return cls(
+            spec,
+            rows.inputs(spec),
+            len(rows),
+            coefficients,
+            estimates,
+            uncertainty,
+            encoder,
+            estimable=estimable,
+        )
+
+    def is_whole(self) -> bool:
+        width = len(self.encoder.products)
+        root = None if isinstance(self.uncertainty, Undefined) else self.uncertainty.root
+        return (
+            self.spec.response is not None
+            and self.coefficients.shape == self.plain_coefficients.shape == (width,)
+            and (root is None or root.shape == (width, width))
+            and self.encoder.is_whole({name: self.inputs[name] for name in self.spec.predictors})
+            and (not self.estimable or self.estimable.is_whole(self.encoder))
+        )
+
+    def predict(self, columns: Columns, size: int) -> Floats:
+        design = self.encoder.design(columns, size)
+        predictions = design.times(self.coefficients)
+        for values in design.values:
+            predictions[~np.isfinite(values)] = np.nan
+        if self.estimable:
+            predictions[self.estimable.fails(columns, size)] = np.nan
+        return predictions
+
+    @property
+    def everywhere(self) -> Self:
+        return replace(self, estimable=None)
+
+    def jacobian(self, columns: Columns, size: int) -> Floats:
+        return self.encoder.design(columns, size).block(slice(0, size)).T
+
+    def squared_lengths(self, columns: Columns, size: int, root: Floats) -> Floats:
+        return self.encoder.design(columns, size).squared_lengths(root)
+
+    def in_table_units(self, change: Floats) -> Floats:
+        return self.encoder.to_plain @ change
+
+    def moved(self, change: Floats) -> Self:
+        plain = iter((self.plain_coefficients + self.in_table_units(change)).tolist())
+        estimates = tuple(
+            (name, None if old is None else next(plain)) for name, old in self.estimates
+        )
+        return replace(
+            self,
+            coefficients=self.coefficients + change,
+            estimates=estimates,
+            uncertainty=ON_THE_WAY,
+        )
+
+    def equation(self, spread: float, least_digits: int = 6) -> str:
+        return linear_equation(self, self.encoder, spread, least_digits)
+
+
+def _in_table_units(encoder: Encoder, centred: list[Fraction]) -> list[float]:
+    plain = [Fraction(0)] * len(centred)
+    sizes = [0.0] * len(centred)
+    for row, column, share in encoder.expansion:
+        part = share * centred[column]
+        plain[row] += part
+        sizes[row] += abs(as_float(part))
+    # What is left after cancelling to below the precision of the data is zero.
+    return [
+        float(value) if abs(value) > EPSILON / 2 * size else 0.0
+        for value, size in zip(plain, sizes, strict=True)
+    ]

@@ -1,0 +1,50 @@
+"""Seeded ways of dividing rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from model.core.arrays import Array, Floats, Ids, Mask
+from model.fitting.encoder import Design
+
+GROUP = 10
+PATTERNS = 4093
+
+
+def held_out(ids: Ids, share: float, seed: int) -> Mask:
+    """Whether each row is a test row. That depends on its id alone, so no edit moves another.
+
+    Each ten neighbouring ids get their share, which keeps a small split near what was asked.
+    """
+    rng = np.random.default_rng(seed)
+    ranks = rng.permuted(np.tile(np.arange(GROUP), (PATTERNS, 1)), axis=1)
+    offsets = (rng.random() + np.arange(PATTERNS) * (5**0.5 - 1) / 2) % 1
+    chosen = (ranks + offsets[:, None] < share * GROUP).ravel()
+    return chosen[ids % len(chosen)]
+
+
+def folds_of(size: int, folds: int, seed: int, classes: Array | None = None) -> Array:
+    """A shuffled fold for each row; with `classes`, each is dealt out evenly."""
+    rng = np.random.default_rng(seed)
+    if classes is None:
+        # Shuffling within long runs is as good as shuffling the whole, and far quicker.
+        run = min(size, 20_000 * folds)
+        return np.resize(rng.permutation(run) % folds, size).astype(
+            np.int16 if folds < 2**15 else np.int64
+        )
+    order = rng.permutation(size)
+    order = order[np.argsort(classes[order], kind="stable")]
+    dealt = np.empty(size, np.int64)
+    dealt[order] = np.arange(size) % folds
+    return dealt
+
+
+def fold_products(design: Design, folds: Array, block_of: Callable[[slice], Floats]) -> Floats:
+    """Each fold's own cross-products, in one pass."""
+    grams = np.zeros((int(folds.max()) + 1, design.width + 1, design.width + 1))
+    for span in design.spans():
+        block = block_of(span).take(np.argsort(folds[span], kind="stable"), axis=1)
+        ends = np.bincount(folds[span], minlength=len(grams)).cumsum().tolist()
+        for gram, start, end in zip(grams, [0, *ends], ends, strict=False):
+            gram += block[:, start:end] @ block[:, start:end].T
+    return grams

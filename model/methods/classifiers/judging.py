@@ -1,0 +1,127 @@
+"""Classifiers judged on rows that they never saw, all under the same stratified folds."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from model.core import progress
+from model.core.arrays import Array, Floats
+from model.core.notices import Refusal
+from model.fitting.splits import folds_of
+from model.methods.classifiers import estimators as classifiers
+from model.methods.classifiers.features import Source
+from model.views.sheet import Heading
+
+FOLDS = 5
+HEADINGS = {
+    "accuracy": Heading("Accuracy", "The share of rows that get their own class."),
+    "precision": Heading(
+        "Macro precision",
+        "Of the rows given a class, the share that belong to it; averaged over the classes.",
+    ),
+    "recall": Heading(
+        "Macro recall", "Of a class's rows, the share that are found; averaged over the classes."
+    ),
+    "macro_f1": Heading(
+        "Macro F1", "Each class's harmonic mean of precision and recall, averaged."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    labels: Array
+    scores: Floats  # a row's score for each class
+    seconds: float = 0.0
+    converged: bool = True  # in every fold
+
+    @cached_property
+    def predicted(self) -> Array:
+        return self.scores.argmax(axis=1)
+
+    @cached_property
+    def confusion(self) -> Array:
+        """Rows are the true classes, and columns the predicted ones."""
+        classes = self.scores.shape[1]
+        return np.bincount(self.labels * classes + self.predicted, minlength=classes**2).reshape(
+            classes, classes
+        )
+
+    @cached_property
+    def metrics(self) -> dict[str, float]:
+        right = self.confusion.diagonal()
+        given = self.confusion.sum(axis=0)
+        true = self.confusion.sum(axis=1)
+        present = (given + true) > 0
+        per_class = {
+            "precision": right / given.clip(min=1),
+            "recall": right / true.clip(min=1),
+            "macro_f1": 2 * right / (given + true).clip(min=1),
+        }
+        return {
+            "accuracy": float(right.sum() / true.sum()),
+            **{key: float(v[present].mean()) for key, v in per_class.items()},
+        }
+
+    @cached_property
+    def areas(self) -> dict[str, float]:
+        """Under the two threshold curves, where there are two classes."""
+        if self.scores.shape[1] != 2:
+            return {}
+        false, recall, precision = self.curves
+        return {
+            "roc_area": float(np.trapezoid(recall, false)),
+            "average_precision": float(np.diff(recall) @ precision[1:]),
+        }
+
+    @cached_property
+    def curves(self) -> tuple[Floats, Floats, Floats]:
+        """The false-positive rate, recall and precision of two classes, as the threshold falls."""
+        leaning = self.scores[:, 1] - self.scores[:, 0]
+        order = np.argsort(-leaning)
+        ends = np.append(np.flatnonzero(np.diff(leaning[order])), len(order) - 1)
+        found = np.cumsum(self.labels[order])[ends]
+        false = ends + 1 - found
+        return (
+            np.append(0, false / false[-1]),
+            np.append(0, found / found[-1]),
+            np.append(found[0] / (ends[0] + 1), found / (ends + 1)),
+        )
+
+
+def cross_validate(
+    source: Source, labels: Array, classes: int, methods: list[str]
+) -> dict[str, Verdicts]:
+    """The rows are read once; vocabulary, idf and scaling are learnt inside each training fold."""
+    spec = source.spec
+    count = min(spec.folds or FOLDS, len(labels))
+    folds = folds_of(len(labels), count, spec.seed, labels)
+    scores = {name: np.zeros((len(labels), classes)) for name in methods}
+    seconds, converged = dict.fromkeys(methods, 0.0), dict.fromkeys(methods, True)
+    for fold in range(count):
+        held = folds == fold
+        if len(np.unique(labels[~held])) < 2:
+            raise Refusal("Cross-validation needs at least two rows in each of two classes.")
+        matrix = source.learn(~held)[1]
+        training, unseen = matrix[~held], matrix[held]
+        for place, name in enumerate(methods):
+            progress.report((fold + place / len(methods)) / count)
+            own = spec if name == spec.method else replace(spec, method=name, strength=None)
+            classifiers.estimator(own, False)  # so that importing it is not timed
+            started = time.perf_counter()
+            scorer = classifiers.fit(own, training, labels[~held], classes)
+            scores[name][held] = scorer.scores(unseen)
+            converged[name] &= scorer.converged
+            seconds[name] += time.perf_counter() - started
+    return {
+        name: Verdicts(labels, scores[name], seconds[name], converged[name]) for name in methods
+    }
+
+
+def guessing(labels: Array, classes: int) -> Verdicts:
+    """Always the largest class."""
+    return Verdicts(
+        labels, np.tile(np.bincount(labels, minlength=classes).astype(float), (len(labels), 1))
+    )

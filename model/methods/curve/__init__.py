@@ -1,0 +1,1 @@
+"""Non-linear curves, from the library or typed."""

@@ -1,0 +1,307 @@
+"""Non-linear least squares, with no need of starting values."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from model.core.arrays import EPSILON, Floats
+from model.core.expressions.tree import (
+    Call,
+    Chain,
+    Expression,
+    Name,
+    Number,
+    evaluate,
+    names_in,
+    quoted,
+    source,
+    substituted,
+)
+from model.core.notices import Notice, Refusal, Remedy, Undefined
+from model.core.text.numbers import rounded
+from model.core.text.phrases import count, listing
+from model.fitting.encoder import Variable, learn_variable
+from model.fitting.method import Method
+from model.fitting.model import NO_RESIDUAL_DF, Fit, Uncertainty
+from model.fitting.rows import Rows
+from model.fitting.spec import Parameter, Spec
+from model.methods.curve.equations import equation_of
+from model.methods.curve.library import LIBRARY
+from model.methods.curve.model import CurveModel
+from model.methods.curve.polish import Polished, polish
+from model.methods.curve.problem import Problem
+from model.methods.curve.search import Search
+from model.methods.curve.solving import best_values, is_upright
+
+MOST_GROUPS, MOST_PARAMETERS = 50, 40
+SINGULAR = 1e11
+UNDETERMINED = Undefined("The data can't determine every parameter.")
+
+
+def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
+    factors = dict.fromkeys(factor._replace(power=1) for factor in spec.factors)
+    categories = [
+        f for f in factors if f.as_category or rows.kinds[names_in(f.expression)[0]] == "text"
+    ]
+    numeric = [
+        name for name in spec.predictors if Name(name) not in {f.expression for f in categories}
+    ]
+    by = learn_variable(categories[0], rows) if categories else None
+    expression = equation_of(spec, rows, numeric)
+    settings = _settings(spec, [name for name in names_in(expression) if name not in numeric])
+    fixed = {each.name: each.start or 0.0 for each in settings if each.fixed}
+    free = [each for each in settings if not each.fixed]
+    bare = substituted(expression, {name: Number(value) for name, value in fixed.items()})
+
+    if spec.library in ("dose-response", "hill") and rows.extent(Name(numeric[0]))[0] < 0:
+        raise Refusal(
+            f"A dose can't be negative, as {numeric[0]} is. For logarithms of doses, type"
+            f" bottom + (top - bottom)/(1 + 10^((logEC50 - {quoted(numeric[0])})*hill))."
+        )
+    parts = _parts(by, rows)
+    warm = previous.model.coefficients if previous else np.zeros(0)
+    starts = (
+        warm.reshape(len(parts), -1) if len(warm) == len(parts) * len(free) else [None] * len(parts)
+    )
+    found, notices = [], []
+    for (suffix, part), start in zip(parts.items(), starts, strict=True):
+        problem = _problem(bare, free, part, numeric, suffix)
+        found.append(_solve(spec, problem, free, start))
+        notices += _doubts(problem, found[-1], suffix)
+        notices += _inverted(spec, problem, found[-1], suffix) if start is None else ()
+
+    names = [each.name + suffix for suffix in parts for each in free]
+    values = np.concatenate([each.values for each in found])
+    estimates = tuple(zip(names, values.tolist(), strict=True))
+    model = CurveModel(
+        spec,
+        rows.inputs(spec),
+        len(rows),
+        values,
+        estimates,
+        UNDETERMINED,
+        expression,
+        tuple(each.name for each in free),
+        fixed,
+        by,
+    )
+    residuals = rows.y - model.predict(rows.columns, len(rows))
+    if not np.isfinite(residuals).all():
+        raise Refusal(_no_value(rows.ids[~np.isfinite(residuals)][0]))
+    if np.abs(residuals).max() <= 16 * EPSILON * np.abs(rows.y).max():
+        residuals = np.zeros(len(rows))
+    factor = np.zeros((len(values),) * 2)
+    for place, each in enumerate(found):
+        span = slice(place * len(free), (place + 1) * len(free))
+        factor[span, span] = each.triangle[:-1, :-1]
+    if _is_singular(factor):
+        return Fit(model, residuals, None, tuple(notices))
+    uncertainty = _uncertainty(factor, residuals, rows.weights, notices)
+    return Fit(replace(model, uncertainty=uncertainty), residuals, factor, tuple(notices))
+
+
+def _uncertainty(
+    factor: Floats, residuals: Floats, weights: Floats | None, doubts: list[Notice]
+) -> Uncertainty | Undefined:
+    if any(doubt.code in ("not-converged", "on-bound") for doubt in doubts):
+        return Undefined("Standard errors hold only at a minimum that lies within the bounds.")
+    if not (residual_df := len(residuals) - len(factor)):
+        return NO_RESIDUAL_DF
+    s = (
+        float(residuals @ (residuals if weights is None else residuals * weights) / residual_df)
+        ** 0.5
+    )
+    return Uncertainty(s * np.linalg.inv(factor), s, residual_df)
+
+
+def _settings(spec: Spec, names: list[str]) -> list[Parameter]:
+    given = {each.name: each for each in spec.parameters}
+    if unknown := [name for name in given if name not in names]:
+        raise Refusal(
+            f"The curve has no parameter “{unknown[0]}”; it has {listing(names, 12) or 'none'}."
+        )
+    settings = [given.get(name, Parameter(name)) for name in names]
+    if all(each.fixed for each in settings) or len(settings) > MOST_PARAMETERS:
+        raise Refusal(
+            f"A curve needs from 1 to {MOST_PARAMETERS} parameters that are free to be fitted."
+        )
+    for each in settings:
+        if each.low is not None and each.high is not None and each.low >= each.high:
+            raise Refusal(f"The lower bound of {each.name} must be below its upper bound.")
+    return settings
+
+
+def _parts(by: Variable | None, rows: Rows) -> dict[str, Rows]:
+    """Each level's rows, under the suffix that its parameters get."""
+    if not by or not by.levels:
+        return {"": rows}
+    if len(by.levels) > MOST_GROUPS:
+        raise Refusal(f"A curve for each level allows at most {MOST_GROUPS} levels.")
+    groups = by.read(rows.columns, len(rows))
+    return {f"[{level}]": rows.take(groups == place) for place, level in enumerate(by.levels)}
+
+
+def _problem(
+    expression: Expression, free: list[Parameter], rows: Rows, numeric: list[str], suffix: str
+) -> Problem:
+    if len(rows) < len(free):
+        raise Refusal(
+            f"The curve{suffix and ' for ' + suffix[1:-1]} has {count(len(free), 'parameter')}"
+            f" but only {count(len(rows), 'point')}."
+        )
+    columns = {name: np.asarray(rows.columns[name]) for name in numeric}
+    low = np.array([-np.inf if each.low is None else each.low for each in free])
+    high = np.array([np.inf if each.high is None else each.high for each in free])
+    roots = None if rows.weights is None else np.sqrt(rows.weights)
+    return Problem(expression, [each.name for each in free], columns, rows.y, roots, low, high)
+
+
+def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | None) -> Polished:
+    if warm is not None and (found := polish(problem, [warm], 25)):
+        return replace(found, converged=True)  # a drag is judged when it ends
+    given = {each.name: each.start for each in free if each.start is not None}
+    if found := best_values(spec, problem, given):
+        return found
+    if len(given) == len(free):
+        raise Refusal(
+            "At the starting values the curve overflows, or takes the logarithm or root of a"
+            " negative number."
+        )
+    raise Refusal(_outside_domain(problem) or _no_value(None))
+
+
+def _inverted(spec: Spec, problem: Problem, found: Polished, suffix: str) -> list[Notice]:
+    if is_upright(spec, problem, found.values):
+        return []
+    assert spec.library
+    set_by_hand = listing(
+        [each.name for each in spec.parameters if each != Parameter(each.name, each.start)]
+    )
+    text = (
+        f"With {set_by_hand} as set, the curve{suffix and ' for ' + suffix[1:-1]} can follow the"
+        f" data only with {LIBRARY[spec.library].inverted}, so the names mislead."
+    )
+    return [
+        Notice("warning", "inverted", text, remedy=Remedy("Free all", "spec", {"parameters": ()}))
+    ]
+
+
+def _outside_domain(problem: Problem, part: Expression | None = None) -> str | None:
+    """The first function that no parameter can mend, such as log(x) where x is 0."""
+    part = part or problem.expression
+    inner = part.operands if isinstance(part, Chain) else ()
+    inner = (part.argument,) if isinstance(part, Call) else inner
+    if said := next(filter(None, (_outside_domain(problem, each) for each in inner)), None):
+        return said
+    names = names_in(part)
+    if not (isinstance(part, Call) and names and set(names) <= set(problem.columns)):
+        return None
+    bad = problem.columns[names[0]][~np.isfinite(evaluate(part, problem.columns, len(problem.y)))]
+    return (
+        f"{source(part)} has no value where {names[0]} is {rounded(bad[0])}." if len(bad) else None
+    )
+
+
+def _no_value(row: int | None) -> str:
+    where = "on some rows, whatever its parameters" if row is None else f"in row {row + 1:,}"
+    return (
+        f"The curve has no value {where}: it overflows, divides by zero, or takes the logarithm or"
+        " root of a negative number."
+    )
+
+
+def _is_singular(factor: Floats) -> bool:
+    lengths = np.hypot.reduce(factor, axis=0, initial=0)
+    return not (lengths > 1e-290).all() or not np.linalg.cond(factor / lengths) < SINGULAR
+
+
+def _doubts(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
+    names, notices = [name + suffix for name in problem.names], []
+    for name, value, low, high in zip(names, found.values, problem.low, problem.high, strict=True):
+        if value in (low, high):
+            notices.append(
+                Notice(
+                    "warning",
+                    "on-bound",
+                    f"{name} rests on its bound, {rounded(value)}: the data would take it further.",
+                )
+            )
+    loose = [name for name, is_loose in zip(names, _loose(problem, found), strict=True) if is_loose]
+    if loose and not notices:
+        text = (
+            f"The data can't determine {listing(loose)}: very different values fit as well. Fix"
+            " one, or choose a simpler curve."
+        )
+        notices.append(Notice("warning", "undetermined", _likely_cause(problem) or text))
+    if not notices:
+        notices += _worth(problem, found, suffix)
+    if not found.converged:
+        notices.append(
+            Notice(
+                "warning",
+                "not-converged",
+                "The fit did not converge, so these values are not a best fit.",
+            )
+        )
+    return notices
+
+
+def _loose(problem: Problem, found: Polished) -> Floats:
+    """Which parameters could be far from their estimates with little change to the fit."""
+    factor = found.triangle[:-1, :-1]
+    lengths = np.hypot.reduce(factor, axis=0, initial=0)
+    _, sizes, axes = np.linalg.svd(factor / np.where(lengths > 1e-290, lengths, np.inf))
+    inflation = np.linalg.norm(axes / np.maximum(sizes, 1e-20)[:, None], axis=0)
+    if _is_singular(factor):
+        return inflation > SINGULAR / 1000
+    search = Search(problem, {}, 0)
+    errors = inflation / lengths * (found.squares / max(len(problem.y) - len(sizes), 1)) ** 0.5
+    # An estimate near zero is uncertain in sign, but no less determined for that.
+    searched = np.isin(problem.names, search.searched)
+    return (errors > np.abs(found.values)) & (
+        (inflation > 30) | (searched & (errors > search.scales))
+    )
+
+
+def _likely_cause(problem: Problem) -> str | None:
+    """A slip in the equation, which the data should not be blamed for."""
+    text = source(problem.expression)
+    if "e" in problem.names and re.search(r"\be\^", text):
+        return "“e” is taken for a parameter, which the data can't determine. Write exp(…)."
+    for name, values in problem.columns.items():
+        far = np.abs(values).min() > 100 * np.ptp(values) > 0
+        if far and "exp(" in text and not re.search(re.escape(quoted(name)) + " [-+] ", text):
+            return (
+                f"{name} is so far from zero that the curve overflows. Write"
+                f" ({name} - {rounded(float(values.min()), 12)}) in its place."
+            )
+    return None
+
+
+def _worth(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
+    curve = f"The curve{suffix and ' for ' + suffix[1:-1]}"
+    if len(problem.y) == len(problem.names):
+        text = f"{curve} has as many parameters as points, so a perfect fit says nothing for it."
+        return [Notice("warning", "saturated", text)]
+    total = problem.total_squares
+    if total and found.squares > 0.98 * total and problem.columns:
+        text = (
+            f"{curve} fits hardly better than the mean: it has the wrong shape, or needs other"
+            " starting values."
+        )
+        return [Notice("warning", "no-better-than-mean", text)]
+    return []
+
+
+METHODS = [
+    Method(
+        "curve",
+        "Non-linear curve",
+        "non-linear least squares",
+        "regression",
+        fit,
+        ("curve", "squares", "intervals", "descent"),
+        standard_errors="asymptotic",
+    )
+]

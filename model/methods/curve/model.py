@@ -1,0 +1,170 @@
+"""A fitted curve."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from model.core.arrays import Floats, spans
+from model.core.expressions.tree import Expression, Name, evaluate, label, names_in, source
+from model.core.text.numbers import rounded
+from model.fitting.encoder import Variable
+from model.fitting.model import ON_THE_WAY, NumberModel, Uncertainty
+from model.fitting.rows import Columns
+from model.methods.curve.problem import PIECE, evaluated
+
+
+@dataclass(frozen=True)
+class CurveModel(NumberModel):
+    """With a category, each level has its own set of `coefficients`, one after the other."""
+
+    expression: Expression
+    parameters: tuple[str, ...]
+    fixed: Mapping[str, float]
+    by: Variable | None = None
+
+    @property
+    def groups(self) -> int:
+        return len(self.by.levels or ()) if self.by else 1
+
+    @property
+    def constants(self) -> Mapping[str, float]:
+        return self.fixed
+
+    def is_whole(self) -> bool:
+        width = len(self.parameters) * self.groups
+        numeric = [name for name in self.spec.predictors if self.inputs[name].kind != "text"]
+        return (
+            self.spec.response is not None
+            and self.coefficients.shape == self.plain_coefficients.shape == (width,)
+            and (
+                not isinstance(self.uncertainty, Uncertainty)
+                or self.uncertainty.root.shape == (width, width)
+            )
+            and set(names_in(self.expression)) <= {*self.parameters, *self.fixed, *numeric}
+            and (
+                not self.by
+                or (
+                    self.groups > 0
+                    and any(self.by.expression == Name(n) for n in self.spec.predictors)
+                )
+            )
+        )
+
+    def _given(
+        self, columns: Columns, size: int, coefficients: Floats
+    ) -> tuple[dict[str, Floats], Floats, Floats]:
+        """The numbers that the expression reads, each row's parameters, and each row's group."""
+        given = {name: values for name, values in columns.items() if isinstance(values, np.ndarray)}
+        given |= {name: np.array(value) for name, value in self.fixed.items()}
+        if not self.by:
+            return given, coefficients, np.zeros(1, int)
+        table = np.vstack(
+            [coefficients.reshape(self.groups, -1), np.full(len(self.parameters), np.nan)]
+        )
+        groups = np.nan_to_num(self.by.read(columns, size), nan=self.groups).astype(int)
+        return given, table[groups].T, groups
+
+    def predict(self, columns: Columns, size: int) -> Floats:
+        given, values, _ = self._given(columns, size, self.coefficients)
+        predictions = evaluate(
+            self.expression, given | dict(zip(self.parameters, values, strict=True)), size
+        )
+        return np.where(np.isfinite(predictions), predictions, np.nan)
+
+    def predict_many(self, columns: Columns, size: int, coefficients: Floats) -> Floats:
+        """A row of predictions for each row of coefficients."""
+        given, _, groups = self._given(columns, size, self.coefficients)
+        values = coefficients.reshape(len(coefficients), self.groups, -1)[
+            :, groups.clip(max=self.groups - 1)
+        ]
+        many = evaluate(
+            self.expression,
+            given | dict(zip(self.parameters, np.moveaxis(values, 2, 0), strict=True)),
+            size,
+        )
+        return np.broadcast_to(many, (len(coefficients), size))
+
+    def jacobian(self, columns: Columns, size: int) -> Floats:
+        given, values, groups = self._given(columns, size, self.coefficients)
+        own = evaluated(self.expression, list(self.parameters), values, given, size)[:-1].T
+        return (
+            np.hstack([own * (groups == group)[:, None] for group in range(self.groups)])
+            if self.by
+            else own
+        )
+
+    def squared_lengths(self, columns: Columns, size: int, root: Floats) -> Floats:
+        lengths = np.empty(size)
+        for span in spans(size, PIECE):
+            piece = {name: values[span] for name, values in columns.items()}
+            with np.errstate(all="ignore"):
+                turned = root.T @ self.jacobian(piece, span.stop - span.start).T
+                lengths[span] = np.einsum("ij,ij->j", turned, turned)
+        return lengths
+
+    def in_table_units(self, change: Floats) -> Floats:
+        return change
+
+    def moved(self, change: Floats) -> Self:
+        values = self.coefficients + change
+        estimates = tuple(
+            (name, value) for (name, _), value in zip(self.estimates, values.tolist(), strict=True)
+        )
+        return replace(self, coefficients=values, estimates=estimates, uncertainty=ON_THE_WAY)
+
+    def equation(self, spread: float, least_digits: int = 6) -> str:
+        assert self.spec.response
+        if self.by:
+            right = f"{_typeset(label(self.expression))}, for each {label(self.by.expression)}"
+            return f"{label(self.spec.response)} = {right}"
+        digits = self._digits_needed(spread, least_digits)
+        values = dict(zip(self.parameters, self.coefficients.tolist(), strict=True)) | dict(
+            self.fixed
+        )
+
+        def spell(name: str) -> str:
+            if name not in values:
+                return f"\0{name}\0"
+            return (
+                rounded(values[name], digits)
+                if values[name] >= 0
+                else f"({rounded(values[name], digits)})"
+            )
+
+        # Columns' names are set apart, so that their own punctuation is left alone.
+        parts = source(self.expression, spell).split("\0")
+        right = "".join(part if place % 2 else _typeset(part) for place, part in enumerate(parts))
+        return f"{label(self.spec.response)} = {right}"
+
+    def _digits_needed(self, spread: float, least: int) -> int:
+        columns = {
+            name: np.linspace(known.low, known.high, 50)
+            for name in self.spec.predictors
+            if (known := self.inputs[name])
+        }
+        short = np.array(
+            [
+                [float(f"{value:.{digits}g}") for value in self.coefficients]
+                for digits in range(least, 18)
+            ]
+        )
+        with np.errstate(invalid="ignore"):
+            gaps = np.nan_to_num(
+                np.abs(self.predict_many(columns, 50, short) - self.predict(columns, 50))
+            ).max(axis=1)
+        return least + int(np.argmax(gaps <= 1e-4 * spread))
+
+
+def _typeset(text: str) -> str:
+    text = (
+        text.replace("*", " × ")
+        .replace("-", "−")
+        .replace("pi", "π" if "2 × pi" in text.replace("*", " × ") else "pi")
+    )
+    number = r"\(−([\d.]+(?:e−?\d+)?)\)(?!\^)"
+    for before, after in ((r"\+ ", "− "), ("− ", "+ "), (r"^", "−"), (r"\(", "(−"), (r"\(−", "(")):
+        text = re.sub(before + number, after + r"\1", text)
+    return text

@@ -1,0 +1,1 @@
+"""Generalised linear models, of which logistic regression is one family."""

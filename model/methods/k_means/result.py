@@ -1,0 +1,289 @@
+"""Clusters, evaluated on their rows."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from model.core.arrays import Array, Floats
+from model.core.notices import Notice
+from model.core.text.numbers import rounded, value_text
+from model.core.text.phrases import count, listing
+from model.fitting.rows import Rows
+from model.methods.k_means.fit import (
+    FEWEST_STARTS,
+    MOST_STARTS,
+    TRANSFER_ROWS,
+    Clustered,
+    Clusters,
+    best_run,
+    inertia_of,
+    lloyd,
+    nearest,
+    transfers,
+)
+from model.methods.k_means.silhouette import Silhouettes
+from model.results.analysis import Analysis
+from model.views.plane import NOTHING, grouped, plane, scatter_within
+from model.views.sheet import Entry, Heading, Sheet
+from model.views.steps import Step, Steps
+from model.views.view import Axis, Points, View
+
+MOST_K = 10
+SAMPLED_ROWS = 2_000
+INERTIA = Heading(
+    "Inertia", "The sum of squared distances to the nearest centre, in standard deviations."
+)
+SILHOUETTE = Heading(
+    "Silhouette", "From −1 to 1: how much nearer rows are to their own cluster than to the next."
+)
+
+
+class Clustering(Analysis):
+    model: Clusters | None
+    clustered: Clustered | None = None
+
+    def _response(self) -> Floats:
+        return np.zeros(self.document.table.size)
+
+    def _fit(self, rows: Rows, previous: "Clustering | None") -> None:
+        self.clustered = self.method.fit(self.spec, rows, previous.clustered if previous else None)
+        self.model = self.clustered.model if self.clustered else None
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        assert self.model and self.training
+        return self.model.standard.matrix(self.training.columns)
+
+    @cached_property
+    def _sample(self) -> Floats:
+        assert self.model and self.training
+        return self.model.standard.matrix(self.training.sample(SAMPLED_ROWS).columns)
+
+    @cached_property
+    def labels(self) -> Array:
+        assert self.model
+        return nearest(self._matrix, self.model.centres)
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        return np.bincount(self.labels, minlength=self.spec.k).tolist()
+
+    @cached_property
+    def inertia(self) -> float:
+        assert self.model
+        return inertia_of(self._matrix, self.model.centres, self.labels)
+
+    @cached_property
+    def choices(self) -> Floats:
+        """Rows of k, inertia and silhouette, to choose k by. Many rows are sampled."""
+        sample, found = self._sample, []
+        silhouettes = Silhouettes(sample)
+        for k in range(1, min(max(MOST_K, self.spec.k), len(np.unique(sample, axis=0)), 30) + 1):
+            starts = MOST_STARTS if k == self.spec.k else FEWEST_STARTS
+            _, centres, inertia = best_run(sample, k, self.spec.seed, most_starts=starts)
+            apart = silhouettes.mean(nearest(sample, centres))
+            found.append([k, inertia * len(self._matrix) / len(sample), apart])
+        return np.array(found)
+
+    @cached_property
+    def _axes(self) -> Floats:
+        """The two directions in which the rows spread most."""
+        return np.linalg.svd(self._sample, full_matrices=False)[2][:2].T
+
+    @cached_property
+    def view(self) -> View:
+        model, rows = self.model, self.rows
+        if not model or rows is None:
+            flat = plane(self, None, (), None) or NOTHING
+            return (
+                self._with_centres(flat, model.centres)
+                if model and len(model.standard.names) == 2
+                else flat
+            )
+        matrix = self._matrix if rows is self.training else model.standard.matrix(rows.columns)
+        groups = self.labels if rows is self.training else nearest(matrix, model.centres)
+        names = tuple(str(place + 1) for place in range(self.spec.k))
+        if self._is_plane:
+            view = plane(self, groups, names, "cluster")
+            assert view
+        elif matrix.shape[1] == 1:
+            axes = (
+                Axis(model.standard.names[0], rows.kinds[model.standard.names[0]]),
+                Axis("", "text", levels=("",)),
+            )
+            view = grouped(
+                self,
+                axes,
+                np.asarray(rows.columns[axes[0].title]),
+                scatter_within(rows.ids),
+                groups,
+                names,
+                "cluster",
+            )
+        else:
+            x, y = (matrix @ self._axes).T
+            view = grouped(
+                self,
+                (Axis("first principal component"), Axis("second component")),
+                x,
+                y,
+                groups,
+                names,
+                "cluster",
+            )
+        return self._with_centres(view, model.centres)
+
+    @property
+    def _is_plane(self) -> bool:
+        return bool(self.model and len(self.model.standard.names) == len(self.spec.predictors) == 2)
+
+    def _with_centres(self, view: View, centres: Floats) -> View:
+        assert self.model
+        standard = self.model.standard
+        if not self._is_plane:
+            flat = (
+                np.column_stack([centres * standard.spreads + standard.means, centres * 0])
+                if centres.shape[1] == 1
+                else centres @ self._axes
+            )
+            return replace(view, centres=flat)
+
+        def regions(x: Floats, y: Floats) -> Floats:
+            places = standard.matrix(dict(zip(standard.names, (x, y), strict=True)))
+            return 2 * places @ centres.T - np.square(centres).sum(axis=1)
+
+        return replace(view, centres=centres * standard.spreads + standard.means, regions=regions)
+
+    @cached_property
+    def equation(self) -> str:
+        return (
+            f"{count(self.spec.k, 'cluster')} of {listing(self.model.standard.names, 3)}"
+            if self.model
+            else ""
+        )
+
+    @cached_property
+    def remark(self) -> str:
+        return f"inertia {rounded(self.inertia, 3)}" if self.clustered else ""
+
+    @cached_property
+    def sentence(self) -> str:
+        if not self.clustered:
+            return ""
+        share = 1 - self.inertia / self._matrix.size
+        return (
+            f"The clusters account for {share:.0%} of the spread. k-means finds clusters in any"
+            " data, so see the silhouette before trusting them."
+        )
+
+    @cached_property
+    def profile(self) -> Sheet:
+        assert self.model
+        standard, inputs = self.model.standard, self.model.inputs
+        found = self.model.centres * standard.spreads + standard.means
+        means = np.where(np.abs(found) > 1e-12 * standard.spreads, found, 0.0).T.tolist()
+        rows: list[tuple[Heading, tuple[Entry, ...]]] = (
+            [(Heading("Rows"), tuple(map(float, self.sizes)))] if self.clustered else []
+        )
+        for name, line in zip(standard.names, means, strict=True):
+            kind = inputs[name].kind
+            rows.append(
+                (
+                    Heading(name),
+                    tuple(
+                        mean if kind == "number" else value_text(round(mean), kind) for mean in line
+                    ),
+                )
+            )
+        return Sheet(
+            "Cluster means",
+            tuple(Heading(str(place + 1)) for place in range(self.spec.k)),
+            tuple(rows),
+            digits=3,
+        )
+
+    @cached_property
+    def brief(self) -> list[Sheet]:
+        if not self.clustered or self.spec.k <= 3:
+            return [self.profile] if self.model else []
+        return [
+            Sheet(
+                "Cluster",
+                (Heading("Rows"),),
+                tuple(
+                    (Heading(str(place + 1)), (float(size),))
+                    for place, size in enumerate(self.sizes[:20])
+                ),
+            )
+        ]
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        if not self.clustered:
+            return self.brief
+        rows = tuple(
+            (Heading(f"k = {k:.0f}"), (inertia, apart if apart == apart else ""))
+            for k, inertia, apart in self.choices.tolist()
+        )
+        return [self.profile, Sheet("Choosing k", (INERTIA, SILHOUETTE), rows)]
+
+    def findings(self) -> list[Notice]:
+        return list(self.clustered.notices) if self.clustered else []
+
+    def per_row(self) -> dict[str, Array]:
+        assert self.rows and self.model
+        return {"cluster": self.model.apply(self.rows.columns, len(self.rows))["value"]}
+
+    def as_json(self) -> dict[str, Any]:
+        assert self.model
+        standard = self.model.standard
+        centres = [
+            dict(zip(standard.names, line, strict=True))
+            for line in (self.model.centres * standard.spreads + standard.means).tolist()
+        ]
+        return {"inertia": self.inertia, "sizes": self.sizes, "centres": centres}
+
+    def trace(self) -> Steps:
+        """Lloyd's two steps in turn, from the start that gave the best fit."""
+        assert self.clustered and self.training
+        rows, view = self.training.sample(3_000), self.view
+        places = view.points.places(rows.ids)
+        matrix = self.clustered.model.standard.matrix(rows.columns)
+        centres, labels = self.clustered.start, None
+        stages: list[tuple[Floats, Array | None, str]] = [
+            (centres, None, "The centres start on a few of the points, chosen to lie far apart.")
+        ]
+        for joined, means in lloyd(matrix, centres):
+            moved = len(joined) if labels is None else int(np.count_nonzero(joined != labels))
+            if not moved:
+                break
+            change = f"{moved:,} {'changes' if moved == 1 else 'change'} cluster"
+            stages.append((centres, joined, f"Each point joins its nearest centre: {change}."))
+            stages.append((means, joined, "Each centre moves to the mean of its points."))
+            centres, labels = means, joined
+        rounds = len(stages) // 2
+        if labels is not None and len(matrix) <= TRANSFER_ROWS:
+            joined, means = transfers(matrix, labels, centres)
+            if moved := int(np.count_nonzero(joined != labels)):
+                words = f"Last, single points are tried in other clusters: {moved:,} can do better."
+                stages.append((centres := means, labels := joined, words))
+        stages.append((centres, labels, "No point changes cluster, so it is done."))
+
+        def at(step: int) -> Step:
+            centres, labels, words = stages[step]
+            own = view.points
+            points = Points(
+                rows.ids,
+                own.x[places],
+                own.y[places],
+                own.roles[places],
+                None,
+                labels,
+                1 if labels is None else self.spec.k,
+            )
+            return Step(step, self._with_centres(replace(view, points=points), centres), words)
+
+        notice = Notice("info", "settled", f"k-means settled after {count(rounds, 'round')}.")
+        return Steps(len(stages) - 1, at, notice, arrives=True, seconds_a_step=0.9)

@@ -1,1 +1,0 @@
-"""Fitted models. They hold no data, predict, and are what gets saved."""

@@ -1,0 +1,100 @@
+"""How much each row bears on a fit, and the four plots that show it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.core.arrays import Floats, spans, total
+from model.core.distributions import normal_quantiles
+from model.fitting.model import Fit
+from model.fitting.rows import Rows
+from model.methods.linear.least_squares import FULL_LEVERAGE
+from model.views.view import Axis, Curve, Line, Points, View
+
+Places = slice | int
+ALL = slice(None)
+LEVEL, DIAGONAL = Line(0.0, 0.0, 1.0, 0.0), Line(0.0, 0.0, 1.0, 1.0)
+
+
+class Influence:
+    """Only the leverage is kept. The rest follows from it quickly, for the rows asked about."""
+
+    def __init__(self, fit: Fit, rows: Rows) -> None:
+        self._residuals, self._rows = fit.residuals, rows
+        self.terms = 0 if fit.factor is None else len(fit.factor)
+        self.leverage: Floats | None = None  # only where squares are all that is minimised
+        if fit.factor is not None:
+            root = np.linalg.inv(fit.factor)
+            self.leverage = fit.model.squared_lengths(rows.columns, len(rows), root)
+            if rows.weights is not None:
+                self.leverage *= rows.weights
+        squares = total(lambda span: np.square(self._weighted(span)), len(rows))
+        self._s = (squares / max(len(rows) - self.terms, 1)) ** 0.5 or 1.0
+
+    def _weighted(self, places: Places) -> Floats:
+        residuals, weights = self._residuals[places], self._rows.weights
+        return residuals if weights is None else residuals * np.sqrt(weights[places])
+
+    def fitted(self, places: Places = ALL) -> Floats:
+        return self._rows.y[places] - self._residuals[places]
+
+    def standardised(self, places: Places = ALL) -> Floats:
+        """Residuals over their own standard deviations."""
+        scaled = self._weighted(places) / self._s
+        if self.leverage is None:
+            return scaled
+        leverage = self.leverage[places]
+        return scaled / np.sqrt(np.where(leverage < FULL_LEVERAGE, 1 - leverage, np.inf))
+
+    def cooks(self, places: Places = ALL) -> Floats:
+        assert self.leverage is not None
+        leverage = np.minimum(self.leverage[places], FULL_LEVERAGE)
+        return self.standardised(places) ** 2 * leverage / (1 - leverage) / self.terms
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    title: str
+    view: View
+    guides: tuple[Curve, ...] = ()
+    note: str = ""
+
+
+def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
+    roles = np.zeros(len(rows), np.uint8)
+    fitted, standardised = influence.fitted(), influence.standardised()
+
+    def view(across: str, x: Floats, up: str, y: Floats) -> View:
+        return View(Axis(across), Axis(up), Points(rows.ids, x, y, roles))
+
+    quantiles = np.empty(len(rows))
+    quantiles[np.argsort(standardised)] = normal_quantiles((np.arange(len(rows)) + 0.5) / len(rows))
+    plots = [
+        Diagnostic(
+            "Residuals against fitted",
+            view("fitted", fitted, "residual", fit.residuals),
+            (LEVEL,),
+        ),
+        Diagnostic(
+            "Normal Q-Q",
+            view("normal quantile", quantiles, "std. residual", standardised),
+            (DIAGONAL,),
+        ),
+        Diagnostic(
+            "Scale-location",
+            view("fitted", fitted, "√|std. residual|", np.sqrt(np.abs(standardised))),
+        ),
+    ]
+    if influence.leverage is not None:
+
+        def cook(distance: float, sign: int) -> Curve:
+            return lambda h, _: (
+                sign * np.sqrt(distance * influence.terms * (1 - h) / np.where(h > 0, h, np.nan))
+            )
+
+        guides = tuple(cook(distance, sign) for distance in (0.5, 1.0) for sign in (1, -1))
+        leverage = view("leverage", influence.leverage, "std. residual", standardised)
+        # The contours are named only if some row is near enough for them to be in sight.
+        near = any(influence.cooks(span).max() > 0.3 for span in spans(len(rows)))
+        plots.append(Diagnostic("Leverage", leverage, (LEVEL, *guides), "Cook ½, 1" * near))
+    return plots

@@ -1,0 +1,272 @@
+"""A model applied to new rows."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from model.core.arrays import Array, Floats
+from model.core.expressions.inverse import in_own_units
+from model.core.expressions.tree import Name, evaluate, label, names_in
+from model.core.notices import Notice, Refusal
+from model.core.text.names import unused_name
+from model.core.text.numbers import cell_text, value_text
+from model.core.text.phrases import listing, rows_have
+from model.data.categories import Categories
+from model.data.cells import Cells
+from model.data.table import Column, Table, is_missing
+from model.document.document import Document
+from model.fitting.linear import LinearModel
+from model.fitting.model import Labeller, Model, NumberModel, Uncertainty
+from model.fitting.rows import Columns, read_columns
+from model.methods.generalised.fit import LogisticModel
+from model.results.metrics import ERROR_KEYS, Errors
+from model.results.sheets import metrics_sheet
+from model.views.sheet import Entry, Heading, Sheet
+
+INTERVALS = {
+    "ci": Heading("Mean, 95%", "Where the average of many such rows lies, with 95% confidence."),
+    "pi": Heading("One new row, 95%", "Where a single new row will fall, 95 times in 100."),
+}
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """`value` and its intervals; for a transformed response, again as `median` in its own units."""
+
+    columns: dict[str, Array]
+    notices: list[Notice]
+    scores: Sheet | None = None  # if the table holds the response
+    score_keys: tuple[str, ...] = ()
+
+    def for_reading(self) -> "Predictions":
+        """Without intervals that the model does not give, and with the own units' median first."""
+        keys = sorted(self.columns, key=lambda key: not key.startswith("median"))
+        given = [key for key in keys if key == "value" or not is_missing(self.columns[key]).all()]
+        return replace(self, columns={key: self.columns[key] for key in given})
+
+    def beside(self, table: Table) -> Table:
+        for key, values in self.columns.items():
+            name = unused_name("predicted" if key == "value" else key, table.names)
+            table = table.with_column(
+                name, Column(name, "text" if values.dtype == object else "number", Cells(values))
+            )
+        return table
+
+
+def predict(model: Model, table: Table) -> Predictions:
+    if isinstance(model, Labeller | LogisticModel):
+        return _labelled(model, table)
+    assert isinstance(model, NumberModel) and model.spec.response
+    response = model.spec.response
+    optional = [
+        name
+        for name in model.spec.columns
+        if name not in model.spec.predictors and _usable(model, table, name)
+    ]
+    columns = matching(model, table, [*model.spec.predictors, *optional])
+    found: dict[str, Array] = dict(model.intervals(columns, table.size))
+    notices = unseen_values(model, columns, np.isfinite(found["value"]))
+    if (
+        model.spec.weights
+        and isinstance(model.uncertainty, Uncertainty)
+        and np.isnan(found["pi_low"]).all()
+    ):
+        text = (
+            f"The interval for one new row needs its {label(model.spec.weights)}, and is withheld."
+        )
+        notices.append(Notice("info", "no-weight", text))
+    if (
+        not isinstance(response, Name)
+        and (median := in_own_units(response, found["value"])) is not None
+    ):
+        found["median"] = median
+        for kind in INTERVALS:
+            ends = np.array(
+                [in_own_units(response, found[f"{kind}_{end}"]) for end in ("low", "high")]
+            )
+            ends = np.where(ends[:1] > ends[1:], ends[::-1], ends)
+            # Past a pole, as with 1/y, an interval no longer holds its own middle.
+            ends[:, (ends[0] > median) | (ends[1] < median)] = np.nan
+            found[f"median_{kind}_low"], found[f"median_{kind}_high"] = ends
+    scores = None
+    if set(names_in(response)) <= set(columns):
+        y = evaluate(response, columns, table.size)
+        known = np.isfinite(y) & np.isfinite(found["value"])
+        scores = (
+            metrics_sheet(Errors(y[known], (y - found["value"])[known]), ERROR_KEYS)
+            if known.any()
+            else None
+        )
+    return Predictions(found, notices, scores, ERROR_KEYS)
+
+
+def _labelled(model: Labeller | LogisticModel, table: Table) -> Predictions:
+    columns = matching(model, table, model.spec.predictors)
+    if isinstance(model, LogisticModel):
+        found: dict[str, Array] = dict(model.intervals(columns, table.size))
+        labels = found["class"] = np.array([*model.classes, None], object)[
+            np.where(np.isnan(found["value"]), -1, found["value"] > 0.5)
+        ]
+    else:
+        found = model.apply(columns, table.size)
+        labels = next(iter(found.values()))
+    given = ~is_missing(labels)
+    notices = unseen_values(model, columns, given, ranges=isinstance(model, LogisticModel))
+    truth = model.spec.response and table.match(model.spec.columns[0])
+    if truth and labels.dtype == object:
+        true = Categories.of(table.values(truth))
+        if (known := given & (true.codes >= 0)).any():
+            right = float(
+                np.mean(np.array(true.levels, object)[true.codes[known]] == labels[known])
+            )
+            return Predictions(
+                found, notices, Sheet("Fit", (), ((Heading("Accuracy"), (right,)),)), ("accuracy",)
+            )
+    return Predictions(found, notices)
+
+
+def predict_document(model: Model, document: Document) -> tuple[Table, Predictions]:
+    """For the rows as they are shown, with any doubts about how the model's columns were read."""
+    table = document.table.taking(document.shown_rows())
+    predictions = predict(model, table)
+    used = set(map(table.match, model.spec.columns))
+    read = document.receipt.notices if document.receipt else ()
+    predictions.notices.extend(n for n in read if not n.columns or used.intersection(n.columns))
+    return table, predictions
+
+
+def _label_sheet(model: Labeller | LogisticModel, predictions: Predictions) -> Sheet:
+    first = {key: column[0] for key, column in predictions.columns.items()}
+    answer = model.spec.columns[0] if model.spec.response else "cluster"
+    if isinstance(model, LogisticModel):
+        names = {
+            "class": answer,
+            "value": f"chance of {model.classes[1]}",
+            "ci_low": "    95% from",
+            "ci_high": "    to",
+        }
+    else:
+        names = {
+            key: answer if key == "value" else re.sub(r"^chance\[(.*)\]$", r"chance of \1", key)
+            for key in first
+        }
+
+    def entry(value: Any) -> Entry:
+        return (value or "") if isinstance(value, str | None) else float(value)
+
+    rows = tuple((Heading(name), (entry(first[key]),)) for key, name in names.items())
+    return Sheet("Prediction", (), rows)
+
+
+def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
+    """The first row's prediction, for reading."""
+    if isinstance(model, Labeller | LogisticModel):
+        return _label_sheet(model, predictions)
+    assert model.spec.response
+    values = {key: float(column[0]) for key, column in predictions.columns.items()}
+    scales = {label(model.spec.response): ("value", "")}
+    if "median" in values:
+        scales = {f"{names_in(model.spec.response)[0]} (median)": ("median", "median_"), **scales}
+    rows: list[tuple[Heading, tuple[Entry, ...]]] = []
+    for name, (middle, prefix) in scales.items():
+        rows.append((Heading(name), (values[middle], "", "")))
+        for kind, heading in INTERVALS.items():
+            low, high = values[f"{prefix}{kind}_low"], values[f"{prefix}{kind}_high"]
+            if low == low or high == high:
+                title = "Median, 95%" if prefix and kind == "ci" else heading.label
+                rows.append((Heading(f"    {title}", heading.tooltip), ("", low, high)))
+    if len(rows) == len(scales):  # it has no intervals
+        return Sheet("Prediction", (), tuple((name, e[:1]) for name, e in rows), digits=6)
+    columns = Heading("Value"), Heading("From"), Heading("To")
+    return Sheet("Prediction", columns, tuple(rows), digits=6)
+
+
+def _usable(model: Model, table: Table, name: str) -> bool:
+    found = table.match(name)
+    return found is not None and (
+        table[found].kind == model.inputs[name].kind or model.inputs[name].kind == "text"
+    )
+
+
+def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats | Categories]:
+    """The table's columns under the model's names for them."""
+    columns: dict[str, Floats | Categories] = {}
+    for name in names:
+        column, wanted = table.find(name), model.inputs[name].kind
+        values = table.values(column.name)
+        if (
+            wanted == "text" and column.kind != "text"
+        ):  # a few rows of a category can look like numbers
+            levels, spelt = set(model.inputs[name].levels), column.written(np.arange(table.size))
+            texts = [
+                written if written in levels else cell_text(value, column.kind) or stray
+                for value, written, stray in zip(
+                    values.tolist(), spelt, column.strays.dense(table.size), strict=True
+                )
+            ]
+            columns[name] = Categories.of(np.array(texts, object))
+        elif column.kind == wanted or is_missing(values).all():
+            columns[name] = read_columns(table, [column.name])[column.name]
+        else:
+            raise Refusal(
+                f"The model needs {wanted}s in “{name}”, but the column holds"
+                f" {column.kind}{'s' * (column.kind != 'text')}."
+            )
+    return columns
+
+
+def unseen_values(
+    model: Model, columns: Columns, predicted: Array, ranges: bool = True
+) -> list[Notice]:
+    """Notices of levels that training never saw, values beyond its range, and other gaps."""
+    notices, explained = [], predicted.copy()
+    for name in model.spec.predictors:
+        known, values = model.inputs[name], columns[name]
+        if known.levels:
+            found = values if isinstance(values, Categories) else Categories.of(values)
+            new = [code for code, level in enumerate(found.levels) if level not in known.levels]
+            if len(rows := np.flatnonzero(np.isin(found.codes, new))):
+                explained[rows] = True
+                levels = listing([f"“{found.levels[code]}”" for code in new])
+                text = (
+                    f"{rows_have(len(rows))} no prediction, as training never saw {levels} in"
+                    f" {name}."
+                )
+                notices.append(Notice("warning", "unseen-level", text, rows))
+        elif (
+            ranges
+            and isinstance(values, np.ndarray)
+            and len(
+                rows := np.flatnonzero(((values < known.low) | (values > known.high)) & predicted)
+            )
+        ):
+            span = " to ".join(value_text(end, known.kind, 4) for end in (known.low, known.high))
+            text = (
+                f"{rows_have(len(rows))} {name} outside the fitted range, {span}: that is"
+                " extrapolation."
+            )
+            notices.append(Notice("warning", "extrapolation", text, rows))
+    if isinstance(model, LinearModel) and model.estimable:
+        failing = model.estimable.fails(columns, len(explained))
+        if len(rows := np.flatnonzero(failing & ~explained)):
+            explained[rows] = True
+            encoder = model.estimable.encoder
+            used = sorted({index for product in encoder.products for index, _ in product})
+            names = listing([label(encoder.variables[index].expression) for index in used])
+            text = (
+                f"{rows_have(len(rows))} no prediction, as training had no data for that"
+                f" combination of {names}."
+            )
+            notices.append(Notice("warning", "no-data", text, rows))
+    if len(rows := np.flatnonzero(~explained)):
+        notices.append(
+            Notice(
+                "warning",
+                "no-prediction",
+                f"{rows_have(len(rows))} no prediction, for lack of a usable value.",
+                rows,
+            )
+        )
+    return notices

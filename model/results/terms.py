@@ -1,0 +1,105 @@
+"""The table of terms: each estimate with its standard error, test and interval."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.core.arrays import Floats
+from model.core.distributions import PValue, t_two_sided
+from model.core.notices import Undefined, Value
+from model.fitting.linear import LinearModel
+from model.fitting.model import Fit, NumberModel
+
+DROPPED = Undefined("This term adds nothing to the earlier ones, so it was dropped.")
+FIXED = Undefined("This parameter was fixed, not fitted.")
+PERFECT = Undefined("The fit is perfect, so there is no error to compare with.")
+NO_VIF = Undefined("Only a predictor in a least-squares fit with an intercept has one.")
+
+
+@dataclass(frozen=True)
+class TermRow:
+    name: str
+    estimate: Value
+    std_error: Value
+    statistic: Value
+    p_value: Value
+    ci_low: Value
+    ci_high: Value
+    vif: Value = NO_VIF
+
+
+# The heading and the tooltip of each of a term's numbers.
+TERM_COLUMNS = {
+    "estimate": ("Estimate", "The coefficient that fits best, in the table's own units."),
+    "std_error": (
+        "Std. error",
+        "How far the estimate would typically move with a fresh sample.\nS × √diag (XᵀX)⁻¹",
+    ),
+    "statistic": (
+        "t",
+        "How many standard errors the estimate is from zero.\nestimate / std. error",
+    ),
+    "p_value": (
+        "p",
+        "The chance of a t this far from zero if the true coefficient were zero.\nP(|T| ≥ |t|)",
+    ),
+    "ci_low": (
+        "95% low",
+        "The low end of the 95% confidence interval.\nestimate − t* × std. error",
+    ),
+    "ci_high": (
+        "95% high",
+        "The high end of the 95% confidence interval.\nestimate + t* × std. error",
+    ),
+    "vif": (
+        "VIF",
+        "Variance inflation: how many times less certain the estimate is for overlapping with"
+        " the other terms.\n1 / (1 − R² of this term on the others)",
+    ),
+}
+
+
+def term_rows(model: NumberModel, fit: Fit | None = None) -> list[TermRow]:
+    inflation = _inflation(fit) if fit else None
+    factors: list[Value] = (
+        [NO_VIF] * len(model.estimates) if inflation is None else [NO_VIF, *inflation.tolist()]
+    )
+    numbers = ([*row, vif] for row, vif in zip(_inference(model), factors, strict=False))
+    fixed = [TermRow(name, value, *[FIXED] * 6) for name, value in model.constants.items()]
+    estimated = [
+        TermRow(name, *[DROPPED] * 7)
+        if estimate is None
+        else TermRow(name, estimate, *next(numbers))
+        for name, estimate in model.estimates
+    ]
+    return estimated + fixed
+
+
+def plain_factor(fit: Fit) -> Floats | None:
+    """The triangular factor of the design in the table's own units."""
+    if fit.factor is None:
+        return None
+    return np.linalg.solve(fit.model.in_table_units(np.eye(len(fit.factor))).T, fit.factor.T).T
+
+
+def _inflation(fit: Fit) -> Floats | None:
+    if fit.factor is None or not isinstance(fit.model, LinearModel) or not fit.model.spec.intercept:
+        return None
+    factor = plain_factor(fit)
+    assert factor is not None
+    spreads = np.hypot.reduce(factor[1:, 1:], axis=0, initial=0)
+    root = fit.model.in_table_units(np.linalg.inv(fit.factor))[1:]
+    return np.square(np.hypot.reduce(root, axis=1, initial=0) * spreads)
+
+
+def _inference(model: NumberModel) -> list[list[Value]]:
+    estimates, uncertainty = model.plain_coefficients, model.uncertainty
+    if isinstance(uncertainty, Undefined):
+        return [[uncertainty] * 5 for _ in estimates]
+    errors = np.hypot.reduce(model.in_table_units(uncertainty.root), axis=1, initial=0)
+    t = estimates / np.where(errors > 0, errors, np.nan)
+    p = t_two_sided(t, uncertainty.degrees_of_freedom)
+    margins = model.critical * errors
+    table = np.column_stack([errors, t, p, estimates - margins, estimates + margins])
+    rows = ([error, score, PValue(chance), *ends] for error, score, chance, *ends in table.tolist())
+    return [[value if value == value else PERFECT for value in row] for row in rows]

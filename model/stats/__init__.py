@@ -1,1 +1,0 @@
-"""Metrics, inference and diagnostics."""
