@@ -60,7 +60,8 @@ class Driver:
         dialog = QApplication.activeModalWidget()
         lanes = [*self._lanes, *(dialog.findChildren(Lane) if dialog else ())]
         self.wait(lambda: not any(lane.busy for lane in lanes))
-        if not QApplication.activeWindow():  # with no window manager, a dialog never hands it back
+        # With no window manager, a dialog or a list never hands the focus back.
+        if not ((active := QApplication.activeWindow()) and active.isVisible()):
             self.window.activateWindow()
             QApplication.processEvents()
 

@@ -108,10 +108,10 @@ class Exports(QObject):
 
         current, shown = self._workspace.current_analysis(), self._workspace.display
         display = Display(shown.residuals, shown.look, shown.bands)
-        with_notes = self.with_notes
+        with_notes, saved_as = self.with_notes, self._files.saved_as
 
         def reported() -> tuple[Report, Figure]:
-            report = Report(current(), with_notes=with_notes)
+            report = Report(current(), with_notes=with_notes, saved_as=saved_as)
             return report, plain_figure(report.analysis, display)
 
         return reported

@@ -91,11 +91,18 @@ class Files(QObject):
 
     @property
     def name(self) -> str:
-        return file_name(self.path) if self.path else "Untitled"
+        receipt = self._workspace.document.receipt
+        recovered = receipt and PurePath(receipt.name).suffix and receipt.name
+        return file_name(self.path) if self.path else recovered or "Untitled"
 
     @property
     def stem(self) -> str:
-        return PurePath(self.name).stem if self.path else "untitled"
+        return PurePath(self.name).stem.replace("Untitled", "untitled")
+
+    @property
+    def saved_as(self) -> str | None:
+        """The project that holds the work just as it is."""
+        return self.name if self._in_project and not self.modified else None
 
     @property
     def modified(self) -> bool:
@@ -262,17 +269,20 @@ class Files(QObject):
     def _adopt(self, source: Source, read: Document) -> None:
         """Put the table as read again in the document's place, as a step that can be undone."""
         workspace = self._workspace
-        if self._in_project and _part_of(read) != _part_of(workspace.document):
-            # Other content, which must not be saved over this project.
+        is_other, was_saved = _part_of(read) != _part_of(workspace.document), not self.modified
+        read, lost = read_again(workspace.document, read)
+        if is_other and (self._in_project or (lost and not was_saved)):
+            # Other content must not be saved over this project, nor silently take its edits' place.
             path = source if isinstance(source, Path) else None
             noting = partial(self._note_source, read, source)
             self.load(lambda: (read, Display(edit_points=False)), path, noting, unsaved=not path)
             return
-        read, lost = read_again(workspace.document, read)
         self._note_source(read, source)
         workspace.change_display(edit_points=False)
         workspace.edit("read again", read)
-        if lost:
+        if is_other and was_saved:
+            workspace.history.setClean()
+        elif lost:
             workspace.say(f"The table was read afresh, without {listing(lost, 6)}. Undo goes back.")
 
     def _note_source(self, document: Document, source: Source) -> None:

@@ -38,6 +38,7 @@ def save_report(path: Path, report: Report, main: Figure) -> None:
 def save_everything(path: Path, report: Report, main: Figure, display: Display, page: Page) -> None:
     analysis, document = report.analysis, report.analysis.document
     assert analysis.model
+    report = replace(report, saved_as=project_name(document))
     with filling(path) as folder:
         handed_on = document if report.with_notes else as_shown(document)
         save_project(folder / project_name(document), handed_on, display)

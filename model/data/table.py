@@ -1,5 +1,6 @@
 """An immutable table whose rows keep their ids through every edit."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -28,6 +29,7 @@ class Column:
     # The file's own text for the cells that their values would not give back, such as 01234 or ND.
     # It is an Arrow array, which is null for the other rows and so takes little room.
     spellings: Any = field(default=None, compare=False)
+    typed: Cells = field(default_factory=lambda: Cells.empty(object))  # the same, for edited cells
     header: str = ""  # its name in the file, which a rename leaves alone
     aliases: tuple[str, ...] = ()  # what the other rows of its header call it
 
@@ -39,33 +41,36 @@ class Column:
     def title(self) -> str:
         return f"{self.name} ({self.unit})" if self.unit not in self.name else self.name
 
-    def put(self, ids: Any, values: Any) -> "Column":
-        return replace(self, cells=self.cells.put(ids, values))
+    def put(self, ids: Any, values: Any, spellings: Any = None) -> "Column":
+        is_spelt = spellings is not None or self.typed.patches
+        typed = self.typed.put(ids, spellings) if is_spelt else self.typed
+        return replace(self, cells=self.cells.put(ids, values), typed=typed)
 
     def written(self, ids: Ids) -> Array:
-        """What the file had in these cells; None where one was edited, or its value says it all."""
+        """What the file had in these cells, or what was typed. None where the value says it all."""
         texts = self.strays.take(ids)
         if self.spellings is not None:
             inside = np.flatnonzero(ids < len(self.spellings))
             spelt = self.spellings.take(ids[inside]).to_numpy(zero_copy_only=False)
             texts[inside] = np.where(is_missing(spelt), texts[inside], spelt)
         for edited, _ in self.cells.patches:
-            texts[edited[np.searchsorted(edited, ids).clip(max=len(edited) - 1)] == ids] = None
+            own = edited[np.searchsorted(edited, ids).clip(max=len(edited) - 1)] == ids
+            texts[own] = self.typed.take(ids[own])
         return texts
 
     @property
     def is_spelt(self) -> bool:
-        return self.spellings is not None or bool(self.strays.patches)
+        return self.spellings is not None or bool(self.strays.patches or self.typed.patches)
 
     def taking(self, ids: Ids) -> "Column":
         import pyarrow as pa
 
         spellings = pa.array(self.written(ids), pa.large_string()) if self.is_spelt else None
         cells, strays = Cells(self.cells.take(ids)), Cells.empty(object)
-        return replace(self, cells=cells, strays=strays, spellings=spellings)
+        return replace(self, cells=cells, strays=strays, typed=strays, spellings=spellings)
 
     def as_read(self) -> "Column":
-        return replace(self, cells=Cells(self.cells.base))
+        return replace(self, cells=Cells(self.cells.base), typed=Cells.empty(object))
 
 
 @dataclass(frozen=True)
@@ -168,3 +173,12 @@ class Table:
 def is_missing(values: Array) -> Mask:
     missing: Mask = np.equal(values, np.array(None)) if values.dtype == object else np.isnan(values)
     return missing
+
+
+# Digits that name something, and that would be changed by being taken for a number.
+IDENTIFIER = re.compile(r"0\d+|\d{16,}")
+
+
+def shown_as_written(value: Any, written: str | None) -> bool:
+    """Whether a cell's value would lose more than its format: ND, or 01234."""
+    return bool(written and (value is None or value != value or IDENTIFIER.fullmatch(written)))

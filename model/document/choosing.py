@@ -10,7 +10,8 @@ from model.data.table import Table, is_missing
 from model.fitting.spec import Spec, plain_term
 
 ID_HEADER = re.compile(
-    r"(?i:^(#|n[or]?\.?|num|row(name)?s?|index|obs|case|unnamed.*|column 1)$|(^|[\W_])(id|code)$"
+    r"(?i:^(#|n[or]?\.?|num|row(name)?s?|index|obs|case|unnamed.*|column 1)$"
+    r"|(^|[\W_])(id|code|zip|postcode)$"
     r"|^id[\W_]|番号|编号|コード)|[a-z]I[Dd]$"
 )
 # These often count 1, 2, 3 and are still what was varied.

@@ -16,7 +16,7 @@ from model.core.text.names import unused_name
 from model.core.text.phrases import shortened
 from model.data.arrangement import Filter, Order, SortKey, Test
 from model.data.cells import Cells
-from model.data.table import Column, Table, is_missing
+from model.data.table import Column, Table, is_missing, shown_as_written
 from model.document.choosing import first_spec
 from model.document.document import Document
 from model.fitting.method import NUMBER
@@ -83,7 +83,16 @@ def type_cells(
             raise Refusal(f"“{unread}” is not a {column.kind}, as the cells of “{name}” must be.")
         retyped = with_columns(document, table.with_column(name, Column.blank(name, kind)))
         return type_cells(retyped, name, ids, texts, decimal_mark)
-    return document.with_table(table.put(ids, {name: np.array(values, column.cells.base.dtype)}))
+    cells, used = (
+        np.array(values, column.cells.base.dtype),
+        document.receipt and document.receipt.used,
+    )
+    if used and column.kind == "number":
+        cells[np.isin(cells, [*used.missing, *used.missing_in.get(column.header, ())])] = np.nan
+    typed = zip(cells.tolist(), map(str.strip, texts), strict=True)
+    spellings = [text if shown_as_written(value, text) else None for value, text in typed]
+    column = column.put(ids, cells, np.array(spellings, object) if any(spellings) else None)
+    return document.with_table(table.put(ids, {}).with_column(name, column))
 
 
 def merge_levels(document: Document, name: str, levels: Sequence[str]) -> Document:
@@ -192,6 +201,9 @@ def uses_of(document: Document, name: str) -> list[str]:
             uses.append(f"the pinned model “{spec.name}”")
         elif spec.weights and name in names_in(spec.weights):
             uses.append("the weights")
+    for spec in document.shelved:
+        if name in spec.columns and name not in document.spec.columns:
+            uses.append(f"the model that is set aside for {METHODS[spec.method].label}")
     return uses
 
 

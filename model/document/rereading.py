@@ -66,7 +66,7 @@ def _with_edits(table: Table, old: Table) -> Table:
         if column.name in table.names and table[column.name].kind == column.kind:
             fresh = table[column.name]
             cells = Cells(fresh.cells.base, column.cells.patches)
-            table = table.with_column(column.name, replace(fresh, cells=cells))
+            table = table.with_column(column.name, replace(fresh, cells=cells, typed=column.typed))
         elif column.name not in table.names and _is_typed(column):
             table = table.with_column(column.name, column)
     return table

@@ -46,7 +46,7 @@ def needs_project(analysis: Analysis) -> bool:
     return spec.terms != tuple(map(plain_term, spec.predictors))
 
 
-def command(analysis: Analysis, run: Run | None = None) -> str:
+def command(analysis: Analysis, run: Run | None = None, saved_as: str | None = None) -> str:
     document, spec, kind = analysis.document, analysis.spec, analysis.method.analysis
     whole = needs_project(analysis)
     options: list[Option] = [("--seed", spec.seed or None)]
@@ -69,7 +69,7 @@ def command(analysis: Analysis, run: Run | None = None) -> str:
     if run:
         options += _descending(run.asked)
     if whole or not document.receipt:
-        words = [project_name(document)]
+        words = [saved_as or project_name(document)]
     else:
         words = [document.receipt.name]
         options += _reading(document.receipt)

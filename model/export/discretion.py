@@ -14,7 +14,7 @@ from model.document.document import Document
 
 # The reader's notices that quote the file, without the quotation.
 UNQUOTED = {
-    "stray": "Some cells in {columns} could not be read as values, and are left out.",
+    "stray": "Some cells could not be read as values, and are left out.",
     "mostly-values": "{columns} holds mostly values, but is read as text.",
     "serial-dates": "Numbers in {columns} are read as a spreadsheet's dates.",
     "two-way-number": "The numbers in {columns} could also be read with the other decimal mark.",
@@ -49,12 +49,12 @@ def has_more_than_shown(document: Document) -> bool:
     receipt, table = document.receipt, document.table
     noted = receipt and (receipt.left_out or any(n.code in UNQUOTED for n in receipt.notices))
     edited = receipt and any(column.cells.patches for column in table.columns)
-    return bool(noted or edited or table.deleted.patches)
+    return bool(noted or edited or table.deleted.patches or document.filters)
 
 
 def as_shown(document: Document) -> Document:
-    """Deleted rows stay as empty ones, as row numbers decide the test rows and name exclusions."""
-    table, deleted = document.table, document.table.deleted.changed()
+    """Rows that are deleted or filtered out stay as empty ones, as others go by their numbers."""
+    table, deleted = document.table, np.flatnonzero(~document.in_play())
     columns = tuple(_without(column, deleted) for column in table.columns)
     receipt = document.receipt and without_notes(document.receipt)
     return replace(document, table=replace(table, columns=columns), receipt=receipt)
@@ -79,4 +79,5 @@ def _without(column: Column, deleted: Ids) -> Column:
         cells=Cells(base).put(edited, cells.take(edited)),
         strays=Cells.empty(object).put(strays, column.strays.take(strays)),
         spellings=spellings,
+        typed=Cells.empty(object).put(edited, column.typed.take(edited)),
     )

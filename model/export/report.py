@@ -36,6 +36,7 @@ class Report:
     analysis: Analysis
     run: Run | None = None
     with_notes: bool = False  # whether it may quote the rows of the file that are not data
+    saved_as: str | None = None  # the project that holds this very analysis, if one does
 
     def __post_init__(self) -> None:
         if not self.analysis.model or not self.analysis.training:
@@ -93,12 +94,12 @@ class Report:
     def paragraphs(self) -> dict[str, str]:
         document = self.analysis.document
         lead = "This command gives the same results"
-        if needs_project(self.analysis):
-            lead += f", once the project is saved as {project_name(document)}"
+        if needs_project(self.analysis) and not self.saved_as:
+            lead += f", once the work as it now stands is saved as {project_name(document)}"
         return {
             "methods": methods(self.analysis, self.run),
             "lead": lead,
-            "command": command(self.analysis, self.run),
+            "command": command(self.analysis, self.run, self.saved_as),
         }
 
     def html(self, main: Picture, others: Sequence[Picture], paper: bool = False) -> str:

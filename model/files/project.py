@@ -45,7 +45,7 @@ Lasting: TypeAlias = Array | pa.Array | Order
 
 @dataclass(frozen=True)
 class StoredColumn:
-    """`read`, `edits`, `strays` and `spellings` name members of the zip."""
+    """`read`, `edits`, `strays`, `spellings` and `typed` name members of the zip."""
 
     name: str
     kind: Kind
@@ -57,6 +57,7 @@ class StoredColumn:
     spellings: str | None = None
     header: str = ""
     aliases: tuple[str, ...] = ()
+    typed: str | None = None
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,10 @@ def save_project(
             read = lasting(f"columns/{place}", c.cells.base) if len(c.cells.base) else None
             edits, strays = changes(f"edits/{place}", c.cells), changes(f"strays/{place}", c.strays)
             spelt = None if c.spellings is None else lasting(f"spellings/{place}", c.spellings)
+            typed = changes(f"typed/{place}", c.typed)
             described = c.name, c.kind, c.unit, c.expression
             columns.append(
-                StoredColumn(*described, read, edits, strays, spelt, c.header, c.aliases)
+                StoredColumn(*described, read, edits, strays, spelt, c.header, c.aliases, typed)
             )
         contents = Contents(
             table.size,
@@ -240,6 +242,7 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
             cells=patched(cells, each.edits),
             strays=patched(column.strays, each.strays),
             spellings=spellings_in(member(each.spellings)) if each.spellings else None,
+            typed=patched(column.typed, each.typed),
             header=each.header,
             aliases=each.aliases,
         )

@@ -3,7 +3,6 @@
 import csv
 import io
 import math
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -17,19 +16,12 @@ from model.core.arrays import Ids
 from model.core.notices import Refusal
 from model.core.text.guarding import guarded
 from model.core.text.numbers import SHEET_EPOCH, cell_text
-from model.data.table import Column, Table, is_missing
+from model.data.table import Column, Table, is_missing, shown_as_written
 from model.files.writing import replacing
 
 PIECE_CELLS = 50_000
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CHARACTERS = 2**20, 2**14, 2**15 - 1
 SHEET_FIRST_DAY = 61  # the first that all spreadsheets count alike
-# Digits that name something, and that would be changed by being taken for a number.
-IDENTIFIER = re.compile(r"0\d+|\d{16,}")
-
-
-def shown_as_written(value: Any, written: str | None) -> bool:
-    """Whether a cell's value would lose more than its format: ND, or 01234."""
-    return bool(written and (value is None or value != value or IDENTIFIER.fullmatch(written)))
 
 
 def texts(table: Table, column: Column, ids: Ids, decimal_mark: str = ".") -> list[str]:
@@ -63,7 +55,11 @@ def save_table(path: Path, table: Table, ids: Ids, decimal_mark: str = ".") -> N
 def _is_ascii(table: Table) -> bool:
     spelt = (c.spellings.buffers()[2] for c in table.columns if c.spellings is not None)
     words = (table.values(c.name).tolist() for c in table.columns if c.kind == "text")
-    strays = (texts for column in table.columns for _, texts in column.strays.patches)
+    strays = (
+        texts
+        for column in table.columns
+        for _, texts in (*column.strays.patches, *column.typed.patches)
+    )
     return all(bytes(data or b"").isascii() for data in spelt) and all(
         word.isascii() for column in (table.names, *words, *strays) for word in column if word
     )

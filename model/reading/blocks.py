@@ -56,7 +56,7 @@ class Block:
 
     @property
     def label(self) -> str:
-        return shortened(self.title or ", ".join(self.header[0] if self.header else ()), 40)
+        return shortened(self.title or ", ".join(self.header[0] if self.header else ()), 28)
 
     @property
     def weight(self) -> int:

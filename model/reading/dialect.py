@@ -51,7 +51,9 @@ class Dialect:
             return re.sub(rf'(?<={re.escape(self.separator)}) +(?=")', "", text)
         if not self.aligned:
             return text
-        return "\n".join([UNIT_SEPARATOR.join(self._cells(line)) for line in text.split("\n")])
+        return "\n".join(
+            [line and UNIT_SEPARATOR.join(self._cells(line)) for line in text.split("\n")]
+        )
 
     def rows(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
         """The cells of lines that are already `delimited`."""
@@ -160,6 +162,8 @@ def _row_score(row: list[str], usual: int, dialect: Dialect) -> float:
 
 def _cell_score(cell: str, dialect: Dialect) -> float:
     shape = shapes.shape_of(cell) if len(cell) < 60 else shapes.TEXT
+    if shape == shapes.NUMBER and "\t" in cell.strip():
+        return 0.1
     if shape == shapes.NUMBER:
         return 0.6 if " " in cell.strip() or cell.endswith(",") else 1.0
     if shape != shapes.TEXT:

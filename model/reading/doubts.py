@@ -19,7 +19,10 @@ def column_doubts(table: Table, options: ReadOptions) -> Iterator[Notice]:
     dated = any(column.kind == "date" for column in table.columns)
     for column in table.columns:
         if column.strays.patches:
-            yield _strays(column, options)
+            notice = _strays(column, options)
+            # Words atop the first column may label rows that are no data, whatever is fitted.
+            leading = column is table.columns[0] and notice.rows[-1] == len(notice.rows) - 1
+            yield replace(notice, columns=()) if leading else notice
         if column.kind == "number":
             yield from suspected_codes(column, options)
         if column.kind == "time" and not options.clock and not dated:

@@ -1,6 +1,7 @@
 """Rows of text cells, from a text file or from memory: the one form that tables are found in."""
 
 import io
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -107,6 +108,10 @@ class TextGrid:
         head = "".join(lines)
         if head.count("\0") > len(head) / 50 + 1:
             raise Refusal("it holds binary data, not text")
+        if re.match(r"(?i)\s*<(!doctype html|html|table|\?xml)", head):
+            raise Refusal(
+                "it is a web page or XML; open it in a spreadsheet, and save it from there"
+            )
         if sum(map(bool, map(str.strip, lines))) == 1 and len(head) > LONG_LINE:
             raise Refusal("it is all one line, and a table needs a line for each row")
         self.likely_rows = size * len(lines) // max(len(head), 1)

@@ -40,10 +40,17 @@ def join(rows: list[list[str]], columns: set[int]) -> Header:
     if len(rows) == 1:
         return Header(rows[0], [""] * len(rows[0]), [()] * len(rows[0]), frozenset({0}))
     whole = [place for place, row in enumerate(rows) if _names_all(row, columns)]
+    labels = {row[min(columns, default=0)] for row in rows} - {""}
+    if len(rows) > 2 and len(labels) == len(rows) and any(map(_has_values, rows[1:])):
+        whole = [0, *whole]  # each row is a labelled fact, and the first gives the names
+        rows = [
+            rows[0],
+            *([cell if place else "" for place, cell in enumerate(row)] for row in rows[1:]),
+        ]
     facts = {place for place, row in enumerate(rows) if place and 0 in whole and _has_values(row)}
     whole = [place for place in whole if place not in facts]
     wordy = [place for place, row in enumerate(rows) if not _describes(row) and place not in facts]
-    wordy = wordy or [0]
+    wordy = sorted({*wordy, *whole[:1]}) or [0]
     spread = _with_spans([rows[place] for place in wordy])
     parts = [list(dict.fromkeys(filter(None, cells))) for cells in zip(*spread, strict=True)]
     units = [own.pop()[1:-1] if own[1:] and BRACKETED.fullmatch(own[-1]) else "" for own in parts]

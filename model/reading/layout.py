@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from model.core.notices import Refusal
 from model.core.text.names import distinct_names
@@ -13,7 +13,8 @@ from model.reading.headers import is_scale, join, tidy_names
 from model.reading.shapes import BLANK, DATE, NUMBER, TEXT, is_name, shape_of
 
 UNIT = re.compile(
-    r"[\[(].*[\])]|[-%‰°$€£#1]|[°º][CFK]|a\.?u\.?|deg ?[CF]?|pp[mbt]|rpm|counts?|units?|AU|psi|atm"
+    r"[\[(].*[\])]|[-%‰°$€£#1]|[°º][CFK]|a\.?u\.?"
+    r"|[Dd]eg(rees?)? ?[CFT]?|[Vv]olts?|\w{1,9}/\w{1,9}|pp[mbt]|rpm|counts?|units?|AU|psi|atm"
     r"|(?:[kMGcdmµμunp]?(?:m|g|s|[lL]|mol|M|A|V|W|J|N|Pa|Hz|K|Ω|[Oo]hm|bar|eV|Wh|rad|S|T|F|C)"
     r"|min|sec|h|hr|d|yr|in|ft|lbs?|mph|years?|days?|hours?|months?|seconds?|USD|EUR)"
     r"(?:\^?-?[123²³])?(?:[/·*]\S{1,8})?"
@@ -72,8 +73,8 @@ def find_layout(rows: list[list[str]], header_row: int | None, keep_rows: bool =
     if header is not None:
         block = [header] if header_row else page.rows_of_header(header)
         units_row, start = page.below_header(block[-1])
-        if header_row is None and page.ends_with_units(block):
-            units_row = block.pop()
+        if header_row is None and (within := next(filter(page.is_units, block[1:]), None)):
+            units_row, block = within, block[: block.index(within)]
     lengths = Counter(len(rows[i]) for i in page.filled if i >= start and page.is_data(i))
     usual = lengths.most_common(1)[0][0] if lengths else 0
     given = [tidy_names(rows[i]) for i in block] or [[]]
@@ -235,6 +236,10 @@ class _Page:
             while first and self.values[first - 1] & self.typed and self._is_sparse_data(first - 1):
                 first -= 1
             return None, first
+        if self._lists_settings(above[0], first):
+            return None, first
+        if (header := above[0] - 1) >= 0 and self._has_units_below(header):
+            return header, header + 1
         for nearer, further in pairwise(above):
             as_wide = len(self.rows[further]) == len(self.rows[first]) and not self._is_comment(
                 further
@@ -245,6 +250,18 @@ class _Page:
             ):
                 return nearer, nearer + 1
         return above[-1], above[-1] + 1
+
+    def _lists_settings(self, header: int, first: int) -> bool:
+        """Whether what looked like a header is one setting among others, above bare data."""
+        between = [i for i in self.filled if header < i < first]
+        settings = sum(len(self.used[i]) == 2 and is_name(self.rows[i][0]) for i in between)
+        return settings > 1 and (0, NUMBER) in self.typed and not self._is_dated
+
+    def _has_units_below(self, row: int) -> bool:
+        """Then it is the header, even if it is a comment or made of numbers."""
+        units = [self.rows[row + 1][j] for j in self.used[row + 1]]
+        repeats = len(set(units)) < len(units)
+        return self.used[row] == self.used[row + 1] and repeats and self.is_units(row + 1)
 
     def _heads_despite_numbers(self, row: int, above: list[int]) -> bool:
         """A year among the names. With a header close above it, it is data with a stray word."""
@@ -259,13 +276,35 @@ class _Page:
         if not self.typed:
             return [header]
         top = bottom = header
+        while bottom + 2 < len(self.rows) and self._continues_header(bottom + 1, header):
+            bottom += 1
+        if bottom > header and self.values[header] and self._is_fact(header):
+            while top and self._is_fact(top - 1):  # the names are the first of the facts
+                top -= 1
+            return list(range(top, bottom + 1))
         while top and header - top < MOST_HEADER_ROWS and self._may_head(top - 1, header):
             top -= 1
         while top < header and not self._opens_header(top, header):
             top += 1
-        while bottom + 2 < len(self.rows) and self._continues_header(bottom + 1, header):
-            bottom += 1
         return list(range(top, bottom + 1))
+
+    @cached_property
+    def _is_dated(self) -> bool:
+        """Whether the first column holds dates or years."""
+        last = (i for i in reversed(self.filled) if self.is_data(i))
+        cells = [self.rows[i][self.first_column].strip() for i in islice(last, 3)]
+        are_years = all(cell.isdecimal() and int(cell) in YEARS for cell in cells)
+        return (self.first_column, DATE) in self.typed or (are_years and len(cells) == 3)
+
+    def _is_fact(self, row: int) -> bool:
+        """A label where the dates are, and beside it something about each column."""
+        cells = self.rows[row]
+        as_wide = len(cells) == self._usual_length > self.first_column
+        return self._is_dated and as_wide and is_name(cells[self.first_column])
+
+    @cached_property
+    def _usual_length(self) -> int:
+        return next(len(self.rows[i]) for i in reversed(self.filled) if self.is_data(i))
 
     def _may_head(self, row: int, header: int) -> bool:
         cells, used = self.rows[row], self.used[row]
@@ -276,14 +315,16 @@ class _Page:
         # A title takes the first column alone, and a setting the first two.
         is_short = not spans and max(used) - self.first_column < 1 + (len(self.used[header]) > 2)
         missing = len(self.rows[header]) - len(cells)
-        return (not missing or (spans and missing > 0)) and not is_setting and not is_short
+        as_wide = not missing or max(used) == max(self.used[header]) or (spans and missing > 0)
+        return as_wide and not is_setting and not is_short
 
     def _opens_header(self, row: int, header: int) -> bool:
         """Whether a row is surely more than a title or a setting that happens to stand there."""
         used, names = self.used[row], [self.rows[header][j] for j in self.used[header]]
         has_corner = min(used) > self.first_column
         needed = len(set(names)) < len(names) or bool(used - self.used[header])
-        if self.values[row] and not (has_corner and needed):
+        are_years = all(self.rows[row][j].strip() in map(str, YEARS) for j, _ in self.values[row])
+        if self.values[row] and not (needed and (has_corner or are_years)):
             return False
         is_full = len(used) >= max(len(self.used[header]), 3)
         return needed or is_full or (has_corner and (len(used) > 1 or header - row > 1))
@@ -292,15 +333,9 @@ class _Page:
         """Below the header: more of its names, or facts about each column, such as its latitude."""
         if not self.used[row] or self.is_units(row) or self._is_comment(row) or self.is_rule(row):
             return False
-        if row - header > MOST_HEADER_ROWS or len(self.used[row]) < 2:
-            return False
-        dated = (self.first_column, DATE) in self.typed
-        labelled = dated and is_name(self.rows[row][self.first_column])
         named = sum(is_name(self.rows[row][j]) for j, _ in self.typed if j in self.used[row])
-        return labelled or (not self.values[row] and 2 * named > len(self.typed) > 1)
-
-    def ends_with_units(self, block: list[int]) -> bool:
-        return len(block) > 1 and self.is_units(block[-1])
+        more_names = not self.values[row] and 2 * named > len(self.typed) > 1
+        return row - header <= MOST_HEADER_ROWS and (more_names or self._is_fact(row))
 
     def below_header(self, last: int) -> tuple[int | None, int]:
         """The row of units, if there is one, and the row at which the data start."""
@@ -352,13 +387,17 @@ class _Page:
         def texts(i: int) -> list[str]:
             return [self.rows[i][j].strip() for j, _ in sorted(self.values[i])]
 
+        def few_scales() -> bool:
+            return 2 * sum(is_scale(texts(i)) for i in below) < len(below)
+
         if not has_other and self.first_column not in {j for j, _ in self.values[row]}:
             # The columns of a grid, after a corner that is empty or names the rows.
             has_corner = min(self.used[row]) > max(min(self.used[i]) for i in below)
-            if is_scale(cells, even=not has_corner) and (
-                has_corner or not any(is_scale(texts(i)) for i in below)
-            ):
+            if is_scale(cells, even=not has_corner) and (has_corner or few_scales()):
                 return True
+        counted = [str(number) for number in range(1, max(len(texts(row)), 6) + 1)]
+        if texts(row) == counted and TEXT in self.shapes[row] and few_scales():
+            return True  # the columns of a plate
 
         def years(i: int) -> list[int]:
             are_years = all(text.isdecimal() and int(text) in YEARS for text in texts(i))

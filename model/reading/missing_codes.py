@@ -9,7 +9,7 @@ from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
 from model.data.receipt import ReadOptions
-from model.data.table import Column
+from model.data.table import Column, Table
 
 # What instruments, surveys and statistics offices write where they have no value.
 NINES = [10**digits - 1 + tail for digits in range(2, 10) for tail in (0, 0.9, 0.99, 0.999)]
@@ -21,6 +21,8 @@ SUSPECTS = np.array(
         -9,
         -8,
         -7,
+        -6999,
+        -7999,
         -32768,
         -32767,
     ]
@@ -37,6 +39,7 @@ MISSING = (
 COUNTED = re.compile(
     r"(?i)(number|count|no\.|total|%|percent\w*) (of )?missing|missing (rows|count)"
 )
+CLAUSES = re.compile(r", |;| \| (?=-?\d)")
 DECLARATIONS = [
     re.compile(rf"(?i){MISSING}[^\d\n]{{0,90}}?{CODE}"),
     re.compile(
@@ -45,13 +48,24 @@ DECLARATIONS = [
 ]
 
 
-def declared_codes(notes: Iterable[str]) -> tuple[float, ...]:
-    """From lines such as "Missing value: -999" and "-99 = no data"."""
-    lines = (line for line in notes if len(line) < 400 and not COUNTED.search(line))
-    found = (
-        match["code"] for line in lines for form in DECLARATIONS for match in form.finditer(line)
-    )
-    return tuple(dict.fromkeys(_number(code) for code in found if _number(code)))
+def declared_codes(notes: Iterable[str], table: Table) -> dict[str, tuple[float, ...]]:
+    """From lines such as "Missing value: -999", by column; under "" those that hold for all."""
+    numeric = [column for column in table.columns if column.kind == "number"]
+    found: dict[str, tuple[float, ...]] = {}
+    for line in (line for line in notes if len(line) < 400 and not COUNTED.search(line)):
+        starts = [match.start("code") for form in DECLARATIONS if (match := form.search(line))]
+        for clause in CLAUSES.split(line[min(starts) :]) if starts else ():
+            codes = filter(None, (_number(match["code"]) for match in re.finditer(CODE, clause)))
+            words = set(re.findall(r"\w+", clause.casefold())) - {"missing", "value", "data"}
+            named = [column.name for column in numeric if column.name.casefold() in words]
+            for code in codes:
+                # So small a code is an ordinary value in a column that has other negative ones.
+                unsigned = (
+                    c.name for c in numeric if set(c.cells.base[c.cells.base < 0]) == {code}
+                )
+                for name in named or (unsigned if -9 < code < 0 else [""]):
+                    found[name] = tuple(dict.fromkeys((*found.get(name, ()), code)))
+    return found
 
 
 def _number(code: str) -> float:
@@ -74,7 +88,7 @@ def suspected_codes(column: Column, options: ReadOptions) -> Iterator[Notice]:
     codes = np.unique(values[suspect])
     # A short scale leaves no doubt; among measurements, only the plainest codes are named.
     on_a_scale = len(others) >= 8 and high - low <= 20 and not (others % 1).any()
-    plain = np.isin(np.abs(codes), np.round(NINES, 3)) | (codes < -30_000)
+    plain = np.isin(np.abs(codes), np.round(NINES, 3)) | (codes < -6_000)
     far = np.maximum(low - codes, codes - high) > (1.5 if on_a_scale else 3) * (high - low)
     far |= plain & (codes < 0) & (low >= 0) & (len(others) >= 8)
     if not len(codes := codes[far & (on_a_scale | (plain & ((codes != 99) | (len(others) >= 8))))]):

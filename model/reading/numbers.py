@@ -31,7 +31,9 @@ WRITTEN = re.compile(
     rf"""(?P<open>\()?(?P<sign>[-+])?\s*(?P<prefix>{CURRENCY})?\s*(?P<inner_sign>[-+(])?
     (?P<body>[.,]?\d(?:[\d.,]|['’\s]\d{{3}})*)
     (?:(?:[eEdD](?:[ ](?=\d\d))?|\s?[x×*]\s?10\^)(?P<exponent>[-+]?\d{{1,3}}))?(?P<late_sign>-)?
-    \s*(?P<suffix>[%‰°]\w?|{CURRENCY}|[^\W\d_]{{1,6}}(?:/[^\W\d_]{{1,4}})?)?(?P<close>\))?""",
+    \s*(?P<suffix>[%‰°]\w?|{CURRENCY}|[^\W\d_]{{1,6}}(?:/[^\W\d_]{{1,4}})?)?(?P<close>\))?
+    [*\#†‡]{{0,3}}  # a footnote's mark
+    """,
     re.VERBOSE,
 )
 LOOK_ALIKES = str.maketrans("−–－＋．，％٫٬", "---+.,%.,")

@@ -119,6 +119,11 @@ class _Sieve:
             )
             self._warn("too-many-cells", text, keeping(len(doubtful), "keep_rows"))
             self._drop(doubtful, "has more cells than the table has columns")
+        if remarks := [r for r in self.body.overflow if self.values[r] and self.result.keep[r]]:
+            text = f"Row {self.lines[remarks[0]]:,} of the file has a remark past the last column."
+            self.result.notices.append(
+                Notice("info", "remark", f"{text} Such remarks are not read.")
+            )
 
     def _rows_without_values(self) -> None:
         first, joined = self.columns[0], self.options.table == 0
@@ -270,7 +275,12 @@ class _Sieve:
             or (has_words and not label)
         )
         # A few small numbers can add up by chance.
-        if sums and (set_apart or (label and rows_above >= (3 if sums > 1 else 10))):
+        by_chance = rows_above < 4 and 2 * sums <= len(numeric) and not self._opens_with_name(row)
+        if (
+            sums
+            and not by_chance
+            and (set_apart or (label and rows_above >= (3 if sums > 1 else 10)))
+        ):
             self._doubtful_totals([row])
         elif sums > 1 and rows_above >= 5:
             self._warn(

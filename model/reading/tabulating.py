@@ -64,12 +64,18 @@ def tabulate(
         body = convert(grid, layout.start, second, purpose.spellings)
         sifted = sift(body, layout.names, lines, options)
     left_out = list(_left_out(grid, layout, body, sifted))
-    declared = declared_codes(row.text for row in left_out)
     table = _take_table(body, sifted.keep, layout)
     if not table.size:
         raise Refusal("it has no rows of data")
-    notices = list(_declarations(declared, table))
-    options = replace(options, missing=tuple(dict.fromkeys((*options.missing, *declared))))
+    declared = declared_codes((row.text for row in left_out), table)
+    notices = list(
+        _declarations(tuple({c: 0 for codes in declared.values() for c in codes}), table)
+    )
+    options = replace(
+        options,
+        missing=tuple(dict.fromkeys((*options.missing, *declared.pop("", ())))),
+        missing_in=declared | dict(options.missing_in),
+    )
     table = _as_asked(table, options)
     notices += [
         *sifted.notices,

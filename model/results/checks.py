@@ -53,7 +53,7 @@ def _patterns(fit: Fit, rows: Rows, influence: Influence, residual_df: int) -> l
     weighted = replace(rows, weights=evaluate(growing.weights, rows.columns, len(rows)))
     text = (
         f"The spread of the residuals grows with {growing.along}, so its high end counts for too"
-        " much, and the intervals are too wide at the low end."
+        f" much. Weights of {label(growing.weights)} would even it out."
     )
     changes = {"weights": growing.weights, "weights_are_deviations": False}
     remedy = Remedy(f"Weight by {label(growing.weights).replace('^2', '²')}", "spec", changes)

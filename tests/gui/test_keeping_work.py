@@ -74,6 +74,16 @@ def test_another_table_of_the_file_is_not_saved_over_the_project(app, write, ans
     assert app.equation.startswith("v = ") and app.window.windowTitle().startswith("t.csv")
 
 
+def test_looking_at_another_table_is_no_work_but_asks_before_it_drops_any(app, write, answer):
+    app.open(write("x,y\n1,2\n2,4\n3,7\n\nRun 2\nt,v\n1,3\n2,5\n4,8\n"))
+    app.choose(app.window.table.part, "Table 2: Run 2")
+    assert app.equation.startswith("v = ") and not app.window.isWindowModified()
+    app.type_cell(0, 1, "4")
+    answer(Button.Cancel)
+    app.choose(app.window.table.part, "Table 1: x, y")
+    assert app.column("v") == [4, 5, 8]
+
+
 def test_export_never_replaces_the_source_workbook(app, answer, tmp_path):
     with xlsxwriter.Workbook(source := tmp_path / "b.xlsx") as book:
         book.add_worksheet().write_column(0, 0, ["x", 1, 2])

@@ -320,3 +320,12 @@ def test_a_closed_output_and_an_interrupt_leave_no_traceback(write):
         waiting.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so it is being read
         waiting.send_signal(signal.SIGINT)
         assert (waiting.communicate()[1], waiting.returncode) == (b"", 130)
+
+
+def test_typed_identifiers_and_codes_mean_what_they_do_in_the_file(tmp_path):
+    document = Document.of(*read_pasted("# missing = -999\nzip,y\n1201,2\n1202,4\n"))
+    document = edits.paste(document, np.arange(2), 0, [["00777", "-999"], ["9" * 18, "ND"]], ".")
+    save_project(tmp_path / "p.leastwise", document, Display())
+    table = load_project(tmp_path / "p.leastwise")[0].table
+    assert written(table) == f"zip,y\n00777,-999\n{'9' * 18},ND\n"
+    assert np.isnan(table.values("y")).all()

@@ -104,6 +104,7 @@ DATED = "2021-03-01,1.5,2\n2021-06-01,2.5,3\n2021-09-01,3.5,5\n"
 @pytest.mark.parametrize(
     "above",
     [
+        ",North,South\nUnit,Index,Index\nRate,Often,Often\nMonth,3,3\nCount,6,6\nSeries,K1,K2\n",
         ",North,South\nUnit,Index,Index\nMonth,3,3\nFirst,2021-03-01,2021-03-01\nSeries,K1,K2\n",
         "day,North,South\nLatitude,52.1,48.3\nLongitude,4.2,9.1\n",
     ],
@@ -237,3 +238,45 @@ def test_many_columns_and_one_long_line(write, refusal):
     assert (len(set(table.names)), table.size) == (10_000, 2)
     assert "all one line" in refusal("fit", write(numbers))
     assert "100,000 columns" in refusal("fit", write(f"{numbers * 11}\n" * 2))
+
+
+@pytest.mark.parametrize(
+    ("above", "names"),
+    [
+        ("#YY,WSPD,GST\n#yr,m/s,m/s", ["YY", "WSPD", "GST"]),
+        ("time,0.5,5\nmin,uM,uM", ["time", "0.5", "5"]),
+        ("n,AirT,Wind\nRN,Deg C,meters/second\n,Avg,Avg", ["n", "AirT", "Wind"]),
+        ("X,CH1,CH2,Start,\nSequence,Volt,Volt,-6e-03", ["X", "CH1", "CH2", "Start"]),
+        ("Year,2023,2024\nYear,Yield,Yield", ["Year", "2023 Yield", "2024 Yield"]),
+        ("year,A,B\nlat,51.2,52.4\nheight,120,35", ["year", "A", "B"]),
+        (
+            "Title,Prices,Wages\nUnit,,\nNext,20 March 2024,soon\nNotes,,",
+            ["Title", "Prices", "Wages"],
+        ),
+    ],
+)
+def test_what_instruments_and_offices_put_above_the_data(above, names):
+    table, _ = read_pasted(above + "\n1990,1.5,7\n1991,5.5,2\n1992,3.5,9\n1993,2.5,4\n")
+    assert (table.names, table.size) == (names, 4)
+
+
+def test_settings_above_bare_data_give_no_header():
+    text = "YUNITS\tABSORBANCE\nFIRSTX\t600\nLASTX\t598\nXYDATA\n600\t0,4\n599\t0,7\n598\t0,5\n"
+    assert read(text)[0] == {"Column 1": [600, 599, 598], "Column 2": [0.4, 0.7, 0.5]}
+
+
+@pytest.mark.parametrize(
+    "note", ["Missing values: 999.9 for heat, -1 for age", "Missing value: -1; missing: 999.9"]
+)
+def test_a_declared_code_keeps_to_its_own_column(note):
+    table, _ = read(f"{note}\nage,change,heat\n30,-1,5\n-1,-4,999.9\n50,2,7\n")
+    assert table == {"age": [30, None, 50], "change": [-1, -4, 2], "heat": [5, None, 7]}
+
+
+def test_a_footnotes_mark_leaves_the_number():
+    assert read("x,y\n1,23.8*\n2,169.0#\n3,5\n") == ({"x": [1, 2, 3], "y": [23.8, 169, 5]}, [])
+
+
+def test_aligned_text_with_a_title_and_its_header_again():
+    header, rows = "Year   Jan  Feb\n", "1980    85   35\n1981    51   88\n1982    12   40\n"
+    assert read(f"Anomalies\n\n{header}{rows}\nLater\n{header}{rows}")[0]["Jan"] == [85, 51, 12]

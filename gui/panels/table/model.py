@@ -15,9 +15,8 @@ from model.core.text.names import unused_name
 from model.core.text.numbers import cell_text, value_text
 from model.core.text.phrases import shortened
 from model.data.describing import describe
-from model.data.table import Column, Table
+from model.data.table import Column, Table, shown_as_written
 from model.document import edits
-from model.files.tables import shown_as_written
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

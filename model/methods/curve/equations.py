@@ -92,7 +92,7 @@ def misspelt(spec: Spec, table: Table) -> list[Notice]:
     if not spec.curve:
         return []
     parameters = [
-        name for name in names_in(spec.curve) if name not in spec.predictors and len(name) > 2
+        name for name in names_in(spec.curve) if name not in table.names and len(name) > 2
     ]
     said = _near_misses(
         parameters, [name for name in table.names if name not in spec.columns or len(name) > 3]
