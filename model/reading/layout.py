@@ -281,6 +281,7 @@ class _Page:
         if bottom > header and self.values[header] and self._is_fact(header):
             while top and self._is_fact(top - 1):  # the names are the first of the facts
                 top -= 1
+            top -= bool(top and self.used[top - 1] == self.used[top] - {self.first_column})
             return list(range(top, bottom + 1))
         while top and header - top < MOST_HEADER_ROWS and self._may_head(top - 1, header):
             top -= 1
