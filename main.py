@@ -39,9 +39,9 @@ def _run(argv: list[str]) -> int:
 
                 return open_window(arguments.file)
             atexit.register(gc.freeze)  # or Python walks every object of SciPy and pandas to leave
-            from model.cli.run import COMMANDS
+            from model.cli.run import run
 
-            COMMANDS[arguments.command](arguments, _drawing)
+            run(arguments, drawing)
         finally:
             sys.stdout.flush()
     except Refusal as refusal:
@@ -55,13 +55,13 @@ def _run(argv: list[str]) -> int:
     return 0
 
 
-def _drawing() -> "Drawing":
+def drawing() -> "Drawing":
     from gui.startup import start_without_display
 
     start_without_display()
-    from gui.files import drawing
+    from gui.files import drawing as exports
 
-    return drawing
+    return exports
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Independent answers, and short ways to ask for ours."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,14 +10,19 @@ from model.data.table import Table
 from model.document.document import Document
 from model.fitting.formula import with_formula
 from model.fitting.spec import Spec
-from model.methods.analysing import analyse
+from model.methods.registry import METHODS
 from model.reading.read import read_pasted
+from model.results.analysing import analyse
 
 CUSTOMERS = 'id,age,spend\n1,32,"40,000"\n2,23,"38,000"\n3,39,"46,000"\n4,47,"48,000"\n'
 
 
+def spec_of(*columns, method="ols", **settings):
+    return Spec.of(METHODS[method], *columns, **settings)
+
+
 def line_through(x, y, **settings):
-    return analyse(Document(Table.of({"x": x, "y": y}), (replace(Spec.of("y", "x"), **settings),)))
+    return analyse(Document(Table.of({"x": x, "y": y}), (spec_of("y", "x", **settings),)))
 
 
 def estimates(analysis):
@@ -43,7 +47,7 @@ def exact_least_squares(columns, y):
 
 def fitted(columns, formula, **settings):
     table = Table.of({name: np.array(values) for name, values in columns.items()})
-    return analyse(Document(table, (replace(with_formula(Spec(), formula, table), **settings),)))
+    return analyse(Document(table, (with_formula(spec_of(**settings), formula, table),)))
 
 
 def contents(table):

@@ -28,8 +28,8 @@ from model.export.command import command, needs_project, project_name
 from model.export.discretion import as_shown
 from model.files.project import save_project
 from model.files.tables import write_csv
-from model.methods.analysing import analyse
 from model.reading.read import read_table
+from model.results.analysing import analyse
 from model.views.display import Display
 from tests.driver import CONTROL, PLAIN, SHIFT, Driver, isolate
 

@@ -11,7 +11,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.phrases import shortened
 from model.export.discretion import has_more_than_shown
-from model.fitting.model import NumberModel
+from model.results.parametric import Parametric
 
 
 def add_file_commands(
@@ -81,7 +81,7 @@ def add_file_commands(
         return has_model() and workspace.analysis.training is not None
 
     def has_equation() -> bool:
-        return isinstance(workspace.analysis.model, NumberModel)
+        return isinstance(workspace.analysis, Parametric)
 
     add("export_model", "Export &model…", exports.model, enabled=has_model)
     add("export_code", "Export model as c&ode…", exports.code, enabled=has_model)

@@ -8,7 +8,9 @@ import numpy as np
 from gui.commands.actions import Actions
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
-from model.results.regression import Regression
+from model.methods.curve.result import FittedCurve
+from model.results.parametric import has_intervals
+from model.results.regression import has_residuals
 from model.views.view import Line
 
 
@@ -22,7 +24,7 @@ def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     add = actions.add
 
     def regressing() -> bool:
-        return "diagnostics" in workspace.analysis.method.offers
+        return has_residuals(workspace.analysis)
 
     add(
         "show_all",
@@ -123,8 +125,7 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
         icon="rows",
         tip="95% bands: the inner for the mean, the outer for one new point",
         visible=lambda: (
-            "intervals" in workspace.analysis.offers
-            and not workspace.display.look.against_predicted
+            has_intervals(workspace.analysis) and not workspace.display.look.against_predicted
         ),
     )
     switch(
@@ -154,16 +155,18 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
             " tilt it"
         ),
         checked=lambda: "mine" in workspace.display.lines,
-        visible=lambda: workspace.analysis.view.plain or "curve" in workspace.analysis.offers,
+        visible=lambda: (
+            workspace.analysis.view.plain or isinstance(workspace.analysis, FittedCurve)
+        ),
     )
 
 
 def _toggle_my_line(workspace: Workspace, canvas: Canvas) -> None:
     analysis, display, show = workspace.analysis, workspace.display, workspace.change_display
-    if "curve" in analysis.offers and isinstance(analysis, Regression) and analysis.model:
+    if isinstance(analysis, FittedCurve):
         off = analysis.model.coefficients - np.array(analysis.reaches()) / 5
         show(my_values=None if display.my_values else tuple(off.tolist()), owner="mine")
-        workspace.tab_asked.emit("Parameters")
+        workspace.tab_asked.emit("parameters")
         return
     (x0, x1), (y0, y1) = canvas.frame.ranges
     level = y0 + 0.4 * (y1 - y0)

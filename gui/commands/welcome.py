@@ -33,7 +33,7 @@ def add_welcome_commands(
         files.load(
             lambda: (Recipe().document(), Display()),
             None,
-            partial(workspace.tab_asked.emit, "Generator"),
+            partial(workspace.tab_asked.emit, "generator"),
             Demo("Generated data", simulation=Simulation(Recipe())),
         )
 

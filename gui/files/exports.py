@@ -20,7 +20,6 @@ from gui.plots.plot import NOTHING, Plot
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.core.notices import Refusal
 from model.core.text.names import file_name
 from model.core.text.phrases import listing
 from model.export.steps import save_steps
@@ -95,10 +94,7 @@ class Exports(QObject):
         current = self._workspace.current_analysis()
 
         def model() -> Model:
-            analysis = current()
-            if not analysis.model:
-                raise Refusal(analysis.problem)
-            return analysis.model
+            return current().require_result().model
 
         return model
 
@@ -111,7 +107,7 @@ class Exports(QObject):
         with_notes, saved_as = self.with_notes, self._files.saved_as
 
         def reported() -> tuple[Report, Figure]:
-            report = Report(current(), with_notes=with_notes, saved_as=saved_as)
+            report = Report(current().require_result(), with_notes=with_notes, saved_as=saved_as)
             return report, plain_figure(report.analysis, display)
 
         return reported

@@ -18,8 +18,9 @@ from model.core.text.phrases import listing
 from model.data.receipt import ReadOptions
 from model.document.document import Document
 from model.document.rereading import read_again
-from model.methods.analysing import analyse
+from model.methods.starting import blank_document, document_of
 from model.reading.errors import OTHER_ENCODING
+from model.results.analysing import analyse
 from model.results.analysis import Analysis
 from model.views.display import Display
 
@@ -32,7 +33,7 @@ def read_source(source: Source, options: ReadOptions) -> Document:
     # The readers are slow to import, and the window must not wait for them to appear.
     from model.reading.read import read_pasted, read_table
 
-    return Document.of(
+    return document_of(
         *(read_table(source, options) if isinstance(source, Path) else read_pasted(source, options))
     )
 
@@ -157,7 +158,7 @@ class Files(QObject):
         return answer == messages.Button.Discard or not self.modified
 
     def new(self) -> None:
-        self.load(lambda: (Document.blank(), Display()), None)
+        self.load(lambda: (blank_document(), Display()), None)
 
     def choose(self) -> None:
         if path := paths.ask_to_open(self._window, "Open", f"*.leastwise {paths.TABLES}"):
@@ -207,7 +208,7 @@ class Files(QObject):
                 self._workspace.history.resetClean()
             self._set_path(path)
             if not analysis.document.table.size:
-                self._workspace.tab_asked.emit("Predict" if analysis.model else "Examples")
+                self._workspace.tab_asked.emit("predict" if analysis.model else "examples")
             if then:
                 then()
 

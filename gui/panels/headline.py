@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.results.regression import Regression
+from model.results.parametric import Parametric
 
 
 class Headline(QWidget):
@@ -42,7 +42,7 @@ class Headline(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         analysis = self._workspace.analysis
-        if isinstance(analysis, Regression) and analysis.model:
+        if isinstance(analysis, Parametric):
             in_full = analysis.model.equation(analysis.spread, least_digits=17)
             menu = controls.menu(self)
             menu.addAction("Copy equation", lambda: QApplication.clipboard().setText(in_full))

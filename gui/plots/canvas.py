@@ -88,9 +88,7 @@ class Canvas(PointPlot):
             and not workspace.analysis.model
         ):
             hint = (
-                EMPTY
-                if self._editing
-                else Invitation("Nothing to draw", workspace.analysis.problem or "")
+                EMPTY if self._editing else Invitation("Nothing to draw", workspace.analysis.reason)
             )
             figure = replace(figure, layers=(hint,), bare=not self.view.x_axis.title)
         elif not len(self.view.points) and not (

@@ -12,6 +12,7 @@ from model.core.arrays import thinned
 from model.core.text.phrases import count
 from model.descent.scene import Scene
 from model.results.analysis import Analysis
+from model.results.regression import Regression
 from model.views.display import Display, Owner
 from model.views.steps import Step
 from model.views.view import Axis, Points, Range, View
@@ -88,7 +89,9 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
     regression = scene.regression
     if regression and regression.errors and scene.display.best and not scene.frames:
         for place, pinned in enumerate(regression.pinned):
-            if pinned.model and (curves := regression.slicer.rival_curves(pinned.model)):
+            if isinstance(pinned, Regression) and (
+                curves := regression.slicer.rival_curves(pinned.model)
+            ):
                 ink = PINNED_INKS[place % len(PINNED_INKS)]
                 layers += [
                     Graph(curve, ink, group, dashed=True, width=1.6) for curve, group in curves
@@ -125,7 +128,7 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
 
 
 def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
-    analysis = scene.regression
+    analysis = scene.parametric
     if not (scene.moves_points and analysis and analysis.rows):
         return cloud, []
     model, rows = scene.frames[0].model, analysis.drawn_sample

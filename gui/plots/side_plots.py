@@ -6,7 +6,7 @@ from gui.plots.layers import Cloud
 from gui.plots.point_plot import PointPlot
 from gui.plots.small_figures import diagnostic_figure, diagnostic_ranges
 from gui.state.workspace import Workspace
-from model.results.diagnostics import Diagnostic
+from model.views.charts import Diagnostic
 
 
 class DiagnosticPlot(PointPlot):

@@ -9,14 +9,8 @@ from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
 from gui.theme import Ink
 from model.core.arrays import Floats
-from model.fitting.model import PenaltyPath
-from model.methods.classifiers.judging import Verdicts
-from model.methods.classifiers.result import Classification
-from model.methods.factors.result import Factoring
-from model.methods.k_means.result import Clustering
-from model.results.analysis import Analysis
-from model.results.diagnostics import Diagnostic, diagnostics
-from model.results.regression import Regression
+from model.results.result import Result
+from model.views.charts import Chart, Diagnostic, Elbow, PenaltyPath, Scree, Thresholds
 from model.views.view import Axis
 
 SMALL_DOTS = 0.65
@@ -43,7 +37,7 @@ def diagnostic_figure(diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges) -> F
     )
 
 
-def penalty_figures(path: PenaltyPath, names: list[str]) -> tuple[Figure, Figure]:
+def penalty_figures(path: PenaltyPath) -> tuple[Figure, Figure]:
     """The coefficients along the path of penalties, and each penalty's cross-validated error."""
     x, axis = np.log10(path.penalties), Axis("penalty", log=True)
     chosen = float(np.log10(max(path.chosen, path.penalties[-1] / 10)))
@@ -59,10 +53,10 @@ def penalty_figures(path: PenaltyPath, names: list[str]) -> tuple[Figure, Figure
     width = 1.5 if len(order) <= 100 else 1.0
     traces: list[Layer] = [Path(x, path.coefficients[:, place], place, width) for place in order]
     paths = figure("Coefficient paths", "per SD", path.coefficients, traces)
-    if len(names) <= 8:
+    if len(path.names) <= 8:
         # The legend gets room of its own, past where every path has come to zero.
         wider = across[0], across[0] + 1.6 * (across[1] - across[0])
-        keys = tuple(Key(name, place) for place, name in enumerate(names))
+        keys = tuple(Key(name, place) for place, name in enumerate(path.names))
         paths = replace(paths, ranges=(wider, paths.ranges[1]), legend=keys, legend_right=True)
     best = slice(int(path.errors.argmin()), int(path.errors.argmin()) + 1)
     errors = figure(
@@ -78,7 +72,8 @@ def _dotted(x: Floats, y: Floats, ink: Ink = "data") -> tuple[Layer, ...]:
     return Path(x, y, ink), Marks(x, y, ink, 3.0)
 
 
-def choosing_k_figures(choices: Floats, k: int) -> tuple[Figure, Figure]:
+def choosing_k_figures(chart: Elbow) -> tuple[Figure, Figure]:
+    choices, k = chart.choices, chart.k
     ks, across = choices[:, 0], padded((1.0, max(float(choices[-1, 0]), 2.0)))
 
     def figure(title: str, name: str, values: Floats) -> Figure:
@@ -96,7 +91,8 @@ def choosing_k_figures(choices: Floats, k: int) -> tuple[Figure, Figure]:
     return elbow, figure("Silhouette", "silhouette", choices[:, 2])
 
 
-def scree_figure(sizes: Floats, chance: Floats) -> Figure:
+def scree_figure(chart: Scree) -> Figure:
+    sizes, chance = chart.eigenvalues, chart.by_chance
     x = np.arange(1.0, min(len(sizes), 30) + 1)
     layers = Path(x, chance[: len(x)], "fit", 1.4, dashed=True), *_dotted(x, sizes[: len(x)])
     ranges = padded((1.0, float(x[-1]))), padded((0.0, float(max(sizes[0], chance[0]))))
@@ -112,18 +108,18 @@ def scree_figure(sizes: Floats, chance: Floats) -> Figure:
     )
 
 
-def threshold_figures(verdicts: Verdicts, positive: str) -> tuple[Figure, Figure]:
+def threshold_figures(chart: Thresholds) -> tuple[Figure, Figure]:
     """The ROC curve and the precision-recall curve of two classes."""
-    false, recall, precision = verdicts.curves
-    unit, found = (padded((0.0, 1.0), 0.04),) * 2, Axis(f"recall of {positive}")
+    false, recall, precision = chart.curves
+    unit, found = (padded((0.0, 1.0), 0.04),) * 2, Axis(f"recall of {chart.name}")
     roc = (
         Path(np.array([0.0, 1]), np.array([0.0, 1]), "muted", 1.0, dashed=True),
         Path(false, recall, "data"),
-        Note(f"area {verdicts.areas['roc_area']:.3f}"),
+        Note(f"area {chart.areas['roc_area']:.3f}"),
     )
     average = (
         Path(recall, precision, "data"),
-        Note(f"average {verdicts.areas['average_precision']:.3f}"),
+        Note(f"average {chart.areas['average_precision']:.3f}"),
     )
     return (
         Figure(Axis("false-positive rate"), found, (unit[0], unit[1]), roc, title="ROC curve"),
@@ -131,22 +127,19 @@ def threshold_figures(verdicts: Verdicts, positive: str) -> tuple[Figure, Figure
     )
 
 
-def side_figures(analysis: Analysis) -> list[Figure]:
-    """All that go with this kind of analysis."""
-    figures: list[Figure] = []
-    if isinstance(analysis, Regression) and analysis.fit and analysis.training:
-        if "diagnostics" in analysis.offers:
-            figures += [
-                diagnostic_figure(each, Cloud(each.view.points), diagnostic_ranges(each))
-                for each in diagnostics(analysis.fit, analysis.training, analysis.influence)
-            ]
-        if path := analysis.fit.path:
-            names = [term.name for term in analysis.terms][analysis.spec.intercept :]
-            figures += penalty_figures(path, names)
-    elif isinstance(analysis, Classification) and len(analysis.classes) == 2:
-        figures += threshold_figures(analysis.validated, analysis.classes[1])
-    elif isinstance(analysis, Clustering):
-        figures += choosing_k_figures(analysis.choices, analysis.spec.k)
-    elif isinstance(analysis, Factoring):
-        figures.append(scree_figure(*analysis.scree))
-    return figures
+def figures_of(chart: Chart) -> tuple[Figure, ...]:
+    match chart:
+        case Diagnostic():
+            return (diagnostic_figure(chart, Cloud(chart.view.points), diagnostic_ranges(chart)),)
+        case PenaltyPath():
+            return penalty_figures(chart)
+        case Thresholds():
+            return threshold_figures(chart)
+        case Elbow():
+            return choosing_k_figures(chart)
+        case Scree():
+            return (scree_figure(chart),)
+
+
+def side_figures(result: Result) -> list[Figure]:
+    return [figure for chart in result.charts() for figure in figures_of(chart)]

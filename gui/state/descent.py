@@ -11,10 +11,9 @@ from gui.state.playback import Playback
 from model.core.arrays import Floats
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS
-from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start
-from model.fitting.model import NumberModel
+from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start, descent_of
+from model.fitting.model import ParametricModel
 from model.results.analysis import Analysis
-from model.results.regression import Regression
 from model.views.descent import DescentOptions
 from model.views.display import Display
 from model.views.view import Line
@@ -34,7 +33,7 @@ class Descent(QObject):
         self._course: Course | None = None
         self._start: Start | None = None
         self._my_line: Line | tuple[float, ...] | None = None
-        self._watched, self._on_curve = True, False
+        self._watched, self._has_solver = True, False
         self._current = False  # whether the playback holds the run for the present fit
 
     @property
@@ -47,7 +46,7 @@ class Descent(QObject):
 
     @property
     def _usual(self) -> DescentOptions:
-        return DescentOptions("solver") if self._on_curve else DescentOptions()
+        return DescentOptions("solver") if self._has_solver else DescentOptions()
 
     @property
     def race(self) -> Race | None:
@@ -77,7 +76,7 @@ class Descent(QObject):
             self._start = None
         carrying = before and before.spec == analysis.spec and my_line == self._my_line
         self._my_line = my_line
-        if not (isinstance(analysis, Regression) and analysis.fit and "descent" in analysis.offers):
+        if not (descending := descent_of(analysis)):
             self._course = None
             self.lane.cancel()
             if self.race:
@@ -85,11 +84,11 @@ class Descent(QObject):
             return
         if not same:
             self._course = Course(analysis)
-        is_curve = "curve" in analysis.offers
-        if is_curve != self._on_curve:
-            self._on_curve = is_curve
+        has_solver = bool(descending.solver)
+        if has_solver != self._has_solver:
+            self._has_solver = has_solver
             self.entrants = (self._usual,)
-        if "absolute-loss" not in analysis.offers:
+        if "absolute" not in descending.losses:
             self.entrants = tuple(replace(each, loss="squared") for each in self.entrants)
         playback, race = self._playback, self.race
         if carrying and race and len(race.runs) == 1 and playback.frames and not playback.ended:
@@ -124,9 +123,9 @@ class Descent(QObject):
             self.entrants = first, first, *self.entrants[1:]
             self.reset()
 
-    def restore(self, chosen: tuple[DescentOptions, ...], on_curve: bool) -> None:
+    def restore(self, chosen: tuple[DescentOptions, ...], has_solver: bool) -> None:
         """For another document."""
-        self._on_curve, self._start = on_curve, None
+        self._has_solver, self._start = has_solver, None
         known = [each for each in chosen if each.optimiser in (*OPTIMISERS, self._usual.optimiser)]
         self.entrants = tuple(known[:MOST_RUNS]) or (self._usual,)
 
@@ -203,5 +202,5 @@ class Descent(QObject):
         self.lane.submit(lambda: make(course), done, queue)
 
 
-def _at(model: NumberModel) -> Start:
+def _at(model: ParametricModel) -> Start:
     return lambda objective: objective.offset_of_model(model)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
 from model.results.analysis import Analysis
+from model.results.result import Stepping
 from model.views.steps import Steps
 
 
@@ -17,14 +18,14 @@ class StepPlayer(QObject):
         super().__init__(parent)
         self.lane = Lane(self, "Working out the steps")
         self._playback = playback
-        self._analysis: Analysis | None = None
+        self._analysis: Stepping | None = None
 
     @property
     def available(self) -> bool:
         return self._analysis is not None
 
     def follow(self, analysis: Analysis) -> None:
-        self._analysis = analysis if analysis.model and "steps" in analysis.offers else None
+        self._analysis = analysis if isinstance(analysis, Stepping) and analysis.fit else None
         self.lane.cancel()
         if isinstance(self._playback.trace, Steps):
             self._playback.load(None)

@@ -17,11 +17,14 @@ from gui.state.steps import StepPlayer
 from model.core.arrays import NO_IDS, Ids
 from model.core.notices import Notice, Refusal, Remedy
 from model.core.text.phrases import listing
+from model.descent.race import descent_of
 from model.descent.scene import Scene
 from model.document import edits
 from model.document.document import Document
 from model.examples.generator import Simulation
-from model.methods.analysing import analyse
+from model.methods.curve.result import FittedCurve
+from model.methods.starting import blank_document
+from model.results.analysing import analyse
 from model.results.analysis import Analysis
 from model.views.display import Display, Owner
 from model.views.view import Range
@@ -55,8 +58,8 @@ class Workspace(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.document = Document.blank()
-        self.analysis = analyse(self.document)
+        self.document = blank_document()
+        self.analysis: Analysis = analyse(self.document)
         self.display = Display()
         self.selection: Ids = NO_IDS
         self.hovered: int | None = None
@@ -84,7 +87,8 @@ class Workspace(QObject):
         self.history.clear()
         self.document, self.analysis, self.display = analysis.document, analysis, display
         self.held_back, self.demo = False, demo
-        self.descent.restore(display.descents, "curve" in analysis.offers)
+        descending = descent_of(analysis)
+        self.descent.restore(display.descents, bool(descending and descending.solver))
         self.selection, self.hovered, self.message, self._before_drag = NO_IDS, None, None, None
         self.opened.emit()
         self.document_changed.emit()
@@ -210,7 +214,7 @@ class Workspace(QObject):
         if other_table or not (before.has_axes_of(after) or new.is_renamed(old)):
             self.display = replace(self.display, ranges=None, my_line=None, my_values=None)
             self.display_changed.emit()
-        elif old.spec != new.spec and (self.display.my_values or "curve" in analysis.offers):
+        elif old.spec != new.spec and (self.display.my_values or isinstance(analysis, FittedCurve)):
             self.display = replace(self.display, my_values=None, my_line=None)
             self.display_changed.emit()
         self.steps.follow(analysis)
@@ -294,7 +298,7 @@ class Workspace(QObject):
                 self.change_spec(remedy.label.lower(), **remedy.changes)
             case "pin":
                 self.edit(remedy.label.lower(), edits.pin(self.document, **remedy.changes))
-                self.tab_asked.emit("Compare")
+                self.tab_asked.emit("compare")
             case "display":
                 self.change_display(**remedy.changes)
             case "descent":

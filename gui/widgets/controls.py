@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QPoint, QSize, Qt, Signal
@@ -141,7 +141,7 @@ def _box(
     return box
 
 
-def form(fields: dict[str, QWidget | QLayout], least: int = 0) -> QFormLayout:
+def form(fields: Mapping[str, QWidget | QLayout], least: int = 0) -> QFormLayout:
     """`least` is the labels' width in characters, for forms that must line up."""
     layout = QFormLayout(horizontalSpacing=theme.GAP, verticalSpacing=5)
     layout.setContentsMargins(0, 0, 0, 0)

@@ -1,17 +1,21 @@
 """The command line's options."""
 
 import argparse
+import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from model.core import limits
+from model.core.notices import Refusal
+from model.core.translation import _
 from model.descent.optimisers import OPTIMISERS
-from model.methods import METHODS
-from model.methods.curve.library import LIBRARY
+from model.fitting.method import Method
+from model.fitting.options import ABOVE_ZERO, ANY_NUMBER, Option, declared
+from model.fitting.spec import Spec
+from model.methods.registry import METHODS
 from model.views.descent import SCALINGS
 
-COMMANDS = ("fit", "predict", "classify", "cluster", "factors")
 SEPARATOR_NAMES = {
     "comma": ",",
     "semicolon": ";",
@@ -25,7 +29,8 @@ KINDS = ("number", "date", "time", "text")
 
 class ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{message[:1].upper()}{message[1:]}. See “{self.prog} --help”.\n")
+        text = _("{message}. See “{program} --help”.")
+        raise Refusal(text.format(message=message[:1].upper() + message[1:], program=self.prog))
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -36,29 +41,60 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     )
     if arguments[:1] and arguments[0] in (*COMMANDS, "-h", "--help"):
         commands = parser.add_subparsers(dest="command", prog="leastwise", metavar="COMMAND")
-        _fit(commands.add_parser("fit", help="fit a model to a table"))
-        _predict(commands.add_parser("predict", help="apply a saved model to a table"))
-        _classify(
-            commands.add_parser(
-                "classify", help="compare five classifiers, on measurements or on text"
-            )
-        )
-        _structure(
-            commands.add_parser("cluster", help="find clusters of rows, by k-means"), ["k-means"]
-        )
-        _structure(
-            commands.add_parser("factors", help="find factors behind columns"), ["factors", "pca"]
-        )
+        for name, (about, describe) in COMMANDS.items():
+            command = commands.add_parser(name, help=about)
+            describe(command)
+            if methods := methods_of(name):
+                _methods(command, methods)
     else:
         parser.add_argument("file", nargs="?", type=Path)
         parser.set_defaults(command=None)
     return parser.parse_args(arguments)
 
 
+def methods_of(command: str) -> list[Method]:
+    return [method for method in METHODS.values() if method.result.command == command]
+
+
+def options_of(methods: list[Method]) -> dict[str, Option]:
+    """By their flags. Methods that share a flag mean much the same by it."""
+    specs = [Spec.of(method) for method in methods]
+    # Those of validation are offered only where a method takes them; the seed always is.
+    shared = {name for name in declared(Spec) if name != "seed"}
+    return {
+        each.flag: each
+        for spec in specs
+        for each, _default in spec.settings
+        if each.flag and (each.name not in shared or each.applies(spec, None))
+    }
+
+
+def _methods(parser: argparse.ArgumentParser, methods: list[Method]) -> None:
+    group = parser.add_argument_group(_("the method"))
+    group.add_argument(
+        "--method",
+        choices=[method.name for method in methods],
+        help=_("default: the first, or of classifiers the best by macro F1"),
+    )
+    for flag, each in options_of(methods).items():
+        how: dict[str, Any] = {"action": "store_const", "const": not each.default}
+        if each.kind is not bool:
+            listed = "|".join(filter(None, each.choices or ()))
+            how = {"type": _reading(each.read), "metavar": listed or each.name[0].upper()}
+        group.add_argument(flag, dest=each.name, help=each.help, required=each.required, **how)
+    for own in (flag for method in methods for flag in method.flags):
+        group.add_argument(
+            f"--{own.name}",
+            type=_reading(own.read),
+            action="append" if own.repeated else "store",
+            metavar=own.metavar,
+            help=own.help,
+        )
+
+
 def _fit(parser: argparse.ArgumentParser) -> None:
     _table(parser)
     _model(parser)
-    _curves(parser)
     _descent(parser)
     exports = _exports(parser)
     exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
@@ -75,11 +111,6 @@ def _model(parser: argparse.ArgumentParser) -> None:
     model.add_argument("-x", metavar="COLUMN", action="append", default=[], help="a predictor")
     model.add_argument("--formula", metavar="F", help='in place of -x and -y: "y ~ log(a) + b*c"')
     model.add_argument(
-        "--method",
-        choices=[key for key, m in METHODS.items() if m.analysis in ("regression", "logistic")],
-        help="default: ols",
-    )
-    model.add_argument(
         "--degree",
         type=_between(1, limits.POWER, int),
         metavar="N",
@@ -91,52 +122,8 @@ def _model(parser: argparse.ArgumentParser) -> None:
         "--weights", metavar="COLUMN", help="inverse variances; may be an expression, such as 1/x^2"
     )
     weighting.add_argument("--sd", metavar="COLUMN", help="each row's standard deviation")
-    model.add_argument("--errors", choices=["classical", "hc3"], help="the kind of standard errors")
-    model.add_argument(
-        "--penalty",
-        type=_between(0, 1e300, float),
-        metavar="P",
-        help="default: chosen by cross-validation",
-    )
-    model.add_argument(
-        "--mix",
-        type=_between(0, 1, float),
-        metavar="M",
-        help="the lasso's share of an elastic net (default: 0.5)",
-    )
-    model.add_argument(
-        "--test",
-        type=_between(0, 0.95, float),
-        metavar="FRACTION",
-        help="hold out this share of the rows",
-    )
-    model.add_argument("--folds", type=_between(2, 10**6, int), metavar="K", help="cross-validate")
     model.add_argument(
         "--by", metavar="COLUMN", help="a line or a curve for each level of this category"
-    )
-
-
-def _curves(parser: argparse.ArgumentParser) -> None:
-    curves = parser.add_argument_group("curves", f"The library has: {', '.join(LIBRARY)}.")
-    curves.add_argument(
-        "--curve", metavar="EQUATION", help='"a*exp(-x/tau)", or a name from the library'
-    )
-    for option, text in (("start", "a starting value"), ("fix", "hold a parameter at a value")):
-        curves.add_argument(
-            f"--{option}",
-            type=_assignment,
-            action="append",
-            default=[],
-            metavar="NAME=VALUE",
-            help=text,
-        )
-    curves.add_argument(
-        "--bound",
-        type=_bounds,
-        action="append",
-        default=[],
-        metavar="NAME=LOW:HIGH",
-        help="either may be left empty",
     )
 
 
@@ -154,7 +141,7 @@ def _descent(parser: argparse.ArgumentParser) -> None:
     descent.add_argument("--loss", choices=["squared", "absolute"], help="default: squared")
     descent.add_argument(
         "--decay",
-        type=_between(0, 1e300, float),
+        type=_between(0, math.inf, float),
         metavar="D",
         help="the rate at step t is rate / (1 + D t)",
     )
@@ -175,48 +162,14 @@ def _classify(parser: argparse.ArgumentParser) -> None:
         "-x", metavar="COLUMN", action="append", default=[], help="a measurement or a category"
     )
     features.add_argument("--text", metavar="COLUMN", help="a column of texts")
-    parser.add_argument("--folds", type=_between(2, 1000, int), default=5, metavar="K")
-    methods = [
-        key.removesuffix("-classifier")
-        for key, m in METHODS.items()
-        if m.analysis == "classification"
-    ]
-    parser.add_argument(
-        "--method", choices=methods, help="the one to keep (default: the best by macro F1)"
-    )
-    parser.add_argument("--strength", type=_positive, metavar="S", help="its C, alpha or smoothing")
-    parser.add_argument(
-        "--regulariser", choices=["l2", "l1", "elasticnet"], default="l2", help="SGD's penalty"
-    )
-    parser.add_argument(
-        "--mix",
-        type=_between(0, 1, float),
-        default=0.5,
-        metavar="M",
-        help="l1's share of elasticnet",
-    )
-    parser.add_argument(
-        "--tokens",
-        choices=["words", "characters"],
-        help="default: characters for scripts without spaces",
-    )
-    parser.add_argument("--counts", action="store_true", help="plain counts, and not tf-idf")
     _exports(parser)
 
 
-def _structure(parser: argparse.ArgumentParser, methods: list[str]) -> None:
+def _structure(parser: argparse.ArgumentParser) -> None:
     _table(parser)
     parser.add_argument(
         "-x", metavar="COLUMN", action="append", default=[], help="default: every measurement"
     )
-    parser.add_argument(
-        "-k", type=_between(1, 1000, int), required=True, metavar="N", help="how many to find"
-    )
-    parser.add_argument("--method", choices=methods, default=methods[0])
-    if "factors" in methods:
-        parser.add_argument(
-            "--no-rotation", action="store_true", help="leave out the varimax rotation"
-        )
     _exports(parser)
 
 
@@ -244,6 +197,7 @@ def _predict(parser: argparse.ArgumentParser) -> None:
         "model", type=Path, metavar="MODEL", help="a model saved by --save or the window"
     )
     _table(parser)
+    parser.add_argument("--seed", type=_whole, help=argparse.SUPPRESS)
 
 
 def _table(parser: argparse.ArgumentParser) -> None:
@@ -251,7 +205,6 @@ def _table(parser: argparse.ArgumentParser) -> None:
         "file", type=Path, metavar="FILE", help="a table, a project, or - for standard input"
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--seed", type=_whole, metavar="N", help="for anything random (default: 0)")
     reading = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
     reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a zip's file")
     reading.add_argument(
@@ -301,45 +254,31 @@ def _table(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _between(low: float, high: float, kind: type) -> Callable[[str], float]:
-    def read(text: str) -> float:
+def _reading(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    """So that argparse names the option beside the refusal."""
+
+    def reading(text: str) -> Any:
         try:
-            if low <= kind(text) <= high:
-                return kind(text)
-        except ValueError:
-            pass
-        what = "a whole number" if kind is int else "a number"
-        if low < -1e99:
-            raise argparse.ArgumentTypeError(f"“{text}” is not a number")
-        span = f"of {low:g} or more" if high > 1e99 else f"from {low:g} to {high:,}"
-        span = "above zero" if 0 < low < 1e-99 else span
-        raise argparse.ArgumentTypeError(f"“{text}” is not {what} {span}")
+            return read(text)
+        except Refusal as refusal:
+            raise argparse.ArgumentTypeError(str(refusal)) from refusal
 
-    return read
+    return reading
 
 
-_positive = _between(1e-308, 1e308, float)
-_whole = _between(0, 1e100, int)
+def _between(low: float, high: float, kind: type) -> Callable[[str], float]:
+    return _reading(Option("", between=(low, high), kind=kind).read)
+
+
+_positive = _between(*ABOVE_ZERO, float)
+_whole = _between(0, math.inf, int)
 _count = _between(1, 10**7, int)
-
-
-_number = _between(-1e308, 1e308, float)
-
-
-def _assignment(text: str) -> tuple[str, float]:
-    name, _, value = text.partition("=")
-    return name.strip(), _number(value)
+_number = _reading(ANY_NUMBER.read)
 
 
 def _missing_code(text: str) -> tuple[str, float]:
-    column, _, code = text.rpartition("=")
+    column, _equals, code = text.rpartition("=")
     return column, _number(code)
-
-
-def _bounds(text: str) -> tuple[str, float | None, float | None]:
-    name, _, span = text.partition("=")
-    low, _, high = span.partition(":")
-    return name.strip(), _number(low) if low else None, _number(high) if high else None
 
 
 def _separator(text: str) -> str:
@@ -351,7 +290,16 @@ def _separator(text: str) -> str:
 
 
 def _column_kind(text: str) -> tuple[str, str]:
-    column, _, kind = text.rpartition("=")
+    column, _equals, kind = text.rpartition("=")
     if not column or kind not in KINDS:
         raise argparse.ArgumentTypeError(f"“{text}” is not COLUMN={'|'.join(KINDS)}")
     return column, kind
+
+
+COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
+    "fit": (_("fit a model to a table"), _fit),
+    "predict": (_("apply a saved model to a table"), _predict),
+    "classify": (_("compare five classifiers, on measurements or on text"), _classify),
+    "cluster": (_("find clusters of rows, by k-means"), _structure),
+    "factors": (_("find factors behind columns"), _structure),
+}

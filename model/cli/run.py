@@ -6,14 +6,15 @@ from argparse import Namespace
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
 
-from model.cli.specs import classifier_spec, named_columns, source_name, spec_for, structure_spec
+from model.cli.specs import named_columns, source_name, spec_for
 from model.core.notices import Refusal
 from model.core.text.names import file_name
-from model.data.receipt import Purpose, ReadOptions
+from model.core.translation import _
+from model.data.receipt import ReadOptions, Use
 from model.descent.race import Course, Race
 from model.descent.run import Run
 from model.document.document import Document
@@ -23,12 +24,10 @@ from model.files.opening import open_document
 from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
 from model.files.targets import check_target
-from model.fitting.spec import Spec
-from model.methods.analysing import analyse
-from model.methods.classifiers.result import Classification
+from model.results.analysing import analyse
 from model.results.analysis import Analysis
 from model.results.prediction import predict_document
-from model.results.regression import Regression
+from model.results.result import Result
 from model.views.descent import DescentOptions
 
 if TYPE_CHECKING:
@@ -55,37 +54,47 @@ class Drawing(Protocol):
     def save_animation(self, analysis: Analysis, race: Race, path: Path) -> None: ...
 
 
+T = TypeVar("T")
 Draw = Callable[[], Drawing]
 
 
-def fit(arguments: Namespace, draw: Draw) -> None:
-    analysis = _analyse(arguments, spec_for)
-    race = _descend(analysis, arguments)
+def run(arguments: Namespace, draw: Draw) -> None:
+    if arguments.command == "predict":
+        predict(arguments)
+        return
+    writes_cells = bool(arguments.report and arguments.report.suffix.lower() == ".xlsx")
+    use = Use(named_columns(arguments), spellings=writes_cells)
+    say = summary.analysis_json if arguments.json else summary.analysis_text
+    print(fit(lambda: open_file(arguments, use), arguments, draw, say))
+
+
+def fit(
+    source: Callable[[], Document],
+    arguments: Namespace,
+    draw: Draw,
+    render: Callable[[Result, Run | None], T],
+) -> T:
+    """Nothing is written until all that can be refused has been worked out."""
+    _check_exports(arguments)
+    document = source()
+    spec = spec_for(document, arguments)
+    try:
+        result = analyse(document.with_spec(spec)).require_result()
+        if not result.fit:
+            raise Refusal(_("it holds no data to fit."))
+    except Refusal as refusal:
+        raise Refusal(f"{source_name(arguments)}: {refusal}") from refusal
+    if not arguments.method and arguments.command == result.command:
+        result = result.best()
+    race = _descend(result, arguments) if "descent" in arguments else None
+    descent = race.runs[0] if race else None
+    rendered = render(result, descent)
     if race and arguments.gif:
-        draw().save_animation(analysis, race, arguments.gif)
+        draw().save_animation(result, race, arguments.gif)
     if race and arguments.trace:
         save_steps(arguments.trace, race)
-    _deliver(analysis, arguments, draw, race.runs[0] if race else None)
-
-
-def classify(arguments: Namespace, draw: Draw) -> None:
-    analysis = _analyse(arguments, classifier_spec)
-    assert isinstance(analysis, Classification)
-    _deliver(analysis if arguments.method else analysis.best(), arguments, draw)
-
-
-def find_structure(arguments: Namespace, draw: Draw) -> None:
-    _deliver(_analyse(arguments, structure_spec), arguments, draw)
-
-
-def _analyse(arguments: Namespace, spec_of: Callable[[Document, Namespace], Spec]) -> Analysis:
-    _check_exports(arguments)
-    writes_cells = bool(arguments.report and arguments.report.suffix.lower() == ".xlsx")
-    document = _open(arguments, Purpose(named_columns(arguments), spellings=writes_cells))
-    analysis = analyse(document.with_spec(spec_of(document, arguments)))
-    if not analysis.training or not analysis.model:
-        raise Refusal(f"{source_name(arguments)}: {analysis.problem or 'it holds no data to fit.'}")
-    return analysis
+    _export(result, arguments, draw, descent)
+    return rendered
 
 
 def _check_exports(arguments: Namespace) -> None:
@@ -99,8 +108,7 @@ def _check_exports(arguments: Namespace) -> None:
             taken[path.resolve()] = option
 
 
-def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | None = None) -> None:
-    said = (summary.analysis_json if arguments.json else summary.analysis_text)(analysis, run)
+def _export(analysis: Result, arguments: Namespace, draw: Draw, run: Run | None) -> None:
     if arguments.plot:
         draw().save_plot(analysis, arguments.plot)
     if arguments.report:
@@ -109,13 +117,12 @@ def _deliver(analysis: Analysis, arguments: Namespace, draw: Draw, run: Run | No
 
         save = save_workbook if arguments.report.suffix.lower() == ".xlsx" else draw().save_report
         save(arguments.report, Report(analysis, run, arguments.with_notes))
-    if arguments.code and analysis.model:
+    if arguments.code:
         from model.export.code import save_code  # its libraries are slow to import
 
         save_code(arguments.code, analysis.model)
     if arguments.save:
         save_model(arguments.save, analysis)
-    print(said)
 
 
 def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
@@ -130,15 +137,13 @@ def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
     given = {name: value for name, value in given.items() if value is not None}
     if not (set(given) - {"seed"} or arguments.gif or arguments.trace):
         return None
-    if not isinstance(analysis, Regression):
-        raise Refusal(f"Gradient descent does not apply to the method {analysis.spec.method}.")
     return Course(analysis).race((DescentOptions(**given),))
 
 
-def predict(arguments: Namespace, draw: Draw) -> None:
+def predict(arguments: Namespace) -> None:
     model = load_model(arguments.model)
-    purpose = Purpose(tuple(model.spec.predictors), model.conventions)
-    document = _open(arguments, purpose)
+    purpose = Use(tuple(model.spec.predictors), model.conventions)
+    document = open_file(arguments, purpose)
     table, predictions = predict_document(model, document)
     notices = predictions.notices
     if arguments.json:
@@ -151,16 +156,7 @@ def predict(arguments: Namespace, draw: Draw) -> None:
         print(summary.notices_text(notices), file=sys.stderr)
 
 
-COMMANDS = {
-    "fit": fit,
-    "predict": predict,
-    "classify": classify,
-    "cluster": find_structure,
-    "factors": find_structure,
-}
-
-
-def _open(arguments: Namespace, purpose: Purpose) -> Document:
+def open_file(arguments: Namespace, purpose: Use) -> Document:
     codes: dict[str, tuple[float, ...]] = {}
     for column, code in arguments.missing:
         codes[column] = (*codes.get(column, ()), code)

@@ -5,32 +5,26 @@ from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
+from model.cli.options import methods_of, options_of
 from model.core.expressions.parser import Mistake, parse_expression
 from model.core.expressions.tree import Expression, Name, names_in, renamed
 from model.core.notices import Refusal
 from model.core.text.names import file_name, match_name
+from model.core.translation import _
 from model.data.table import Table
 from model.document.choosing import continuous, default_predictor, default_response, measurements
 from model.document.document import Document
-from model.document.modelling import with_lines_for, with_parameter
+from model.document.modelling import with_lines_for
 from model.files.project import is_project
 from model.fitting.formula import with_formula
-from model.fitting.spec import Spec, plain_term
-from model.methods import METHODS
-from model.methods.curve.equations import split_predictors, with_curve
+from model.fitting.method import Method
+from model.fitting.spec import Spec
 from model.reading.containers.archives import STANDARD_INPUT
 
 T = TypeVar("T")
-# Each option that is a field of the spec, and what a method must offer for it to apply.
-SETTINGS = {
-    "errors": "errors",
-    "penalty": "penalty",
-    "mix": "mix",
-    "test": "split",
-    "folds": "folds",
-}
 
 
 def source_name(arguments: Namespace) -> str:
@@ -46,56 +40,76 @@ def named_columns(arguments: Namespace) -> tuple[str, ...]:
 
 
 def spec_for(document: Document, arguments: Namespace) -> Spec:
+    table, given = document.table, vars(arguments)
+    methods = methods_of(arguments.command)
+    named = _method(methods, given)
+    spec = _columns(document, named or methods[0], arguments)
+    spec = spec.under(named or spec.method)
+    for name in ("formula", "degree", "no_intercept"):
+        _require(spec, name, not given.get(name) or "formula" in spec.method.takes)
+    spec = replace(spec, intercept=spec.intercept and not given.get("no_intercept"))
+    for flag in (flag for method in methods for flag in method.flags if given[flag.name]):
+        _require(spec, flag.name, flag in spec.method.flags)
+        for value in given[flag.name] if flag.repeated else [given[flag.name]]:
+            spec = _pointing(f"--{flag.name}", partial(flag.apply, spec, table, value))
+    if by := given.get("by"):
+        _require(spec, "by", bool(spec.method.takes & {"formula", "groups"}))
+        spec = with_lines_for(document.with_spec(spec), table.find(by).name, True)
+    if text := given.get("weights") or given.get("sd"):
+        name = "sd" if arguments.sd else "weights"
+        _require(spec, name, "weights" in spec.method.takes)
+        weights = _pointing(f"--{name}", lambda: _expression(text, table, spec))
+        spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
+    spec = _with_options(spec, methods, given, bool(named))
+    return _with_degree(spec, table, arguments.degree) if given.get("degree") else spec
+
+
+def _method(methods: list[Method], given: dict[str, Any]) -> Method | None:
+    """The one that is named, or that one of its own flags stands for."""
+    implied = (m for m in methods if any(f.chooses_method and given[f.name] for f in m.flags))
+    return next((m for m in methods if m.name == given["method"]), None) or next(implied, None)
+
+
+def _require(spec: Spec, name: str, applies: bool) -> None:
+    if not applies:
+        text = _("--{option} does not apply to the method {method}.")
+        raise Refusal(text.format(option=name.replace("_", "-"), method=spec.method.name))
+
+
+def _with_options(spec: Spec, methods: list[Method], given: dict[str, Any], named: bool) -> Spec:
+    for flag, each in options_of(methods).items():
+        if (value := given[each.name]) is None:
+            continue
+        if spec.method.usual_folds and not named:  # all of them are tried, each with its own
+            if each.tuning:
+                text = _("{option} means something else to each classifier, so it needs --method.")
+                raise Refusal(text.format(option=flag))
+            takers = (m for m in (spec.method, *methods) if flag in options_of([m]))
+            spec = spec.under(next(takers))
+        _require(spec, flag.lstrip("-"), flag in options_of([spec.method]))
+        spec = spec.changed(**{each.name: value})
+    return spec
+
+
+def _columns(document: Document, method: Method, arguments: Namespace) -> Spec:
     """A project's own model is the starting point, unless columns or a formula are given."""
     table, given = document.table, vars(arguments)
-    if arguments.curve and (
-        arguments.formula
-        or arguments.degree
-        or arguments.no_intercept
-        or arguments.method not in (None, "curve")
-    ):
-        raise Refusal(
-            "--curve is a whole model, and does not go with --formula, --method, --degree or"
-            " --no-intercept."
-        )
-    if arguments.formula:
+    if "response" not in method.takes:
+        names = dict.fromkeys(table.find(name).name for name in arguments.x) or continuous(table)
+        return Spec.of(method, None, *names)
+    if "prose" in method.takes:
+        return _to_classify(table, method, arguments)
+    if formula := given.get("formula"):
         if arguments.x or arguments.y:
             raise Refusal("--formula takes the place of -x and -y; give one or the other.")
-        spec = _pointing("--formula", lambda: with_formula(Spec(), arguments.formula, table))
-    elif not arguments.x and not arguments.y and is_project(arguments.file):
-        spec = document.spec
-    else:
-        spec = _from_columns(table, arguments)
-    spec = replace(
-        spec,
-        method=arguments.method or spec.method,
-        intercept=spec.intercept and not arguments.no_intercept,
-    )
-    if arguments.curve:
-        spec = _pointing("--curve", lambda: with_curve(spec, arguments.curve, table))
-    if arguments.by:
-        spec = with_lines_for(document.with_spec(spec), table.find(arguments.by).name, True)
-    if arguments.start or arguments.fix or arguments.bound:
-        spec = _with_parameters(spec, arguments)
-    if arguments.seed is not None:
-        spec = replace(spec, seed=arguments.seed)
-    for option, needed in SETTINGS.items():
-        if given[option] is not None:
-            if needed not in METHODS[spec.method].offers:
-                raise Refusal(f"--{option} does not apply to the method {spec.method}.")
-            spec = replace(spec, **{option: given[option]})
-    if text := arguments.weights or arguments.sd:
-        weights = _pointing(
-            "--sd" if arguments.sd else "--weights", lambda: _expression(text, table, spec)
-        )
-        if "weights" not in METHODS[spec.method].offers:
-            raise Refusal(f"Weights do not apply to the method {spec.method}.")
-        spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
-    return _with_degree(spec, table, arguments.degree) if arguments.degree else spec
+        return _pointing("--formula", lambda: with_formula(Spec.of(method), formula, table))
+    if not arguments.x and not arguments.y and is_project(arguments.file):
+        return document.spec
+    return _from_columns(table, method, arguments)
 
 
 def _with_degree(spec: Spec, table: Table, degree: int) -> Spec:
-    numeric, _ = split_predictors(spec, table)
+    numeric = spec.split_predictors(table)[0]
     if not numeric:
         raise Refusal("--degree needs a numeric predictor.")
     for name in numeric:
@@ -103,8 +117,7 @@ def _with_degree(spec: Spec, table: Table, degree: int) -> Spec:
     return spec
 
 
-def classifier_spec(document: Document, arguments: Namespace) -> Spec:
-    table = document.table
+def _to_classify(table: Table, method: Method, arguments: Namespace) -> Spec:
     label = table.find(arguments.y).name
     names = [table.find(name).name for name in arguments.x or [arguments.text]]
     if label in names:
@@ -113,49 +126,7 @@ def classifier_spec(document: Document, arguments: Namespace) -> Spec:
         raise Refusal(
             f"--text needs a column of text, and “{names[0]}” holds {table[names[0]].kind}s."
         )
-    if arguments.strength and not arguments.method:
-        raise Refusal("--strength means something else to each classifier, so it needs --method.")
-    method = {"logistic": "logistic-classifier", None: "naive-bayes"}.get(
-        arguments.method, arguments.method
-    )
-    settings = {
-        name: vars(arguments)[name]
-        for name in ("folds", "strength", "regulariser", "mix", "tokens")
-    }
-    return replace(
-        Spec.of(label, *dict.fromkeys(names)),
-        method=method,
-        text=bool(arguments.text),
-        tfidf=not arguments.counts,
-        seed=arguments.seed or 0,
-        **settings,
-    )
-
-
-def structure_spec(document: Document, arguments: Namespace) -> Spec:
-    names = dict.fromkeys(document.table.find(name).name for name in arguments.x) or continuous(
-        document.table
-    )
-    rotate = not vars(arguments).get("no_rotation")
-    return Spec(
-        method=arguments.method,
-        terms=tuple(map(plain_term, names)),
-        k=arguments.k,
-        rotate=rotate,
-        seed=arguments.seed or 0,
-    )
-
-
-def _with_parameters(spec: Spec, arguments: Namespace) -> Spec:
-    if spec.method != "curve":
-        raise Refusal("--start, --fix and --bound go with --curve.")
-    for name, value in arguments.start:
-        spec = with_parameter(spec, name, start=value)
-    for name, value in arguments.fix:
-        spec = with_parameter(spec, name, start=value, fixed=True)
-    for name, low, high in arguments.bound:
-        spec = with_parameter(spec, name, low=low, high=high)
-    return spec
+    return Spec.of(method, label, *dict.fromkeys(names), prose=bool(arguments.text))
 
 
 def _pointing(option: str, parse: Callable[[], T]) -> T:
@@ -174,12 +145,12 @@ def _expression(text: str, table: Table, spec: Spec) -> Expression:
     return parse_expression(text, table.names)
 
 
-def _from_columns(table: Table, arguments: Namespace) -> Spec:
+def _from_columns(table: Table, method: Method, arguments: Namespace) -> Spec:
     predictors = list(dict.fromkeys(table.find(name).name for name in arguments.x))
     weighting = arguments.weights or arguments.sd or ""
     by = table.match(arguments.by or "")
-    in_curve = re.findall(r"\w+", arguments.curve or "")
-    others = _without(table, *predictors, *in_curve, table.match(weighting), by)
+    typed = " ".join(vars(arguments)[f.name] or "" for f in method.flags if f.chooses_method)
+    others = _without(table, *predictors, *re.findall(r"\w+", typed), table.match(weighting), by)
     # Weights such as 1/x^2 may well be made of the model's own columns.
     unweighted = _without(others, *re.findall(r"\w+", weighting))
     if len(measurements(unweighted)) + len(predictors) >= 2:
@@ -201,7 +172,7 @@ def _from_columns(table: Table, arguments: Namespace) -> Spec:
                 " name a text column with -x, or force a type with --type."
             )
         predictors = [predictor]
-    return replace(Spec.of(response, *predictors), response=transformed or Name(response))
+    return replace(Spec.of(method, response, *predictors), response=transformed or Name(response))
 
 
 def _transformed(text: str | None, table: Table) -> Expression | None:

@@ -59,7 +59,7 @@ class Conventions:
 
 
 @dataclass(frozen=True)
-class Purpose:
+class Use:
     """What a table is being read for."""
 
     columns: tuple[str, ...] = ()  # they choose among a file's tables

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from model.core.arrays import Floats, Ids, triangular
-from model.fitting.model import NumberModel
+from model.fitting.model import ParametricModel
 from model.fitting.rows import Rows
 from model.views.descent import Scaling
 
@@ -28,7 +28,7 @@ class Objective(ABC):
 
     def __init__(
         self,
-        model: NumberModel,
+        model: ParametricModel,
         rows: Rows,
         factor: Floats,
         scaling: Scaling | None,
@@ -134,7 +134,7 @@ class Objective(ABC):
             else rows.weights * (len(self.rows) / self.total_weight),
         )
 
-    def model_at(self, offset: Floats) -> NumberModel:
+    def model_at(self, offset: Floats) -> ParametricModel:
         return self.model.moved(self.backward @ offset)
 
     def offset_of(self, predict: Callable[[Rows], Floats]) -> Floats:
@@ -145,7 +145,7 @@ class Objective(ABC):
         lengths = _nonzero(np.linalg.norm(plain, axis=0))
         return self.forward @ (np.linalg.lstsq(plain / lengths, gap)[0] / lengths)
 
-    def offset_of_model(self, model: NumberModel) -> Floats:
+    def offset_of_model(self, model: ParametricModel) -> Floats:
         """Where a model of the same kind stands, though it was fitted to other rows."""
         return self.offset_of(lambda rows: model.predict(rows.columns, len(rows)))
 

@@ -8,22 +8,19 @@ from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
-from model.descent.losses import AbsoluteLoss, LogLoss, SquaredLoss
+from model.core.translation import _
 from model.descent.objective import Objective
 from model.descent.run import Position, Run
 from model.descent.tuning import round_down, tuned
 from model.descent.verdict import verdict
-from model.methods.curve.descent import CurveLoss, SolverRun
-from model.methods.curve.model import CurveModel
-from model.methods.generalised.fit import LogisticModel
-from model.results.regression import Regression
+from model.results.analysis import Analysis
+from model.results.parametric import Parametric
 from model.views.descent import SCALINGS, DescentOptions, Scaling
 from model.views.sheet import Entry, Heading, Sheet
 
 Start = Callable[[Objective], Floats]
 Lesson = Literal["optimisers", "rates", "scaling"]
 MOST_RUNS = 4
-LOSSES: dict[type, Callable[..., Objective]] = {CurveModel: CurveLoss, LogisticModel: LogLoss}
 RATE_VERDICTS = {"converged": "about right", "out_of_steps": "too small", "diverged": "too large"}
 
 
@@ -98,13 +95,19 @@ class Race:
         )
 
 
+def descent_of(analysis: Analysis) -> Parametric | None:
+    """The analysis itself, if gradient descent can look for its fit."""
+    return analysis if isinstance(analysis, Parametric) and analysis.descends else None
+
+
 class Course:
     """An analysis to descend. Objectives are kept, as making one passes over the rows."""
 
-    def __init__(self, analysis: Regression) -> None:
-        if "descent" not in analysis.offers or not analysis.fit or not analysis.training:
-            raise Refusal(f"Gradient descent does not apply to the method {analysis.spec.method}.")
-        self.analysis, self._fit, self._rows = analysis, analysis.fit, analysis.training
+    def __init__(self, analysis: Analysis) -> None:
+        if not (descending := descent_of(analysis)):
+            text = _("Gradient descent does not apply to the method {method}.")
+            raise Refusal(text.format(method=analysis.method.key))
+        self.analysis = descending
         self._objectives: dict[tuple[str, Scaling | None], Objective] = {}
 
     def objective(self, settings: DescentOptions) -> Objective:
@@ -113,9 +116,11 @@ class Course:
             settings.scaling or ("none" if settings.optimiser == "solver" else None),
         )
         if key not in self._objectives:
-            linear = AbsoluteLoss if settings.loss == "absolute" else SquaredLoss
-            kind = LOSSES.get(type(self._fit.model), linear)
-            self._objectives[key] = kind(self._fit, self._rows, key[1])
+            analysis, losses = self.analysis, self.analysis.losses
+            if settings.loss != DescentOptions().loss and settings.loss not in losses:
+                raise Refusal(_("The absolute loss goes with least squares alone."))
+            loss = losses.get(settings.loss) or next(iter(losses.values()))
+            self._objectives[key] = loss(analysis.fit, analysis.training, key[1])
         return self._objectives[key]
 
     def race(
@@ -130,11 +135,8 @@ class Course:
         for settings in entrants[:MOST_RUNS]:
             objective = self.objective(settings)
             own = offset if objective is lead else objective.forward @ (lead.backward @ offset)
-            runs.append(
-                (SolverRun if settings.optimiser == "solver" else Run)(
-                    objective, settings, own, self.analysis.spread
-                )
-            )
+            kind = (settings.optimiser == "solver" and self.analysis.solver) or Run
+            runs.append(kind(objective, settings, own, self.analysis.spread))
         for run in runs if len(runs) > 1 else ():
             if len({each.objective.scaling for each in runs}) > 1:
                 run.label = SCALINGS[run.objective.scaling].capitalize()

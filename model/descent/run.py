@@ -14,7 +14,7 @@ from model.core.notices import Refusal
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS, SOLVER, Memory
 from model.descent.tuning import tuned
-from model.fitting.model import NumberModel
+from model.fitting.model import ParametricModel
 from model.views.descent import DescentOptions
 
 Status = Literal["converged", "diverged", "out_of_steps"]
@@ -36,7 +36,7 @@ class Position:
     step: int
     offset: Floats
     loss: float
-    model: NumberModel
+    model: ParametricModel
     batch: Ids  # the rows that the next step learns from, if not all
 
 

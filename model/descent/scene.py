@@ -10,10 +10,12 @@ from model.core.text.numbers import rounded
 from model.descent.pace import Trace
 from model.descent.race import Race
 from model.fitting.equation import line_equation
-from model.fitting.model import NumberModel
+from model.fitting.model import ParametricModel
 from model.results.analysis import Analysis
 from model.results.metrics import Errors
+from model.results.parametric import Parametric
 from model.results.regression import Regression
+from model.results.result import Result
 from model.views.display import Display, Owner
 from model.views.sheet import Sheet
 from model.views.slicer import IDENTITY
@@ -32,8 +34,20 @@ class Scene:
     arrived: bool = False
 
     @property
+    def result(self) -> Result | None:
+        return self.analysis.result
+
+    @property
     def regression(self) -> Regression | None:
         return self.analysis if isinstance(self.analysis, Regression) else None
+
+    @property
+    def parametric(self) -> Parametric | None:
+        return self.analysis if isinstance(self.analysis, Parametric) else None
+
+    @property
+    def _has_squares(self) -> bool:
+        return bool(self.regression and self.regression.has_squares)
 
     @property
     def errors(self) -> Errors | None:
@@ -68,10 +82,10 @@ class Scene:
         return {owner: curve for owner, curve in curves.items() if curve}
 
     @cached_property
-    def my_model(self) -> NumberModel | None:
-        if not self.regression or self.regression.slicer.moves_points:
+    def my_model(self) -> ParametricModel | None:
+        if not self.parametric or self.parametric.slicer.moves_points:
             return None
-        return self.regression.with_values(self.display.my_values)
+        return self.parametric.with_values(self.display.my_values)
 
     def curve_at(self, frame: Any) -> Curve:
         assert self.regression
@@ -100,7 +114,7 @@ class Scene:
         if regression and self.on_the_way:
             return str(self.frames[0].model.equation(regression.spread))
         if not regression or self.race or self.display.best:
-            return self.analysis.equation
+            return self.result.equation if self.result else ""
         if self.my_model:
             return self.my_model.equation(regression.spread, 4)
         if line:
@@ -114,15 +128,16 @@ class Scene:
             return f"{lead}step {self.step:,}"
         if self.my_model and self.errors and self.errors.total_squares:
             return f"my R² {rounded(1 - self._my_squares / self.errors.total_squares, 3)}"
-        return self.analysis.remark if self.display.best else "My line" * ("mine" in self.curves)
+        remark = self.result.remark if self.result else ""
+        return remark if self.display.best else "My line" * ("mine" in self.curves)
 
     @property
     def sheets(self) -> list[Sheet]:
         """The few results of the first view, for the line that the eye is on."""
-        if self.on_the_way and self.regression and self.regression.fit:
+        if self.on_the_way and self.parametric and self.parametric.fit:
             title = f"At step {self.step:,}"
-            return self.regression.brief_on_the_way(self.frames[0].model, self._run_squares, title)
-        return [] if self.hides_fit and not self.frames else self.analysis.brief
+            return self.parametric.brief_on_the_way(self.frames[0].model, self._run_squares, title)
+        return [] if not self.result or (self.hides_fit and not self.frames) else self.result.brief
 
     @property
     def hides_fit(self) -> bool:
@@ -131,7 +146,7 @@ class Scene:
     @property
     def sums(self) -> dict[Owner, float]:
         """Each line's sum of squares, if there is more than the best fit's to compare."""
-        errors = self.errors if "squares" in self.analysis.offers else None
+        errors = self.errors if self._has_squares else None
         sums: dict[Owner, float] = {}
         if errors and "mean" in self.curves:
             sums["mean"] = errors.total_squares
@@ -150,14 +165,14 @@ class Scene:
         if not (errors and errors.total_squares and self.display.best):
             return None
         explained = errors["ss_model"]
-        if "squares" in self.analysis.offers and isinstance(explained, float) and explained >= 0:
+        if self._has_squares and isinstance(explained, float) and explained >= 0:
             return explained, errors.residual_squares
         return None
 
     @cached_property
     def _my_squares(self) -> float:
-        if self.my_model and self.regression:
-            return float(np.nan_to_num(self.regression.squares_of(self.my_model), nan=np.inf))
+        if self.my_model and self.parametric:
+            return float(np.nan_to_num(self.parametric.squares_of(self.my_model), nan=np.inf))
         assert self.display.my_line
         return self.analysis.view.points.squares_about(self.display.my_line)
 

@@ -21,19 +21,13 @@ QUANTITY = re.compile(
 OUTCOME = re.compile(r"(?i)^(class|label|target|outcome|survived|diagnosis|species|y)$")
 
 
-def first_spec(table: Table, response: str | None = None) -> Spec:
-    if (
-        not response
-        and not measurements(table)
-        and (label := class_column(table, 20))
-        and (prose := prose_column(table, label))
-    ):
-        return Spec(method="naive-bayes", response=Name(label), terms=(plain_term(prose),))
+def with_first_columns(spec: Spec, table: Table, response: str | None = None) -> Spec:
     response = response or default_response(table)
     predictor = default_predictor(table, response)
-    return Spec(
+    return spec.changed(
         response=Name(response) if response else None,
         terms=(plain_term(predictor),) if predictor else (),
+        added=(),
     )
 
 

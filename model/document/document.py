@@ -10,7 +10,6 @@ from model.data.arrangement import Filter, Order
 from model.data.cells import Cells
 from model.data.receipt import Conventions, Receipt
 from model.data.table import Column, Table
-from model.document.choosing import first_spec
 from model.fitting.model import Model
 from model.fitting.spec import Spec
 
@@ -34,14 +33,10 @@ class Document:
         return cls(Table(columns), (model.spec,), saved=model)
 
     @classmethod
-    def blank(cls) -> "Document":
-        return cls(Table((Column.blank("x"), Column.blank("y"))), (Spec.of("y", "x"),))
-
-    @classmethod
-    def of(cls, table: Table, receipt: Receipt | None = None) -> "Document":
+    def as_read(cls, table: Table, spec: Spec, receipt: Receipt | None) -> "Document":
         receipt = receipt and replace(receipt, columns=tuple(table.names))
         table = replace(table, columns=tuple(replace(c, header=c.name) for c in table.columns))
-        return cls(table, (first_spec(table),), receipt=receipt)
+        return cls(table, (spec,), receipt=receipt)
 
     @property
     def conventions(self) -> Conventions:
@@ -65,7 +60,7 @@ class Document:
 
     def with_spec(self, spec: Spec | None = None, **changes: Any) -> "Document":
         specs = list(self.specs)
-        specs[self.active] = replace(spec or self.spec, **changes)
+        specs[self.active] = (spec or self.spec).changed(**changes)
         return replace(self, specs=tuple(specs))
 
     def with_table(self, table: Table) -> "Document":

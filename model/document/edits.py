@@ -17,11 +17,10 @@ from model.core.text.phrases import shortened
 from model.data.arrangement import Filter, Order, SortKey, Test
 from model.data.cells import Cells
 from model.data.table import Column, Table, is_missing, shown_as_written
-from model.document.choosing import first_spec
+from model.document.choosing import with_first_columns
 from model.document.document import Document
-from model.fitting.method import NUMBER
+from model.fitting.method import Purpose
 from model.fitting.rows import require_numbers
-from model.methods import METHODS
 from model.views.view import View
 
 
@@ -203,7 +202,7 @@ def uses_of(document: Document, name: str) -> list[str]:
             uses.append("the weights")
     for spec in document.shelved:
         if name in spec.columns and name not in document.spec.columns:
-            uses.append(f"the model that is set aside for {METHODS[spec.method].label}")
+            uses.append(f"the model that is set aside for {spec.method.label}")
     return uses
 
 
@@ -232,8 +231,8 @@ def with_columns(document: Document, table: Table) -> Document:
     for spec in document.specs:
         kept = spec.within(table.names)
         lost = (spec.response and not kept.response) or (spec.terms and not kept.terms)
-        if (lost or not spec.columns) and METHODS[spec.method].purpose == NUMBER:
-            fresh = first_spec(table, kept.columns[0] if kept.response else None)
+        if (lost or not spec.columns) and spec.method.purpose is Purpose.NUMBER:
+            fresh = with_first_columns(kept, table, kept.columns[0] if kept.response else None)
             kept = replace(kept, response=kept.response or fresh.response, terms=fresh.terms)
         specs.append(kept)
     filters = tuple(each for each in document.filters if each.suits(table))
@@ -247,7 +246,7 @@ def pin(document: Document, **changes: Any) -> Document:
     taken = [spec.name for spec in document.specs]
     fresh = next(name for number in itertools.count(1) if (name := f"Model {number}") not in taken)
     if changes:
-        variant = replace(document.spec, **changes)
+        variant = document.spec.changed(**changes)
         return replace(
             document,
             specs=(*document.specs, replace(variant, name=unused_name(variant.name, taken))),

@@ -2,22 +2,19 @@
 
 import string
 from dataclasses import replace
-from typing import Any
 
 from model.core.expressions.tree import Chain, Expression, Name, Number, label, names_in
 from model.document.document import Document
 from model.fitting.formula import crossed, in_order
-from model.fitting.method import CLASS
-from model.fitting.spec import Factor, Parameter, Spec, plain_term
-from model.methods import METHODS
-from model.methods.curve.equations import split_predictors
+from model.fitting.method import Purpose
+from model.fitting.spec import Factor, Spec, plain_term
 from model.views.view import View
 
 Weighting = tuple[Expression | None, bool]
 
 
 def possible_responses(document: Document) -> list[str]:
-    classing = METHODS[document.spec.method].purpose == CLASS
+    classing = document.spec.method.purpose is Purpose.CLASS
     return [
         c.name
         for c in document.table.columns
@@ -42,14 +39,6 @@ def pen_in_use(document: Document, view: View, wanted: str | None) -> str:
     return wanted if wanted and wanted in offered else offered[0]
 
 
-def with_parameter(spec: Spec, name: str, **changes: Any) -> Spec:
-    known = {each.name: each for each in spec.parameters}
-    known[name] = replace(known.get(name, Parameter(name)), **changes)
-    return replace(
-        spec, parameters=tuple(each for each in known.values() if each != Parameter(each.name))
-    )
-
-
 def with_response(document: Document, name: str) -> Spec:
     """Choosing the only predictor swaps the two."""
     spec = document.spec
@@ -69,7 +58,7 @@ def with_only(document: Document, name: str) -> Spec:
         return with_response(document, spec.predictors[0])
     if spec.response and name in names_in(spec.response):
         return spec
-    numeric = split_predictors(spec, table)[0] if spec.method == "curve" else spec.predictors
+    numeric = spec.split_predictors(table)[0] if "groups" in spec.method.takes else spec.predictors
     if len(numeric) == 1 and (table[name].kind == "text") == (table[numeric[0]].kind == "text"):
         return spec.renamed({numeric[0]: name})
     return replace(spec, terms=(plain_term(name),))
@@ -87,24 +76,27 @@ def with_ticked(document: Document, name: str, ticked: bool) -> Spec:
 def has_lines_for(spec: Spec, category: str | None) -> bool:
     """Each with a slope of its own: a category that is merely added gives parallel lines."""
     own = spec.terms_of(category) if category else []
-    alone = spec.method == "curve" or len(own) == len(spec.terms)
+    alone = "groups" in spec.method.takes or len(own) == len(spec.terms)
     return any(alone or len(term) > 1 for term in own)
 
 
 def with_lines_for(document: Document, category: str, wanted: bool) -> Spec:
     spec = document.spec
     factor = Factor(Name(category), as_category=document.table[category].kind != "text")
-    if not wanted and (spec.method == "curve" or spec.grouping == category):
-        return spec.without_column(category)
-    if not wanted:
-        crossings = [term for term in spec.terms_of(category) if len(term) > 1]
-        kept = [term for term in spec.terms if term not in crossings]
-        return replace(spec, terms=in_order([*kept, (factor,)]))
-    if spec.method != "curve":
-        grouping = spec.grouping if category in spec.predictors else category
-        return replace(spec, terms=crossed(spec.terms, factor), grouping=grouping)
-    other = split_predictors(spec, document.table)[1]
-    return replace(spec, terms=(*(spec.without_column(other) if other else spec).terms, (factor,)))
+    if "groups" in spec.method.takes:
+        other = spec.split_predictors(document.table)[1] if wanted else category
+        kept = spec.without_column(other) if other else spec
+        return replace(kept, terms=(*kept.terms, (factor,))) if wanted else kept
+    if wanted:
+        terms = crossed(spec.terms, factor)
+        added = (*spec.added, *(term for term in terms if term not in spec.terms))
+        return replace(spec, terms=terms, added=added)
+    # What was typed stays, unless it is all that gives each level its slope.
+    own = spec.terms_of(category)
+    gone = [term for term in own if term in spec.added]
+    rest = [term for term in spec.terms if term not in (gone or [t for t in own if len(t) > 1])]
+    added = tuple(term for term in spec.added if term in rest)
+    return replace(spec, terms=in_order(rest if gone else [*rest, (factor,)]), added=added)
 
 
 def weightings(document: Document, along: str | None) -> dict[Weighting, str]:

@@ -7,37 +7,41 @@ import numpy as np
 from model.core.expressions.tree import Name
 from model.core.text.names import unused_name
 from model.data.table import Column, Table
-from model.document.choosing import class_column, continuous, first_spec, is_class, prose_column
+from model.document.choosing import (
+    class_column,
+    continuous,
+    is_class,
+    prose_column,
+    with_first_columns,
+)
 from model.document.document import Document
-from model.fitting.method import CLASS, NUMBER, STRUCTURE
+from model.fitting.method import Method, Purpose
 from model.fitting.spec import Factor, Spec, Term, plain_term
-from model.methods import METHODS
-from model.methods.curve.equations import with_curve
-from model.methods.curve.library import LIBRARY
+
+# What a spec must say of each part that its method does not take.
+UNUSED = (
+    ("weights", "weights", None),
+    ("test", "test", 0.0),
+    ("folds", "folds", 0),
+    ("formula", "intercept", True),
+    ("formula", "added", ()),
+    ("prose", "prose", False),
+)
 
 
-def with_method(document: Document, method: str) -> Document:
+def with_method(document: Document, method: Method) -> Document:
     """What the new method has no use for is shelved, and comes back with the old one."""
     spec = document.spec
-    if _family(method) == _family(spec.method):
-        if method == spec.method:
-            return document
-        return document.with_spec(method=method, penalty=None, strength=None)
-    others = [each for each in document.shelved if _family(each.method) != _family(spec.method)]
-    earlier = next((each for each in others if _family(each.method) == _family(method)), None)
+    # Methods that make one type of model take the same columns and terms.
+    if method.model is spec.method.model:
+        return document if method is spec.method else document.with_spec(spec.under(method))
+    others = [each for each in document.shelved if each.method.model is not spec.method.model]
+    earlier = next((each for each in others if each.method.model is method.model), None)
     if earlier and _still_holds(document, earlier):
-        tuned = {} if method == earlier.method else {"penalty": None, "strength": None}
-        changed = document.with_spec(
-            earlier, name=spec.name, without=spec.without, method=method, **tuned
-        )
+        changed = document.with_spec(earlier.under(method), name=spec.name, without=spec.without)
     else:
         changed = _converted(document, method)
     return replace(changed, shelved=(*others, spec))
-
-
-def _family(method: str) -> tuple[str, bool]:
-    """Within one, every method takes the same columns and terms."""
-    return METHODS[method].analysis, method == "curve"
 
 
 def _still_holds(document: Document, earlier: Spec) -> bool:
@@ -45,54 +49,40 @@ def _still_holds(document: Document, earlier: Spec) -> bool:
     spec = document.spec
     if not set(earlier.columns) <= set(document.table.names):
         return False
-    purposes = {METHODS[each.method].purpose for each in (spec, earlier)}
-    if len(purposes) > 1 and (STRUCTURE in purposes or spec.response != earlier.response):
+    purposes = {each.method.purpose for each in (spec, earlier)}
+    if len(purposes) > 1 and (Purpose.STRUCTURE in purposes or spec.response != earlier.response):
         return True
     arrived = _converted(document.with_spec(earlier), spec.method).spec
     return (arrived.response, arrived.terms) == (spec.response, spec.terms) or (
         (earlier.response, set(earlier.predictors)) == (spec.response, set(spec.predictors))
-        and "formula" not in METHODS[spec.method].offers
+        and "formula" not in spec.method.takes
     )
 
 
-def _converted(document: Document, method: str) -> Document:
-    before, after, table = METHODS[document.spec.method], METHODS[method], document.table
-    spec = replace(
-        document.spec,
-        method=method,
-        penalty=None,
-        strength=None,
-        curve=None,
-        library=None,
-        parameters=(),
-    )
-    if "weights" not in after.offers:
-        spec = replace(spec, weights=None, test=0.0)
-    if "formula" not in after.offers:
-        spec = replace(spec, intercept=True)
-    if after.purpose == STRUCTURE:
-        spec = _with_measurements(spec, table, before.purpose)
-    elif after.purpose == CLASS:
-        return _with_classes(document, spec, before.purpose)
-    elif before.purpose != NUMBER:
-        spec = _with_numeric_response(spec, table)
-    return document.with_spec(
-        with_curve(spec, next(iter(LIBRARY)), table) if method == "curve" else spec
-    )
+def _converted(document: Document, method: Method) -> Document:
+    before, spec = document.spec.method.purpose, document.spec.under(method)
+    unused = {key: value for part, key, value in UNUSED if part not in method.takes}
+    spec = spec.changed(**unused)
+    if method.purpose is Purpose.STRUCTURE:
+        spec = _with_measurements(spec, document.table, before)
+    elif method.purpose is Purpose.CLASS:
+        document = _with_classes(document, spec, before)
+        spec = document.spec
+    elif before is not Purpose.NUMBER:
+        spec = _with_numeric_response(spec, document.table)
+    return document.with_spec(method.start(spec, document.table))
 
 
 def _numeric(names: list[str], table: Table) -> list[str]:
     return [name for name in names if table[name].kind != "text"]
 
 
-def _with_measurements(spec: Spec, table: Table, before: str) -> Spec:
-    own = [*spec.predictors, *(spec.columns[:1] if before == NUMBER and spec.response else ())]
-    chosen = _numeric(list(dict.fromkeys(own)), table)
-    if len(chosen) < (2 if before == STRUCTURE and spec.method != "factors" else 3):
+def _with_measurements(spec: Spec, table: Table, before: Purpose) -> Spec:
+    response = spec.columns[:1] if before is Purpose.NUMBER and spec.response else []
+    chosen = _numeric(list(dict.fromkeys([*spec.predictors, *response])), table)
+    if len(chosen) < (2 if before is Purpose.STRUCTURE else 3):
         chosen = max(chosen, continuous(table)[:30], key=len)
-    enough_for_two = 5 if spec.method == "factors" else 2
-    k = 3 if spec.method == "k-means" else 1 + (len(chosen) >= enough_for_two)
-    return replace(spec, response=None, terms=tuple(map(plain_term, chosen)), k=k)
+    return replace(spec, response=None, terms=tuple(map(plain_term, chosen)))
 
 
 def _with_numeric_response(spec: Spec, table: Table) -> Spec:
@@ -101,15 +91,16 @@ def _with_numeric_response(spec: Spec, table: Table) -> Spec:
     numeric = _numeric(spec.predictors, table)
     if len(numeric) > 1:  # the one that was drawn upwards
         return replace(spec.without_column(numeric[1]), response=Name(numeric[1]))
-    fresh = first_spec(table)
-    return replace(spec, response=fresh.response, terms=fresh.terms)
+    return with_first_columns(spec, table)
 
 
-def _with_classes(document: Document, spec: Spec, before: str) -> Document:
-    table, two = document.table, spec.method == "logistic"
+def _with_classes(document: Document, spec: Spec, before: Purpose) -> Document:
+    table, two = document.table, spec.method.result.most_classes == 2
     own = spec.response.name if isinstance(spec.response, Name) else None
     # A short table of small whole numbers is seldom one of classes, unless there are just two.
-    if own and (before == CLASS or is_class(table, own, 2 if two or table.size < 50 else 10)):
+    if own and (
+        before is Purpose.CLASS or is_class(table, own, 2 if two or table.size < 50 else 10)
+    ):
         return document.with_spec(spec, terms=spec.terms if two else _plain_terms(spec))
     response = class_column(table, 2 if two else 20)
     if response is None and two:

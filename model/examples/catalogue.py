@@ -2,14 +2,19 @@
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from model.data.table import Table
 from model.document.document import Document
-from model.fitting.spec import Spec, plain_term
+from model.fitting.spec import Spec
+from model.methods.classifiers.five import NAIVE_BAYES, PASSIVE_AGGRESSIVE
+from model.methods.curve.result import CURVE
+from model.methods.factors.result import FACTORS
+from model.methods.k_means.result import K_MEANS
+from model.methods.linear.least_squares import OLS
 from model.views.display import Display
 
 Columns = dict[str, Any]
@@ -23,7 +28,7 @@ class Example:
     draw: Callable[[Random], Columns]
     spec: Spec
     credit: str = "Generated data."
-    tab: str = "Descent"
+    tab: str = "descent"
 
     def document(self) -> Document:
         return Document(Table.of(self.draw(np.random.default_rng(3))), (self.spec,))
@@ -123,7 +128,7 @@ EXAMPLES = (
         "Press Play, and watch descent shrink the squares. Then drag a customer, or turn on My"
         " line and try to do better.",
         lambda _: {"age": [32, 23, 39, 47], "spend": [40_000, 38_000, 46_000, 48_000]},
-        Spec.of("spend", "age"),
+        Spec.of(OLS, "spend", "age"),
         "Made-up data.",
     ),
     Example(
@@ -131,21 +136,21 @@ EXAMPLES = (
         "A baby of 3 kg gains 0.75 kg a month, so no squares are left. Drag one point off the line"
         " and see R² fall.",
         lambda _: {"months": np.arange(9), "weight (kg)": 3 + 0.75 * np.arange(9)},
-        Spec.of("weight (kg)", "months"),
+        Spec.of(OLS, "weight (kg)", "months"),
     ),
     Example(
         "Leverage",
         "One far point pulls the whole line over. Drag it about, or right-click to exclude it.",
         _leverage,
-        Spec.of("score", "hours"),
-        tab="Diagnostics",
+        Spec.of(OLS, "score", "hours"),
+        tab="diagnostics",
     ),
     Example(
         "Anscombe",
         "Change the response to y2 and y3, then fit y4 from x4. The line and R² stay the same, and"
         " only the plot tells the four apart.",
         _anscombe,
-        Spec.of("y1", "x"),
+        Spec.of(OLS, "y1", "x"),
         "Data: F. J. Anscombe, 1973.",
     ),
     Example(
@@ -153,60 +158,60 @@ EXAMPLES = (
         "Degree 10 follows the noise, and misses the held-out triangles. Lower the degree"
         " under More options, and watch the error on the test rows.",
         _bend,
-        replace(Spec.of("y", "x").with_degree("x", 10), test=0.3),
-        tab="Compare",
+        Spec.of(OLS, "y", "x", test=0.3).with_degree("x", 10),
+        tab="compare",
     ),
     Example(
         "Scaling",
         "Play the descent, which heads straight for the best line. Then turn its scaling off:"
         " years make the bowl a narrow valley, and it stalls.",
         _years,
-        Spec.of("harvest", "year"),
+        Spec.of(OLS, "harvest", "year"),
     ),
     Example(
         "Several predictors",
         "Prices are shown against area, adjusted for age. Untick a predictor, and watch the squares"
         " grow.",
         _flats,
-        Spec.of("price", "area", "age", "district"),
+        Spec.of(OLS, "price", "area", "age", "district"),
     ),
     Example(
         "Dose-response",
         "EC50 is the dose that gives half the effect. Move the sliders in the Parameters tab to"
         " see what each one does.",
         _doses,
-        replace(Spec.of("effect", "dose"), method="curve", library="dose-response"),
-        tab="Parameters",
+        Spec.of(CURVE, "effect", "dose", library="dose-response"),
+        tab="parameters",
     ),
     Example(
         "Two classes",
         "Click to add seeds, and the boundary follows. Press Play to see it learn from one seed at"
         " a time.",
         _seeds,
-        replace(Spec.of("variety", "length", "width"), method="passive-aggressive"),
-        tab="Steps",
+        Spec.of(PASSIVE_AGGRESSIVE, "variety", "length", "width"),
+        tab="steps",
     ),
     Example(
         "Short texts",
         "The Terms tab shows which words give spam away. Type a message of your own in the Predict"
         " tab.",
         _messages,
-        replace(Spec.of("kind", "message"), method="naive-bayes", text=True),
-        tab="Terms",
+        Spec.of(NAIVE_BAYES, "kind", "message", prose=True),
+        tab="terms",
     ),
     Example(
         "Clusters",
         "Press Play to watch the centres settle. Change k, and see what the silhouette says of it.",
         _clusters,
-        Spec(method="k-means", terms=(plain_term("x"), plain_term("y")), k=3),
-        tab="Steps",
+        Spec.of(K_MEANS, None, "x", "y", k=3),
+        tab="steps",
     ),
     Example(
         "Factors",
         "Two abilities lie behind six marks. Find them in the loadings, then turn the rotation"
         " off under More options.",
         _marks,
-        Spec(method="factors", terms=tuple(map(plain_term, SUBJECTS))),
-        tab="Loadings",
+        Spec.of(FACTORS, None, *SUBJECTS),
+        tab="loadings",
     ),
 )

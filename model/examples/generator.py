@@ -12,8 +12,9 @@ from model.core.text.numbers import rounded
 from model.data.table import Table
 from model.document.document import Document
 from model.fitting.spec import Spec
+from model.methods.linear.least_squares import OLS
 from model.results.analysis import Analysis
-from model.results.regression import Regression
+from model.results.parametric import Parametric
 from model.views.view import Curve, View
 
 MOST_GHOSTS = 40
@@ -51,7 +52,7 @@ class Recipe:
         y[wild] += (
             rng.choice([-1, 1], len(wild)) * rng.uniform(5, 8, len(wild)) * max(self.noise, 1)
         )
-        spec = Spec.of("y", *columns).with_degree("x", degree)
+        spec = Spec.of(OLS, "y", *columns).with_degree("x", degree)
         return Document(Table.of(columns | {"y": y}), (spec,))
 
 
@@ -101,6 +102,6 @@ def _traced(known_x: Floats, known_y: Floats, x: Floats, group: int) -> Floats:
 
 def _slope(analysis: Analysis) -> list[float]:
     """The coefficient of x and its standard error, as far as they exist."""
-    terms = analysis.terms if isinstance(analysis, Regression) else []
+    terms = analysis.terms if isinstance(analysis, Parametric) else []
     found = (value for t in terms if t.name == "x" for value in (t.estimate, t.std_error))
     return [value for value in found if isinstance(value, float)]

@@ -2,21 +2,25 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from model.core import limits
-from model.core.expressions.tree import Name, names_in, source
+from model.core.expressions.tree import Name, source
+from model.core.notices import Refusal
+from model.core.translation import _
 from model.data.receipt import Receipt
+from model.data.table import Column, Table
 from model.descent.optimisers import OPTIMISERS
 from model.descent.run import Run
 from model.document.document import Document
 from model.fitting.formula import formula_text
 from model.fitting.spec import Spec, plain_term
-from model.methods.curve.equations import split_predictors
+from model.methods.linear.least_squares import OLS
 from model.results.analysis import Analysis
 from model.views.descent import DescentOptions
 
-Option = tuple[str, object]  # a value of True is a flag; None and False leave the option out
+Word = tuple[str, object]  # a value of True is a flag; None and False leave the option out
 
 
 def project_name(document: Document) -> str:
@@ -33,86 +37,67 @@ def needs_project(analysis: Analysis) -> bool:
     as_read = all(table[name].header == name for name in spec.columns)
     if changed or document.filters or spec.without or not as_read:
         return True
-    if spec.method == "curve":
-        # Typed again, a parameter that has the name of one of the file's columns would be that.
-        parameters = set(names_in(spec.curve)) - set(spec.predictors) if spec.curve else set()
-        numeric, by = split_predictors(spec, table)
-        return bool(parameters & set(receipt.columns)) or spec.predictors != [
-            *numeric,
-            *filter(None, [by]),
-        ]
-    if "formula" in analysis.method.offers:
-        return sum(map(len, spec.terms)) > limits.FORMULA_PARTS // 10
-    return spec.terms != tuple(map(plain_term, spec.predictors))
+    try:
+        # The command sees every column of the file, deleted ones too.
+        gone = (Column.blank(name) for name in receipt.columns if name not in table.names)
+        list(_model_words(spec, replace(table, columns=(*table.columns, *gone))))
+    except Refusal:
+        return True
+    return False
 
 
 def command(analysis: Analysis, run: Run | None = None, saved_as: str | None = None) -> str:
-    document, spec, kind = analysis.document, analysis.spec, analysis.method.analysis
-    whole = needs_project(analysis)
-    options: list[Option] = [("--seed", spec.seed or None)]
-    if whole:
-        verb, options = "fit", []
-    elif kind == "classification":
-        verb = "classify"
-        options = [*_classifying(spec, "text" in analysis.offers), *options]
-    elif kind in ("clustering", "factoring"):
-        verb = "cluster" if kind == "clustering" else "factors"
-        options = [
-            *(("-x", name) for name in spec.predictors),
-            ("-k", spec.k),
-            ("--method", spec.method == "pca" and "pca"),
-            ("--no-rotation", "rotate" in analysis.offers and not spec.rotate),
-            *options,
-        ]
+    document, spec = analysis.document, analysis.spec
+    descending = list(_descending(run.asked)) if run else []
+    if needs_project(analysis) or not document.receipt:
+        words, options = ["fit", saved_as or project_name(document)], descending
     else:
-        verb, options = "fit", [*_fitting(analysis), *options]
-    if run:
-        options += _descending(run.asked)
-    if whole or not document.receipt:
-        words = [saved_as or project_name(document)]
-    else:
-        words = [document.receipt.name]
-        options += _reading(document.receipt)
+        words = [spec.method.result.command, document.receipt.name]
+        options = [*_model_words(spec, document.table), *descending, *_reading(document.receipt)]
     for name, value in options:
         if value is True:
             words.append(name)
         elif value is not None and value is not False:
             words += [f"{name}={value}"] if str(value).startswith("-") else [name, str(value)]
-    return shlex.join(["leastwise", verb, *words])
+    return shlex.join(["leastwise", *words])
 
 
-def _fitting(analysis: Analysis) -> Iterator[Option]:
-    spec, offers = analysis.spec, analysis.method.offers
-    plain = spec.terms == tuple(map(plain_term, spec.predictors))
-    if spec.method == "curve":
-        numeric, by = split_predictors(spec, analysis.document.table)
-        assert spec.response
-        is_column = isinstance(spec.response, Name)
-        yield "-y", spec.response_label if is_column else source(spec.response)
-        yield from (("-x", name) for name in numeric)
-        yield from (("--curve", source(spec.curve) if spec.curve else spec.library), ("--by", by))
-        for each in spec.parameters:
-            if each.start is not None:
-                yield "--fix" if each.fixed else "--start", f"{each.name}={each.start}"
-            if (each.low, each.high) != (None, None):
-                low, high = ("" if end is None else end for end in (each.low, each.high))
-                yield "--bound", f"{each.name}={low}:{high}"
-    elif plain and spec.terms and isinstance(spec.response, Name):
-        yield from (("-y", spec.response_label), *(("-x", name) for name in spec.predictors))
-        yield "--no-intercept", not spec.intercept
-    else:
-        yield "--formula", formula_text(spec)
-    yield "--method", spec.method not in ("ols", "curve") and spec.method
+def _model_words(spec: Spec, table: Table) -> Iterator[Word]:
+    """It refuses a spec that they can't spell."""
+    method = spec.method
+    yield from _columns(spec, table)
+    for flag in method.flags:
+        yield from ((f"--{flag.name}", value) for value in flag.written(spec, table))
+    is_implied = method is OLS or any(flag.chooses_method for flag in method.flags)
+    yield "--method", not is_implied and method.name
     if spec.weights:
         yield "--sd" if spec.weights_are_deviations else "--weights", source(spec.weights)
-    yield "--errors", "errors" in offers and spec.errors != "classical" and spec.errors
-    yield "--penalty", "penalty" in offers and spec.penalty
-    yield "--mix", "mix" in offers and spec.mix
-    yield "--test", "split" in offers and (spec.test or None)
-    yield "--folds", "folds" in offers and (spec.folds or None)
+    for each, value in spec.settings:
+        if each.flag and (each.required or value != each.default):
+            yield each.flag, each.kind is bool or value
 
 
-def _descending(asked: DescentOptions) -> Iterator[Option]:
+def _columns(spec: Spec, table: Table) -> Iterator[Word]:
+    takes, (numeric, by) = spec.method.takes, spec.split_predictors(table)
+    plain = spec.terms == tuple(map(plain_term, spec.predictors))
+    is_column = isinstance(spec.response, Name)
+    if "formula" in takes and not (plain and spec.terms and is_column):
+        if sum(map(len, spec.terms)) > limits.FORMULA_PARTS // 10:
+            raise Refusal(_("The formula is too long to type."))
+        yield "--formula", formula_text(spec)
+        return
+    apart = [by] if by and "groups" in takes else []
+    if not (spec.predictors == [*numeric, *apart] if "groups" in takes else plain):
+        raise Refusal(_("The terms are not plain columns."))
+    if spec.response:
+        yield "-y", spec.response_label if is_column else source(spec.response)
+    is_prose = spec.prose and len(spec.predictors) == 1 and not numeric
+    yield from (("--text" if is_prose else "-x", n) for n in spec.predictors if n not in apart)
+    yield from (("--by", name) for name in apart)
+    yield "--no-intercept", not spec.intercept
+
+
+def _descending(asked: DescentOptions) -> Iterator[Word]:
     yield "--descent", asked.optimiser in OPTIMISERS and asked.optimiser
     for name in ("loss", "scaling", "rate", "decay", "steps", "momentum", "batch"):
         yield (
@@ -121,17 +106,7 @@ def _descending(asked: DescentOptions) -> Iterator[Option]:
         )
 
 
-def _classifying(spec: Spec, text: bool) -> Iterator[Option]:
-    yield "-y", spec.response_label
-    yield from (("--text" if text else "-x", name) for name in spec.predictors)
-    yield "--method", spec.method.removesuffix("-classifier")
-    yield from (("--folds", spec.folds or None), ("--strength", spec.strength))
-    yield "--regulariser", spec.regulariser != "l2" and spec.regulariser
-    yield "--mix", spec.regulariser == "elasticnet" and spec.mix
-    yield from (("--tokens", spec.tokens), ("--counts", not spec.tfidf))
-
-
-def _reading(receipt: Receipt) -> Iterator[Option]:
+def _reading(receipt: Receipt) -> Iterator[Word]:
     asked, used = receipt.asked, receipt.used
     yield "--sheet", len(receipt.sheets) > 1 and used.sheet
     yield "--table", bool(receipt.tables) and used.table

@@ -10,13 +10,11 @@ from model.core.expressions.tree import (
     Expression,
     Name,
     Number,
-    substituted,
 )
 from model.fitting.aliasing import TOLERANCE
-from model.fitting.encoder import Encoder, Product, Variable
-from model.fitting.linear import LinearModel
+from model.fitting.encoder import Variable
+from model.fitting.forms import Addend, ClosedForm, Level, Sum
 from model.fitting.model import Model
-from model.methods.curve.model import CurveModel
 
 
 class Language(ABC):
@@ -66,68 +64,26 @@ class Language(ABC):
                     text = self.joined(left, operator, others[place])
         return self.bracketed(text) if binding <= within else text
 
-    def product(self, encoder: Encoder, product: Product, centred: bool = True) -> list[str]:
-        """The factors of one column of the design matrix."""
-        factors = []
-        for index, number in product:
-            variable = encoder.variables[index]
-            if variable.levels is not None:
-                factors.append(self.is_level(variable, variable.levels[number]))
-                continue
-            value = variable.expression
-            if centred and (centre := variable.centre):
-                value = Chain(("-" if centre > 0 else "+",), (value, Number(abs(centre))))
-            if centred and variable.scale != 1:
-                value = Chain(("/",), (value, Number(variable.scale)))
-            if number > 1:
-                value = Chain(("^",), (value, Number(number)))
-            factors.append(self.write(value, NEGATION))
-        return factors
+    def addend(self, factors: Addend) -> str:
+        def written(factor: Expression | Level, within: int) -> str:
+            if isinstance(factor, Level):
+                return self.is_level(factor.category, factor.level)
+            return self.write(factor, within)
 
-    def terms(self, model: LinearModel) -> list[str]:
-        """The addends. Where the table's own units would cancel digits, they stay centred."""
-        encoder = model.encoder
-        centred = any(
-            encoder.variables[index].levels is None and (number > 1 or len(product) > 1)
-            for product in encoder.products
-            for index, number in product
-        ) or any(abs(v.centre) > 1000 * (v.high - v.low) for v in encoder.variables)
-        coefficients = model.coefficients if centred else model.plain_coefficients
-        addends = []
-        for coefficient, product in zip(coefficients.tolist(), encoder.products, strict=True):
-            text = self.number(coefficient)
-            for factor in self.product(encoder, product, centred):
-                text = self.joined(text, "*", factor)
-            addends.append(text)
-        return addends
+        first, *others = factors
+        text = written(first, NEGATION if others and not isinstance(first, Number) else 0)
+        for factor in others:
+            text = self.joined(text, "*", written(factor, NEGATION))
+        return text
 
-    def relations(self, model: LinearModel) -> list[tuple[str, str]]:
+    def addends(self, total: Sum) -> list[str]:
+        return list(map(self.addend, total))
+
+    def relations(self, form: ClosedForm) -> list[tuple[str, str]]:
         """Sums that are zero where the model has data, each with the most that rounding leaves."""
-        if not model.estimable:
-            return []
-        encoder, found = model.estimable.encoder, []
-        for relation in model.estimable.relations.tolist():
-            addends = [
-                "*".join([self.number(float(f"{share:.12g}")), *self.product(encoder, product)])
-                for share, product in zip(relation, encoder.products, strict=True)
-                if share
-            ]
+        found = []
+        for addends in map(self.addends, form.relations):
             size = "+".join(self.call("abs", addend) for addend in addends)
-            found.append(
-                (self.call("abs", "+".join(addends)), f"{self.number(TOLERANCE)}*({size})")
-            )
+            most = f"{self.number(TOLERANCE)}*({size})"
+            found.append((self.call("abs", "+".join(addends)), most))
         return found
-
-    def curves(self, model: CurveModel) -> dict[str | None, Expression]:
-        """The curve with its numbers put in: for each level, or else under None."""
-        levels = (model.by and model.by.levels) or (None,)
-        rows = model.coefficients.reshape(len(levels), -1).tolist()
-        found = [dict(zip(model.parameters, row, strict=True)) | dict(model.fixed) for row in rows]
-        return {
-            level: substituted(model.expression, {name: Number(v) for name, v in values.items()})
-            for level, values in zip(levels, found, strict=True)
-        }
-
-
-def categories_of(encoder: Encoder) -> list[Variable]:
-    return [variable for variable in encoder.variables if variable.levels is not None]

@@ -4,12 +4,10 @@ import re
 from itertools import accumulate
 
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.export.language import Language
 from model.fitting.encoder import Variable
-from model.fitting.linear import LinearModel
 from model.fitting.model import Model
-from model.methods.curve.model import CurveModel
-from model.methods.generalised.fit import LogisticModel
 
 NAMED = {
     "\\": "backslash",
@@ -62,7 +60,7 @@ def _bare(text: str) -> str:
 
 class Latex(Language):
     def number(self, value: float) -> str:
-        mantissa, _, exponent = repr(float(value)).partition("e")
+        mantissa, _e, exponent = repr(float(value)).partition("e")
         mantissa = mantissa.removesuffix(".0")
         return f"{{{mantissa} \\times 10^{{{int(exponent)}}}}}" if exponent else mantissa
 
@@ -91,21 +89,20 @@ class Latex(Language):
         return forms.get(operator, f"{{}} {operator} {{}}").format(left, right)
 
     def lines(self) -> list[str]:
-        model = self.model
-        if not isinstance(model, LinearModel | CurveModel) or not model.spec.response:
-            raise Refusal("Only a model of a number or of a chance has an equation to typeset.")
-        response = self.write(model.spec.response)
-        if isinstance(model, CurveModel):
-            return [
-                f"{response} &= {self.write(curve)}"
-                + (f" && {self.is_level(model.by, level)}" if model.by and level else "")
-                for level, curve in self.curves(model).items()
-            ]
-        if isinstance(model, LogisticModel):
-            response = f"\\operatorname{{logit}} P({response} = {_words(model.classes[1])})"
-        first, *others = self.terms(model)
-        signed = (t.replace("-", "", 1) if t.lstrip("{").startswith("-") else t for t in others)
-        return [
-            f"{response} &= {first}",
-            *(f"&\\quad {'+' if t == s else '-'} {s}" for t, s in zip(others, signed, strict=True)),
-        ]
+        form, response = self.model.expression(), self.model.spec.response
+        if not form or not response:
+            raise Refusal(_("This model has no equation to typeset."))
+        left = self.write(response)
+        if form.link:
+            mean = f"E({left})" if form.event is None else f"P({left} = {_words(form.event)})"
+            left = f"\\operatorname{{{form.link.name}}} {mean}"
+        lines = []
+        for case, total in form.cases.items():
+            first, *others = self.addends(total)
+            where = f" && {self.is_level(case.category, case.level)}" if case else ""
+            lines.append(f"{left} &= {first}{where}")
+            for addend in others:
+                is_negative = addend.lstrip("{").startswith("-")
+                signed = f"- {addend.replace('-', '', 1)}" if is_negative else f"+ {addend}"
+                lines.append(f"&\\quad {signed}")
+        return lines

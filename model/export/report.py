@@ -14,7 +14,7 @@ from model.export.command import command, needs_project, project_name
 from model.export.discretion import unquoted, without_notes
 from model.export.methods import methods
 from model.export.templates import render
-from model.results.analysis import Analysis
+from model.results.result import Result
 from model.views.sheet import Heading, Sheet
 
 # A page has room for so many; the workbook holds them all.
@@ -33,14 +33,14 @@ class Picture:
 
 @dataclass(frozen=True)
 class Report:
-    analysis: Analysis
+    analysis: Result
     run: Run | None = None
     with_notes: bool = False  # whether it may quote the rows of the file that are not data
     saved_as: str | None = None  # the project that holds this very analysis, if one does
 
     def __post_init__(self) -> None:
-        if not self.analysis.model or not self.analysis.training:
-            raise Refusal(self.analysis.problem or "A report needs the rows that were fitted.")
+        if not self.analysis.training:
+            raise Refusal("A report needs the rows that were fitted.")
 
     @property
     def title(self) -> str:
@@ -53,7 +53,6 @@ class Report:
     @property
     def subtitle(self) -> str:
         analysis, receipt = self.analysis, self.analysis.document.receipt
-        assert analysis.model
         parts = (
             analysis.method.label,
             count(analysis.model.n, "row"),

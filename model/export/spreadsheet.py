@@ -6,12 +6,11 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from model.core.expressions.tree import Chain, Expression, Name, Number, evaluate, names_in, source
 from model.core.notices import Refusal
 from model.core.text.numbers import SHEET_EPOCH
-from model.export.language import Language, categories_of
+from model.core.translation import _
+from model.export.language import Language
 from model.fitting.encoder import Variable
-from model.fitting.linear import LinearModel
-from model.fitting.model import Model
-from model.methods.curve.model import CurveModel
-from model.methods.generalised.fit import LogisticModel
+from model.fitting.forms import ETA, Level, Sum
+from model.fitting.model import Model, ParametricModel
 
 # Excel's limits.
 MOST_CHARACTERS, MOST_IN_A_STRING, MOST_ARGUMENTS = 8192, 255, 255
@@ -26,13 +25,12 @@ def formula(model: Model, decimal_mark: str = ".") -> str:
     return text
 
 
-def inverse_formula(model: Model, decimal_mark: str = ".") -> str:
+def inverse_formula(model: ParametricModel, decimal_mark: str = ".") -> str:
     """For a plain line: x, from a reading of y in A2."""
-    assert isinstance(model, LinearModel)
-    sheet = Spreadsheet(model, decimal_mark)
-    *intercept, slope = model.plain_coefficients.tolist()
+    assert model.line
+    sheet, (intercept, slope) = Spreadsheet(model, decimal_mark), model.line
     reading = Name(model.spec.predictors[0])
-    above = Chain(("-",), (reading, Number(intercept[0]))) if intercept else reading
+    above = Chain(("-",), (reading, Number(intercept))) if intercept else reading
     value = sheet.write(Chain(("/",), (above, Number(slope))))
     return "=" + sheet.function("IF", "ISNUMBER(A2)", value, "NA()")
 
@@ -49,10 +47,14 @@ class Spreadsheet(Language):
         return repr(float(value)).removesuffix(".0").upper().replace(".", self._mark)
 
     def column(self, name: str) -> str:
+        if name == ETA.name:
+            return name  # it holds the place of the sum
         cell = self._cells[name]
         return f"({cell}-{SHEET_EPOCH})" if self.model.inputs[name].kind == "date" else cell
 
     def call(self, function: str, argument: str) -> str:
+        if function == "exp" and ETA.name in argument:  # a sheet has no infinity to divide by
+            argument = self.function("MIN", argument, "700")
         if function == "log2":
             return self.function("LOG", argument, "2")
         return self.function(NAMES.get(function, function.upper()), argument)
@@ -68,36 +70,41 @@ class Spreadsheet(Language):
     def prediction(self) -> str:
         """#N/A for an empty cell or an unknown level, which a spreadsheet would take for zero."""
         model = self.model
-        if isinstance(model, LinearModel):
-            first, *others = self.terms(model)
-            value = first + "".join(t if t.startswith("-") else "+" + t for t in others)
-            if isinstance(model, LogisticModel):
-                value = f"1/(1+EXP({self.function('MIN', f'-({value})', '700')}))"
-            categories = categories_of(model.encoder)
-        elif isinstance(model, CurveModel):
-            value = "+".join(
-                self.function("IF", self.is_level(model.by, level), self._curve(curve), "0")
-                if model.by and level is not None
-                else self._curve(curve)
-                for level, curve in self.curves(model).items()
+        if not (form := model.expression()):
+            raise Refusal(
+                _("A spreadsheet formula can't hold this model; export it as Python.")
+                if model.program()
+                else _("A spreadsheet formula can't hold this model.")
             )
-            categories = [model.by] if model.by else []
-        else:
-            raise Refusal("A spreadsheet formula can't hold this model; export it as Python.")
+        value = "+".join(
+            self.function("IF", self.is_level(case.category, case.level), self._sum(total), "0")
+            if case
+            else self._sum(total)
+            for case, total in form.cases.items()
+        )
+        if form.link:
+            value = self.write(form.link.inverse).replace(ETA.name, f"({value})")
         tests = [
             self.function("ISNUMBER", cell)
             for name, cell in self._cells.items()
             if model.inputs[name].kind != "text"
         ]
-        for each in categories:
+        for each in form.categories:
             tests.append(self.function("OR", *(self.is_level(each, v) for v in each.levels or ())))
-        if isinstance(model, LinearModel) and (relations := self.relations(model)):
+        if relations := self.relations(form):
             holding = self.function("AND", *(f"{left}<={most}" for left, most in relations))
             value = self.function("IF", holding, value, "NA()")
         if not tests:
             return value
         usable = tests[0] if len(tests) == 1 else self.function("AND", *tests)
         return self.function("IF", usable, value, "NA()")
+
+    def _sum(self, total: Sum) -> str:
+        (lone, *factors), *more = total
+        if not (factors or more or isinstance(lone, Level)):
+            return self._curve(lone)
+        first, *others = self.addends(total)
+        return first + "".join(t if t.startswith("-") else "+" + t for t in others)
 
     def _curve(self, curve: Expression) -> str:
         """A dose of zero divides by zero on its way to a finite answer, where a sheet stops."""

@@ -11,14 +11,14 @@ from model.core.notices import Notice
 from model.core.text.phrases import count, shortened
 from model.descent.run import Run
 from model.descent.verdict import verdict
-from model.results.analysis import Analysis
 from model.results.prediction import Predictions
+from model.results.result import Result
 from model.views.sheet import Heading, Sheet, number_or_none
 
 MOST_LEFT_OUT = 20
 
 
-def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
+def all_notices(analysis: Result, run: Run | None) -> list[Notice]:
     receipt = analysis.document.receipt
     notices = [*analysis.notices, *([verdict(run)] if run else [])]
     if receipt:
@@ -32,8 +32,7 @@ def all_notices(analysis: Analysis, run: Run | None) -> list[Notice]:
     return notices
 
 
-def analysis_json(analysis: Analysis, run: Run | None) -> str:
-    assert analysis.model
+def analysis_json(analysis: Result, run: Run | None) -> str:
     result: dict[str, Any] = {
         "n": analysis.model.n,
         "notices": _notices(all_notices(analysis, run)),
@@ -54,7 +53,7 @@ def analysis_json(analysis: Analysis, run: Run | None) -> str:
     return _dumps(result)
 
 
-def all_sheets(analysis: Analysis, run: Run | None) -> list[Sheet]:
+def all_sheets(analysis: Result, run: Run | None) -> list[Sheet]:
     sheets = list(analysis.sheets)
     if run:
         estimates = run.frame(run.last_step).model.estimates
@@ -63,8 +62,7 @@ def all_sheets(analysis: Analysis, run: Run | None) -> list[Sheet]:
     return sheets
 
 
-def analysis_text(analysis: Analysis, run: Run | None) -> str:
-    assert analysis.model
+def analysis_text(analysis: Result, run: Run | None) -> str:
     sheets = all_sheets(analysis, run)
     about = f"{analysis.method.label}, on {count(analysis.model.n, 'row')}. {analysis.sentence}"
     blocks = [analysis.equation, textwrap.fill(about, 88), *map(sheet_text, sheets)]
@@ -86,8 +84,7 @@ def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:
         ],
     }
     if predictions.scores:
-        scores = (number_or_none(entries[0]) for _, entries in predictions.scores.rows)
-        result["metrics"] = dict(zip(predictions.score_keys, scores, strict=True))
+        result["metrics"] = predictions.scores.values()
     return _dumps(result)
 
 

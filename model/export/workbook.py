@@ -9,8 +9,7 @@ from model.core.text.numbers import SHEET_EPOCH
 from model.export.report import Report
 from model.export.spreadsheet import formula, inverse_formula
 from model.files.tables import workbook, write_sheet
-from model.fitting.model import NumberModel
-from model.results.calibration import is_plain_line
+from model.fitting.model import ParametricModel
 from model.views.sheet import Estimated, number_or_none
 
 
@@ -19,12 +18,11 @@ def save_workbook(path: Path, report: Report) -> None:
     with workbook(path) as book:
         _write_results(report, book)
         write_sheet(book, "Data", analysis.table_with_fit, analysis.document.shown_rows())
-        if isinstance(analysis.model, NumberModel):
+        if isinstance(model := analysis.model, ParametricModel):
             with suppress(Refusal):  # too large a model has no formula
-                _write_prediction(book, analysis.model, formula(analysis.model))
-
-            if is_plain_line(analysis.model):
-                _write_calibration(book, analysis.model)
+                _write_prediction(book, model, formula(model))
+            if model.line:
+                _write_calibration(book, model)
 
 
 def _write_results(report: Report, book: Any) -> None:
@@ -55,7 +53,7 @@ def _write_results(report: Report, book: Any) -> None:
         page.write_string(place, 0, text)
 
 
-def _write_prediction(book: Any, model: NumberModel, text: str) -> None:
+def _write_prediction(book: Any, model: ParametricModel, text: str) -> None:
     """A live formula beside typical values, to type over and fill down."""
     page, bold = book.add_worksheet("Predict"), book.add_format({"bold": True})
     names = model.spec.predictors
@@ -74,7 +72,7 @@ def _write_prediction(book: Any, model: NumberModel, text: str) -> None:
     page.write_formula(1, len(names), text, None, "#N/A" if value is None else value)
 
 
-def _write_calibration(book: Any, model: NumberModel) -> None:
+def _write_calibration(book: Any, model: ParametricModel) -> None:
     page = book.add_worksheet("Calibrate")
     bold = book.add_format({"bold": True})
     (name,) = model.spec.predictors

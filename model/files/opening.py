@@ -4,16 +4,17 @@ from pathlib import Path
 
 from model.core.notices import Refusal
 from model.core.text.names import file_name
-from model.data.receipt import Purpose, ReadOptions
+from model.data.receipt import ReadOptions, Use
 from model.document.document import Document
 from model.files.project import is_project, load_project
 from model.files.saved_model import is_model, load_model
-from model.reading.read import ANY_PURPOSE, NO_OPTIONS, read_table
+from model.methods.starting import document_of
+from model.reading.read import ANY_USE, NO_OPTIONS, read_table
 from model.views.display import Display
 
 
 def open_document(
-    path: Path, options: ReadOptions = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
+    path: Path, options: ReadOptions = NO_OPTIONS, purpose: Use = ANY_USE
 ) -> tuple[Document, Display]:
     if options != NO_OPTIONS and (is_project(path) or is_model(path)):
         raise Refusal(
@@ -23,4 +24,4 @@ def open_document(
         return load_project(path)
     if is_model(path):
         return Document.of_model(load_model(path)), Display(edit_points=False)
-    return Document.of(*read_table(path, options, purpose)), Display(edit_points=False)
+    return document_of(*read_table(path, options, purpose)), Display(edit_points=False)

@@ -18,7 +18,14 @@ from model.core.arrays import Floats, Ids
 from model.core.expressions.parser import parse_stored
 from model.core.expressions.tree import Call, Chain, Expression, Name, Number, source
 from model.core.notices import Refusal
+from model.core.text.phrases import shortened
+from model.core.translation import _
+from model.files.migration import from_version_1
+from model.fitting.method import Method
+from model.fitting.spec import Spec
+from model.methods.registry import METHODS
 
+VERSION = 2  # of projects and of models
 T = TypeVar("T")
 EXPRESSIONS = (Number, Name, Call, Chain)
 
@@ -28,9 +35,19 @@ class Damaged(Refusal):
         super().__init__(f"it is damaged ({where})")
 
 
+class Unknown(Damaged):
+    """To open the file without it would change the work, and say nothing."""
+
+    def __init__(self, what: str) -> None:
+        text = _("it holds something that this Leastwise does not know ({what})")
+        Refusal.__init__(self, text.format(what=what))
+
+
 def to_plain(value: Any) -> Any:
     if isinstance(value, EXPRESSIONS):
         return source(value)
+    if isinstance(value, Method):
+        return value.key
     if dataclasses.is_dataclass(value):
         return {f.name: to_plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if hasattr(value, "_asdict"):
@@ -47,13 +64,13 @@ def from_plain(kind: type[T], plain: Any, where: str = "") -> T:
     return typing.cast(T, _read(kind, plain, where or kind.__name__.lower()))
 
 
-def dumps(format: str, version: int, content: Mapping[str, Any]) -> str:
-    whole = {"format": format, "version": version, **to_plain(content)}
+def dumps(format: str, content: Mapping[str, Any]) -> str:
+    whole = {"format": format, "version": VERSION, **to_plain(content)}
     text = json.dumps(whole, ensure_ascii=False, allow_nan=False, indent=1) + "\n"
     return text.encode(errors="replace").decode()  # Qt's text can hold half of a character
 
 
-def loads(data: bytes, format: str, newest: int) -> dict[str, Any]:
+def loads(data: bytes, format: str) -> dict[str, Any]:
     what = format.replace("leastwise-", "Leastwise ")
     try:
         content = json.loads(data)
@@ -62,18 +79,24 @@ def loads(data: bytes, format: str, newest: int) -> dict[str, Any]:
     if not isinstance(content, dict) or content.get("format") != format:
         raise Refusal(f"it is not a {what}")
     version = _read(int, content.get("version"), "version")
-    if version > newest:
+    if version > VERSION:
         raise Refusal(
             f"it has format version {version}, from a newer Leastwise; this one reads up to"
-            f" {newest}"
+            f" {VERSION}"
         )
-    return content
+    content = {key: value for key, value in content.items() if key not in ("format", "version")}
+    try:
+        return content if version == VERSION else from_version_1(content)
+    except (AttributeError, KeyError, TypeError, ValueError, Refusal) as error:
+        raise Damaged("contents") from error
 
 
 def _read(kind: Any, plain: Any, where: str) -> Any:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if kind is Any:
         return plain
+    if kind is Method:
+        return method_named(plain)
     if kind in (Floats, Ids):
         return _array(plain, np.float64 if kind == Floats else np.int64, where)
     if origin in (types.UnionType, typing.Union):
@@ -88,6 +111,10 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
         return {key: _read(arguments[1], item, where) for key, item in plain.items()}
     if (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")) and isinstance(plain, dict):
         hints = _hints(kind)
+        if kind is Spec:
+            hints = hints | {"options": method_named(plain.get("method")).options}
+        if unknown := plain.keys() - hints.keys():
+            raise Unknown(f"{where}: {shortened(min(unknown))}")
         fields = {name: _read(hints[name], plain[name], name) for name in hints if name in plain}
         try:
             return kind(**fields)
@@ -102,7 +129,18 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
 
 @cache
 def _hints(kind: Any) -> dict[str, Any]:
-    return typing.get_type_hints(kind)
+    hints = typing.get_type_hints(kind)
+    return {name: hint for name, hint in hints.items() if name in _field_names(kind)}
+
+
+def _field_names(kind: Any) -> list[str]:
+    return getattr(kind, "_fields", None) or [each.name for each in dataclasses.fields(kind)]
+
+
+def method_named(key: Any) -> Method:
+    if not isinstance(key, str) or key not in METHODS:
+        raise Unknown(f"method: {shortened(str(key))}")
+    return METHODS[key]
 
 
 def _one_of(kinds: tuple[Any, ...], plain: Any, where: str) -> Any:
@@ -111,13 +149,14 @@ def _one_of(kinds: tuple[Any, ...], plain: Any, where: str) -> Any:
             return parse_stored(plain)
         except Refusal as mistake:
             raise Damaged(f"{where}: {str(mistake).rstrip('.')}") from mistake
+    failures = []
     for kind in kinds:
         if kind not in EXPRESSIONS:
             try:
                 return _read(kind, plain, where)
-            except Damaged:
-                continue
-    raise Damaged(where)
+            except Damaged as error:
+                failures.append(error)
+    raise next((each for each in failures if isinstance(each, Unknown)), Damaged(where))
 
 
 def _array(plain: Any, dtype: type, where: str) -> Any:

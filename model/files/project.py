@@ -28,15 +28,14 @@ from model.data.receipt import Receipt
 from model.data.table import Column, Table
 from model.document.document import Document
 from model.files import plain
-from model.files.saved_model import restored, stored
+from model.files.saved_model import restored
 from model.files.writing import replacing
 from model.fitting.spec import Spec
-from model.methods import METHODS
 from model.reading.containers.parquet import read_parquet
 from model.reading.errors import reading
 from model.views.display import Display
 
-FORMAT, VERSION = "leastwise-project", 1
+FORMAT = "leastwise-project"
 CONTENTS = "project.json"
 
 # Something large that never changes: a column as it was read or spelt, or an order of the rows.
@@ -131,7 +130,7 @@ def save_project(
             lasting("order", document.order) if document.order else None,
             document.filters,
             document.receipt,
-            stored(document.saved) if document.saved else None,
+            plain.to_plain(document.saved),
             document.shelved,
         )
         archive.writestr(CONTENTS, _readable(contents), zipfile.ZIP_DEFLATED)
@@ -141,7 +140,7 @@ def save_project(
 def _readable(contents: Contents) -> str:
     """The text is read back before it replaces anything, so that whatever saves also opens."""
     try:
-        text = plain.dumps(FORMAT, VERSION, vars(contents))
+        text = plain.dumps(FORMAT, vars(contents))
         _contents(text.encode())
     except (ValueError, Refusal) as error:
         raise Refusal(f"The project was not saved, as it would not open again: {error}.") from error
@@ -149,7 +148,7 @@ def _readable(contents: Contents) -> str:
 
 
 def _contents(data: bytes) -> Contents:
-    return plain.from_plain(Contents, plain.loads(data, FORMAT, VERSION), "contents")
+    return plain.from_plain(Contents, plain.loads(data, FORMAT), "contents")
 
 
 def read_contents(path: Path) -> Contents:
@@ -252,11 +251,7 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
     require(
         columns and contents.rows >= 0 and 0 <= contents.active < len(contents.models), "contents"
     )
-    require(
-        all(s.method in METHODS and set(s.columns) <= set(columns) for s in contents.models)
-        and all(spec.method in METHODS for spec in contents.shelved),
-        "models",
-    )
+    require(all(set(spec.columns) <= set(columns) for spec in contents.models), "models")
     require(all(each.suits(table) for each in contents.filters), "filters")
     order = None
     if contents.order:
@@ -270,6 +265,6 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
         contents.filters,
         order,
         contents.receipt,
-        restored(dict(contents.saved)) if contents.saved else None,
+        restored(contents.saved) if contents.saved else None,
         contents.shelved,
     )

@@ -1,7 +1,8 @@
 """A fitted model as JSON."""
 
 import re
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,68 +10,39 @@ import numpy as np
 
 from model.core import limits
 from model.core.arrays import Ids
-from model.core.notices import Refusal
-from model.core.text.phrases import listing
 from model.files import plain
 from model.files.writing import write_text
-from model.fitting.linear import LinearModel
 from model.fitting.model import Model
-from model.methods import METHODS
-from model.methods.classifiers.model import Classifier
-from model.methods.curve.model import CurveModel
-from model.methods.factors.fit import Factors
-from model.methods.generalised.fit import LogisticModel
-from model.methods.k_means.fit import Clusters
+from model.fitting.spec import Spec
 from model.reading.errors import reading
 from model.results.analysis import Analysis
 
-FORMAT, VERSION = "leastwise-model", 1
+FORMAT = "leastwise-model"
 MARK = re.compile(rb'"format"\s*:\s*"leastwise-model"')
-KINDS: dict[str, type[Model]] = {
-    "linear": LinearModel,
-    "curve": CurveModel,
-    "logistic": LogisticModel,
-    "classifier": Classifier,
-    "clusters": Clusters,
-    "factors": Factors,
-}
-KINDS_FOR = {
-    "regression": ("linear", "curve"),
-    "logistic": ("logistic",),
-    "classification": ("classifier",),
-    "clustering": ("clusters",),
-    "factoring": ("factors",),
-}
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    """Only `model` is used again; the rest is for people and for other programs."""
+
+    equation: str = ""
+    notices: tuple[str, ...] = ()  # their codes
+    trained_on: Mapping[str, Any] | None = None
+    model: Any = None
 
 
 def save_model(path: Path, analysis: Analysis) -> None:
-    """Only `kind` and `model` are read back; the rest is for people."""
-    if not analysis.model:
-        raise Refusal(analysis.problem)
-    receipt, rows = analysis.document.receipt, analysis.training
-    content = {
-        "equation": analysis.equation,
-        "notes": _notes(analysis),
-        "trained_on": {"source": receipt and receipt.name, "rows": rows and _ranges(rows.ids + 1)},
-        **stored(replace(analysis.model, conventions=analysis.document.conventions)),
+    result, document, rows = analysis.require_result(), analysis.document, analysis.training
+    trained_on = {
+        "source": document.receipt and document.receipt.name,
+        "rows": rows and _ranges(rows.ids + 1),
+        "filtered_on": list(dict.fromkeys(each.column for each in document.filters)),
     }
-    write_text(path, plain.dumps(FORMAT, VERSION, content))
-
-
-def _notes(analysis: Analysis) -> list[str]:
-    """Never those that quote the data: the reader's, or a filter's value."""
-    receipt, filters = analysis.document.receipt, analysis.document.filters
-    quoting = receipt.notices if receipt else ()
-    notes = [n.text for n in analysis.notices if n not in quoting and n.code != "filtered"]
-    columns = listing(list(dict.fromkeys(each.column for each in filters)))
-    return notes + [f"Only rows that pass a filter on {columns} are used."] * bool(filters)
-
-
-def stored(model: Model) -> dict[str, Any]:
-    return {
-        "kind": next(name for name, kind in KINDS.items() if type(model) is kind),
-        "model": model,
-    }
+    codes = tuple(dict.fromkeys(notice.code for notice in result.notices))
+    model = replace(result.model, conventions=document.conventions)
+    write_text(
+        path, plain.dumps(FORMAT, vars(SavedModel(result.equation, codes, trained_on, model)))
+    )
 
 
 def is_model(path: Path) -> bool:
@@ -89,22 +61,20 @@ def is_model(path: Path) -> bool:
 def load_model(path: Path) -> Model:
     with reading(path):
         limits.check_bytes(path.stat().st_size, "it")
-        return restored(plain.loads(path.read_bytes(), FORMAT, VERSION))
+        content = plain.loads(path.read_bytes(), FORMAT)
+        return restored(plain.from_plain(SavedModel, content, "model").model)
 
 
-def restored(content: dict[str, Any]) -> Model:
-    kind = KINDS.get(str(content.get("kind")))
-    if kind is None:
-        raise plain.Damaged("an unknown kind of model")
-    model = plain.from_plain(kind, content.get("model"), "model")
+def restored(content: Any) -> Model:
+    if not isinstance(content, Mapping):
+        raise plain.Damaged("model")
+    kind = plain.from_plain(Spec, content.get("spec")).method.model
+    model = plain.from_plain(kind, content, "model")
     spec, inputs = model.spec, model.inputs
     described = set(spec.columns) <= set(inputs) and all(
         (i.kind == "text") == isinstance(i.typical, str) for i in inputs.values()
     )
-    expected = (
-        spec.method in METHODS and content["kind"] in KINDS_FOR[METHODS[spec.method].analysis]
-    )
-    if not (expected and described and model.is_whole()):
+    if not (described and model.is_whole()):
         raise plain.Damaged("its parts do not agree")
     return model
 

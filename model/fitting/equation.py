@@ -6,22 +6,24 @@ from collections.abc import Sequence
 from model.core.expressions.tree import NEGATION, Name, label
 from model.core.text.numbers import date_text, rounded
 from model.fitting.encoder import Encoder, Product
-from model.fitting.model import NumberModel
+from model.fitting.model import ParametricModel
 from model.views.view import Line
 
 LEAST_DIGITS, MOST_DIGITS = 6, 15
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # A coefficient, what it multiplies, and the largest size of that in the data.
-Part = tuple[float, str, float]
+Summand = tuple[float, str, float]
 
 
-def linear_equation(model: NumberModel, encoder: Encoder, spread: float, least_digits: int) -> str:
+def linear_equation(
+    model: ParametricModel, encoder: Encoder, spread: float, least_digits: int
+) -> str:
     assert model.spec.response
     return f"{label(model.spec.response)} = {linear_sum(model, encoder, spread, least_digits)}"
 
 
-def linear_sum(model: NumberModel, encoder: Encoder, spread: float, least_digits: int) -> str:
+def linear_sum(model: ParametricModel, encoder: Encoder, spread: float, least_digits: int) -> str:
     parts = _parts(model, encoder, centred=False)
     # Dates, and high powers far from zero, are only readable as distances from a centre.
     dated = any(model.inputs[name].kind == "date" for name in model.spec.predictors)
@@ -36,7 +38,7 @@ def line_equation(line: Line, x_name: str, y_name: str, spread: float) -> str:
     return f"{y_name} = {_sum(parts, spread, least_digits=4)}"
 
 
-def _sum(parts: Sequence[Part], spread: float, least_digits: int) -> str:
+def _sum(parts: Sequence[Summand], spread: float, least_digits: int) -> str:
     digits = min(max(least_digits, _digits(parts, spread) - LEAST_DIGITS + least_digits), 17)
     text = ""
     for coefficient, name, reach in parts:
@@ -47,12 +49,12 @@ def _sum(parts: Sequence[Part], spread: float, least_digits: int) -> str:
     return text
 
 
-def _digits(parts: Sequence[Part], spread: float) -> int:
+def _digits(parts: Sequence[Summand], spread: float) -> int:
     largest = max(abs(coefficient) * reach for coefficient, _, reach in parts)
     return 5 + math.ceil(math.log10(min(max(1.0, largest / spread), 1e30)))
 
 
-def _parts(model: NumberModel, encoder: Encoder, centred: bool) -> list[Part]:
+def _parts(model: ParametricModel, encoder: Encoder, centred: bool) -> list[Summand]:
     coefficients = model.coefficients if centred else model.plain_coefficients
     return [
         _part(model, encoder, coefficient, product, centred)
@@ -61,8 +63,8 @@ def _parts(model: NumberModel, encoder: Encoder, centred: bool) -> list[Part]:
 
 
 def _part(
-    model: NumberModel, encoder: Encoder, coefficient: float, product: Product, centred: bool
-) -> Part:
+    model: ParametricModel, encoder: Encoder, coefficient: float, product: Product, centred: bool
+) -> Summand:
     names, reach = [], 1.0
     for index, power in product:
         variable = encoder.variables[index]

@@ -43,7 +43,7 @@ def with_formula(spec: Spec, text: str, table: Table) -> Spec:
         response=response,
         terms=in_order([t for t in terms if t]),
         intercept=ONE in terms,
-        grouping=None,
+        added=(),
     )
 
 

@@ -7,18 +7,20 @@ from typing import Self
 
 import numpy as np
 
-from model.core.arrays import EPSILON, Floats
+from model.core.arrays import EPSILON, Floats, Mask
+from model.core.expressions.tree import Name, Number, label
 from model.core.notices import Undefined
 from model.fitting.aliasing import Estimable
 from model.fitting.encoder import Encoder, as_float
 from model.fitting.equation import linear_equation
-from model.fitting.model import ON_THE_WAY, NumberModel, Uncertainty
+from model.fitting.forms import ClosedForm, Sum, categories_of, factors_of
+from model.fitting.model import ON_THE_WAY, ParametricModel, Uncertainty
 from model.fitting.rows import Columns, Rows
-from model.fitting.spec import Spec
+from model.fitting.spec import Spec, plain_term
 
 
 @dataclass(frozen=True)
-class LinearModel(NumberModel):
+class LinearModel(ParametricModel):
     """Its `coefficients` are those of the encoder's centred columns."""
 
     encoder: Encoder
@@ -78,6 +80,40 @@ class LinearModel(NumberModel):
     def everywhere(self) -> Self:
         return replace(self, estimable=None)
 
+    def without_data(self, columns: Columns, size: int) -> tuple[Mask, list[str]]:
+        if not self.estimable:
+            return super().without_data(columns, size)
+        encoder = self.estimable.encoder
+        used = sorted({index for product in encoder.products for index, _power in product})
+        names = [label(encoder.variables[index].expression) for index in used]
+        return self.estimable.fails(columns, size), names
+
+    @property
+    def line(self) -> tuple[float, float] | None:
+        spec, names = self.spec, self.spec.columns[:2]
+        is_plain = isinstance(spec.response, Name) and spec.terms == (plain_term(names[-1]),)
+        if not is_plain or any(self.inputs[name].kind != "number" for name in names):
+            return None
+        *intercept, slope = (estimate or 0.0 for _name, estimate in self.estimates)
+        return (sum(intercept), slope) if slope else None
+
+    def expression(self) -> ClosedForm:
+        """Where the table's own units would cancel digits, the terms stay centred."""
+        encoder = self.encoder
+        centred = any(
+            encoder.variables[index].levels is None and (number > 1 or len(product) > 1)
+            for product in encoder.products
+            for index, number in product
+        ) or any(abs(v.centre) > 1000 * (v.high - v.low) for v in encoder.variables)
+        value = _sum(encoder, self.coefficients if centred else self.plain_coefficients, centred)
+        relations: tuple[Sum, ...] = ()
+        if known := self.estimable:
+            # Rounded, as they are whole numbers in all but their last digits.
+            shares = np.vectorize(lambda share: float(f"{share:.12g}"))(known.relations)
+            sums = (_sum(known.encoder, row, True) for row in shares)
+            relations = tuple(tuple(a for a in each if a[0] != Number(0.0)) for each in sums)
+        return ClosedForm({None: value}, categories_of(encoder), relations)
+
     def jacobian(self, columns: Columns, size: int) -> Floats:
         return self.encoder.design(columns, size).block(slice(0, size)).T
 
@@ -101,6 +137,11 @@ class LinearModel(NumberModel):
 
     def equation(self, spread: float, least_digits: int = 6) -> str:
         return linear_equation(self, self.encoder, spread, least_digits)
+
+
+def _sum(encoder: Encoder, coefficients: Floats, centred: bool) -> Sum:
+    terms = zip(coefficients.tolist(), encoder.products, strict=True)
+    return tuple((Number(each), *factors_of(encoder, product, centred)) for each, product in terms)
 
 
 def _in_table_units(encoder: Encoder, centred: list[Fraction]) -> list[float]:

@@ -1,44 +1,57 @@
-"""What a method says of itself."""
+"""What a method says of itself. Nothing else asks which method it is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import TYPE_CHECKING, Any, Literal
 
-NUMBER, CLASS, STRUCTURE = "Predict a number", "Predict a class", "Find structure"
+from model.core.translation import _
+from model.fitting.options import Flag, Options
 
-# Panels, options and commands show by these.
-Setting = Literal["response", "formula", "curve", "weights", "errors", "split", "folds", "k"]
-Tuning = Literal["penalty", "mix", "strength", "regulariser", "rotate", "text"]
-Result = Literal["squares", "intervals", "diagnostics", "compare", "predict", "working"]
-Grouping = Literal["classes", "clusters", "factors"]
-Playing = Literal["descent", "absolute-loss", "steps"]
-Offer = Setting | Tuning | Result | Grouping | Playing
-
-# Each kind of analysis: its purpose, and what all of its methods offer.
-ANALYSES: dict[str, tuple[str, set[Offer]]] = {
-    "regression": (NUMBER, {"response", "weights", "split", "folds", "diagnostics", "compare"}),
-    "logistic": (CLASS, {"response", "formula", "intervals", "descent"}),
-    "classification": (CLASS, {"response", "classes", "strength", "folds"}),
-    "clustering": (STRUCTURE, {"k", "clusters"}),
-    "factoring": (STRUCTURE, {"k", "factors"}),
-}
+if TYPE_CHECKING:
+    from model.data.table import Table
+    from model.fitting.fit import Fit
+    from model.fitting.model import Model
+    from model.fitting.rows import Rows
+    from model.fitting.spec import Spec
+    from model.results.result import Result
 
 
-@dataclass(frozen=True)
+class Purpose(Enum):
+    NUMBER = _("Predict a number")
+    CLASS = _("Predict a class")
+    STRUCTURE = _("Find structure")
+
+
+# The parts of a spec that a method reads, beyond its predictors. "groups" is one category whose
+# levels are fitted apart, and "prose" a column of texts.
+Part = Literal["response", "formula", "groups", "prose", "weights", "test", "folds"]
+REGRESSING: frozenset[Part] = frozenset({"response", "weights", "test", "folds"})
+
+
+@dataclass(frozen=True, eq=False)
 class Method:
-    key: str
+    key: str  # in files and on the command line
     label: str
     description: str  # as a report puts it: "… was modelled by …"
-    analysis: str  # the kind that evaluates it, and calls `fit`
-    fit: Callable[..., Any]
-    extras: tuple[Offer, ...] = ()
-    standard_errors: str = "classical"
+    # Its third argument is the last fit during a drag, so that searches can be skipped.
+    fit: Callable[["Spec", "Rows", Any], "Fit"] = field(repr=False)
+    model: "type[Model]" = field(repr=False)
+    result: "type[Result]" = field(repr=False)
+    options: type[Options] = field(default=Options, repr=False)
+    takes: frozenset[Part] = REGRESSING
+    is_random: bool = False  # whether its fit depends on the seed
+    flags: tuple[Flag, ...] = field(default=(), repr=False)
+    usual_folds: int = 0  # if it is cross-validated unasked
+    short_key: str = ""  # if its command has a shorter name for it
+    # What to make of the columns that another method leaves it.
+    start: Callable[["Spec", "Table"], "Spec"] = field(default=lambda spec, _: spec, repr=False)
 
     @property
-    def purpose(self) -> str:
-        return ANALYSES[self.analysis][0]
+    def name(self) -> str:
+        """As --method takes it."""
+        return self.short_key or self.key
 
-    @cached_property
-    def offers(self) -> frozenset[Offer]:
-        return frozenset({"predict", *ANALYSES[self.analysis][1], *self.extras})
+    @property
+    def purpose(self) -> Purpose:
+        return self.result.purpose

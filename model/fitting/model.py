@@ -1,18 +1,19 @@
-"""What a method gives back: a model, which holds no data, predicts, and is what gets saved."""
+"""A model holds no data, and is what gets saved. It must only predict; the rest is optional."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from model.core.arrays import Array, Floats
+from model.core.arrays import Array, Floats, Mask
 from model.core.distributions import t_critical
 from model.core.expressions.tree import evaluate, names_in
-from model.core.notices import Notice, Undefined
+from model.core.notices import Undefined
 from model.data.categories import Categories
 from model.data.receipt import Conventions
+from model.fitting.forms import ClosedForm, Program
 from model.fitting.rows import Columns, Input
 from model.fitting.spec import Spec
 
@@ -29,6 +30,8 @@ class Uncertainty:
 
 @dataclass(frozen=True)
 class Model(ABC):
+    verdict: ClassVar[str | None] = None  # which of the columns that it gives is a class
+
     spec: Spec
     inputs: Mapping[str, Input]
     n: int
@@ -37,6 +40,37 @@ class Model(ABC):
     @abstractmethod
     def is_whole(self) -> bool:
         """Whether the parts agree with each other, as they may not in a damaged file."""
+
+    @abstractmethod
+    def apply(self, columns: Columns, size: int) -> dict[str, Array]:
+        """What it says of each row, by key. The first column is missing where it says nothing."""
+
+    def headings(self) -> dict[str, str]:
+        """What to call those columns for a reader, in order. Empty for a plain number."""
+        return {}
+
+    def without_data(self, columns: Columns, size: int) -> tuple[Mask, list[str]]:
+        """The rows whose values training saw, but never together; and the columns at fault."""
+        return np.zeros(size, bool), []
+
+    @property
+    def reads_text(self) -> bool:
+        return False
+
+    def evidence(self, columns: Columns) -> list[tuple[str, float]]:
+        """What decided its verdict on one text."""
+        return []
+
+    def expression(self) -> ClosedForm | None:
+        """Without this or a program, it is not offered as code."""
+        return None
+
+    def program(self) -> Program | None:
+        return None
+
+    @property
+    def numeric(self) -> list[str]:
+        return [name for name in self.spec.predictors if self.inputs[name].kind != "text"]
 
     def held(self, size: int, given: Columns) -> Columns:
         """The given columns, and every other predictor at its typical value."""
@@ -54,29 +88,41 @@ class Model(ABC):
 
 
 @dataclass(frozen=True)
-class Labeller(Model):
-    """A model that gives each row a class, a cluster or some scores."""
+class NumberModel(Model):
+    """A model that predicts a number."""
 
     @abstractmethod
-    def apply(self, columns: Columns, size: int) -> dict[str, Array]: ...
+    def predict(self, columns: Columns, size: int) -> Floats:
+        """NaN for a row that lacks a value, or has one that the model can't take."""
+
+    def apply(self, columns: Columns, size: int) -> dict[str, Array]:
+        return dict(self.intervals(columns, size))
 
     @property
-    def numeric(self) -> list[str]:
-        return [name for name in self.spec.predictors if self.inputs[name].kind != "text"]
+    def has_intervals(self) -> bool:
+        return False
+
+    def intervals(self, columns: Columns, size: int) -> dict[str, Floats]:
+        """Predictions, with 95% intervals for the mean (ci) and for one new row (pi)."""
+        ends = dict.fromkeys(("ci_low", "ci_high", "pi_low", "pi_high"), np.full(size, np.nan))
+        return {"value": self.predict(columns, size), **ends}
+
+    @property
+    def everywhere(self) -> Self:
+        """The same, with a value even where the data give none: a place to draw a point from."""
+        return self
 
 
 @dataclass(frozen=True)
-class NumberModel(Model):
-    """A model that predicts a number from coefficients."""
+class ParametricModel(NumberModel):
+    """One that predicts it from coefficients, each with an estimate to report."""
+
+    calibrates: ClassVar[bool] = True  # whether its readings scatter about it as a standard's do
 
     coefficients: Floats  # in whatever form predicts accurately
     # Every term in the table's own units. One that was dropped as redundant has no estimate.
     estimates: tuple[tuple[str, float | None], ...]
     uncertainty: Uncertainty | Undefined
-
-    @abstractmethod
-    def predict(self, columns: Columns, size: int) -> Floats:
-        """NaN for a row that lacks a value, or has one that the model can't take."""
 
     @abstractmethod
     def jacobian(self, columns: Columns, size: int) -> Floats:
@@ -99,9 +145,13 @@ class NumberModel(Model):
         """`spread` is the size of the response's variation, which decides the digits needed."""
 
     @property
-    def everywhere(self) -> Self:
-        """The same, with a value even where the data give none: a place to draw a point from."""
-        return self
+    def has_intervals(self) -> bool:
+        return isinstance(self.uncertainty, Uncertainty)
+
+    @property
+    def line(self) -> tuple[float, float] | None:
+        """Its intercept and slope, if the response is just those in one number."""
+        return None
 
     @property
     def constants(self) -> Mapping[str, float]:
@@ -131,7 +181,6 @@ class NumberModel(Model):
         return t_critical(self.uncertainty.degrees_of_freedom) if known else np.nan  # type: ignore[union-attr]
 
     def intervals(self, columns: Columns, size: int) -> dict[str, Floats]:
-        """Predictions, with 95% intervals for the mean (ci) and for one new row (pi)."""
         value = self.predict(columns, size)
         of_mean, scatter = self.variances(columns, size)
         with np.errstate(invalid="ignore", over="ignore"):
@@ -144,25 +193,3 @@ class NumberModel(Model):
                 "pi_low": value - new,
                 "pi_high": value + new,
             }
-
-
-@dataclass(frozen=True)
-class PenaltyPath:
-    """How a penalty shrinks the coefficients, and how well each penalty predicts."""
-
-    penalties: Floats  # descending
-    coefficients: Floats  # of standardised columns, a row for each penalty
-    errors: Floats  # cross-validated RMSE
-    chosen: float
-
-
-@dataclass(frozen=True)
-class Fit:
-    """A model, and what its method learnt about the rows on the way."""
-
-    model: NumberModel
-    residuals: Floats
-    factor: Floats | None = None  # R, with RᵀR = JᵀWJ, when the squares are all that is minimised
-    notices: tuple[Notice, ...] = ()
-    explained: float | None = None  # the explained sum of squares, where it is known directly
-    path: PenaltyPath | None = None

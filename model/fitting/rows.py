@@ -44,6 +44,7 @@ class Rows:
     y: Floats
     weights: Floats | None = None
     _extents: dict[Expression, tuple[float, float]] = field(default_factory=dict)
+    classes: tuple[str, ...] = ()  # what y counts through, if it is a class
 
     def extent(self, expression: Expression) -> tuple[float, float]:
         if expression not in self._extents:
@@ -84,7 +85,9 @@ class Rows:
     def take(self, keep: Mask | Ids) -> "Rows":
         columns = {name: values[keep] for name, values in self.columns.items()}
         weights = None if self.weights is None else self.weights[keep]
-        return Rows(self.ids[keep], columns, self.kinds, self.y[keep], weights)
+        return Rows(
+            self.ids[keep], columns, self.kinds, self.y[keep], weights, classes=self.classes
+        )
 
 
 def read_columns(table: Table, names: list[str]) -> dict[str, Floats | Categories]:

@@ -13,6 +13,7 @@ ALWAYS_CAREFUL = 30_000  # cells; the careful route costs a few milliseconds at 
 SAFE_CONDITION = 1e3  # the Gram matrix squares this, which leaves the standard errors 10 digits
 REDUNDANT = 1e-12  # the share of a column's length that must be its own
 MOST_REFINEMENTS = 8
+FULL_LEVERAGE = 1 - 1e-10
 
 
 class Redundant(Exception):

@@ -1,11 +1,16 @@
 """What to fit, and how."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from model.core.expressions.tree import Expression, Name, label, names_in, renamed
+from model.core.translation import _
+from model.data.table import Table
+from model.fitting.method import Method
+from model.fitting.options import Option, check, declared, option
 
 
 class Factor(NamedTuple):
@@ -20,59 +25,77 @@ Term = tuple[Factor, ...]
 
 
 @dataclass(frozen=True)
-class Parameter:
-    """What the user has said of one of a curve's parameters."""
-
-    name: str
-    start: float | None = None
-    fixed: bool = False  # at `start`
-    low: float | None = None
-    high: float | None = None
-
-
-@dataclass(frozen=True)
 class Spec:
-    """Each method reads the settings that it has a use for."""
+    """Columns by role, how to validate, and the method's own options."""
 
+    method: Method
+    options: Any  # of the method's own type
     name: str = "Model 1"
-    method: str = "ols"
     response: Expression | None = None
     terms: tuple[Term, ...] = ()
     intercept: bool = True
-    grouping: str | None = None  # a category that is in the terms only to give each level a line
+    added: tuple[Term, ...] = ()  # those of the terms that "A line for each" put in
+    prose: bool = False  # read the one predictor as texts, even if it looks like a category
     weights: Expression | None = None  # inverse variances, or else standard deviations
     weights_are_deviations: bool = False
-    errors: Literal["classical", "hc3"] = "classical"
-    penalty: float | None = None  # None has it chosen by cross-validation
-    mix: float = 0.5  # the lasso's share of an elastic net's penalty
-    # A typed curve, whose columns are in `terms`; or else one from the library.
-    curve: Expression | None = None
-    library: str | None = None
-    parameters: tuple[Parameter, ...] = ()
-    # For a classifier. What is None is chosen to suit the data.
-    text: bool = False  # read the one predictor as prose, even if it looks like a category
-    tokens: Literal["words", "characters"] | None = None
-    tfidf: bool = True
-    strength: float | None = None
-    regulariser: Literal["l2", "l1", "elasticnet"] = "l2"
-    k: int = 2  # clusters, factors or components
-    rotate: bool = True
-    test: float = 0.0  # the share of rows held out
-    folds: int = 0
-    seed: int = 0
+    test: float = option(
+        0.0,
+        _("Test rows"),
+        help=_("hold out this share of the rows"),
+        between=(0, 0.95),
+        usual=(0.0, 0.1, 0.2, 0.25, 0.3, 0.5),
+        word=lambda share, spec: f"{share:.0%}" if share else _("none"),
+        applies=lambda spec, model: "test" in spec.method.takes,
+    )
+    folds: int = option(
+        0,
+        _("Folds"),
+        help=_("cross-validate"),
+        between=(2, 10**6),
+        usual=(0, 3, 5, 10, 20),
+        word=lambda k, spec: _folds_label(k, spec.method.usual_folds),
+        applies=lambda spec, model: "folds" in spec.method.takes,
+    )
+    seed: int = option(
+        0,
+        _("Seed"),
+        help=_("for anything random (default: 0)"),
+        between=(0, math.inf),
+        applies=lambda spec, model: bool(spec.test or spec.folds or spec.method.is_random),
+    )
     without: tuple[int, ...] = ()  # rows that this model alone leaves out
 
     def __post_init__(self) -> None:
-        sound = 0 <= self.test < 1 and 0 <= self.mix <= 1 and self.folds != 1 and self.k > 0
-        if (
-            not sound
-            or min(self.folds, self.seed, self.penalty or 0, self.strength or 0, *self.without) < 0
-        ):
-            raise ValueError("a setting is out of range")
+        check(self)
+        if type(self.options) is not self.method.options or min(self.without, default=0) < 0:
+            raise ValueError("its parts do not agree")
 
     @classmethod
-    def of(cls, response: str, *predictors: str) -> "Spec":
-        return cls(response=Name(response), terms=tuple(map(plain_term, predictors)))
+    def of(
+        cls, method: Method, response: str | None = None, *predictors: str, **settings: Any
+    ) -> "Spec":
+        terms = tuple(map(plain_term, predictors))
+        spec = cls(
+            method, method.options(), response=Name(response) if response else None, terms=terms
+        )
+        return spec.changed(**settings)
+
+    def changed(self, **changes: Any) -> "Spec":
+        """Its own fields and the method's options alike."""
+        own = {name: changes.pop(name) for name in vars(self.options) if name in changes}
+        return replace(self, options=replace(self.options, **own), **changes)
+
+    def under(self, method: Method) -> "Spec":
+        """The same columns for another method."""
+        if method is self.method:
+            return self
+        return replace(self, method=method, options=method.options.like(self.options))
+
+    @property
+    def settings(self) -> list[tuple[Option, Any]]:
+        """Every declared option with its value: the method's own, then those of validation."""
+        holders = self.options, self
+        return [(o, getattr(h, name)) for h in holders for name, o in declared(type(h)).items()]
 
     @property
     def response_label(self) -> str:
@@ -103,16 +126,11 @@ class Spec:
 
     def without_column(self, column: str) -> "Spec":
         gone = self.terms_of(column)
-        kept = replace(
+        return replace(
             self,
             terms=tuple(term for term in self.terms if term not in gone),
-            grouping=None if self.grouping == column else self.grouping,
-        )
-        # A typed curve must not go on with the column as one of its parameters.
-        return (
-            replace(kept, curve=None, parameters=())
-            if self.curve and column in names_in(self.curve)
-            else kept
+            added=tuple(term for term in self.added if term not in gone),
+            options=self.options.without_column(column),
         )
 
     def degree(self, column: str) -> int:
@@ -141,34 +159,31 @@ class Spec:
         return replace(kept, response=available(self.response), weights=available(self.weights))
 
     def renamed(self, names: Mapping[str, str]) -> "Spec":
-        terms = tuple(
-            tuple(f._replace(expression=renamed(f.expression, names)) for f in term)
-            for term in self.terms
+        terms, added = (
+            tuple(
+                tuple(f._replace(expression=renamed(f.expression, names)) for f in t) for t in own
+            )
+            for own in (self.terms, self.added)
         )
         response, weights = (
             renamed(e, names) if e else None for e in (self.response, self.weights)
         )
-        spec = replace(self, response=response, terms=terms, weights=weights)
-        # A parameter steps aside for a column that takes its name, or the two would be one.
-        own = self._parameters_beside(spec.columns)
-        curve = self.curve and renamed(
-            self.curve, {old: names.get(old, old) for old in self.predictors} | own
-        )
-        parameters = tuple(replace(p, name=own.get(p.name, p.name)) for p in self.parameters)
-        grouping = self.grouping and names.get(self.grouping, self.grouping)
-        return replace(spec, curve=curve, parameters=parameters, grouping=grouping)
+        spec = replace(self, response=response, terms=terms, added=added, weights=weights)
+        return replace(spec, options=self.options.renamed(self, spec, names))
 
-    def _parameters_beside(self, columns: list[str]) -> dict[str, str]:
-        """Each parameter's name in a model of these columns."""
-        if not self.curve:
-            bare = {each.name: each.name.rstrip("_") for each in self.parameters}
-            return {old: name + "_" * (name in columns) for old, name in bare.items()}
-        found = {name: name for name in names_in(self.curve) if name not in self.predictors}
-        for name in set(found).intersection(columns):
-            while found[name] in columns or list(found.values()).count(found[name]) > 1:
-                found[name] += "_"
-        return found
+    def split_predictors(self, table: Table) -> tuple[list[str], str | None]:
+        """The numeric predictors, and the first category."""
+        coded = self.coded
+        categories = [n for n in self.predictors if table[n].kind == "text" or Name(n) in coded]
+        numeric = [name for name in self.predictors if name not in categories]
+        return numeric, next(iter(categories), None)
 
 
 def plain_term(column: str) -> Term:
     return (Factor(Name(column)),)
+
+
+def _folds_label(folds: int, usual: int) -> str:
+    if folds:
+        return _("{k}-fold").format(k=folds)
+    return _("usual ({k})").format(k=usual) if usual else _("no cross-validation")

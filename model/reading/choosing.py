@@ -7,7 +7,7 @@ from typing import Any
 
 from model.core.notices import Notice, Refusal, Remedy
 from model.core.text.names import match_name
-from model.data.receipt import Purpose, Receipt
+from model.data.receipt import Receipt, Use
 from model.data.table import Table
 from model.reading.blocks import Block, find_blocks, may_hold_another
 from model.reading.grid import Grid, place_of
@@ -24,7 +24,7 @@ class Found:
     read: Callable[[], tuple[Table, Receipt]]
 
     @classmethod
-    def of(cls, table: Table, receipt: Receipt, purpose: Purpose) -> "Found":
+    def of(cls, table: Table, receipt: Receipt, purpose: Use) -> "Found":
         lacking = sum(not table.match(wanted) for wanted in purpose.columns)
         return cls(lacking, len(table.columns) > 1 < table.size, lambda: (table, receipt))
 
@@ -33,7 +33,7 @@ class Found:
         return self.lacking, not self.is_table
 
 
-def choose_table(grid: Grid, receipt: Receipt, purpose: Purpose) -> Found:
+def choose_table(grid: Grid, receipt: Receipt, purpose: Use) -> Found:
     """A long file is searched throughout only if its head, or reading it, gives cause."""
     asked, tables = receipt.asked, _Tables(grid, find_blocks(grid.head), receipt, purpose)
     if grid.is_short or asked.table == 0:
@@ -57,7 +57,7 @@ class _Tables:
     grid: Grid
     blocks: list[Block]
     receipt: Receipt
-    purpose: Purpose
+    purpose: Use
 
     def chosen(self) -> Found:
         asked, count = self.receipt.asked, max(len(self.blocks), 1)

@@ -11,7 +11,7 @@ from model.core import limits
 from model.core.notices import Notice, Refusal
 from model.core.text.names import file_name, match_name
 from model.core.text.phrases import listing
-from model.data.receipt import Purpose, ReadOptions, Receipt
+from model.data.receipt import ReadOptions, Receipt, Use
 from model.data.table import Table
 from model.reading.choosing import Found, choose_table
 from model.reading.containers import archives, parquet, records, statistical, workbook
@@ -20,11 +20,11 @@ from model.reading.errors import OTHER_ENCODING, reading
 from model.reading.grid import ListGrid, TextGrid
 from model.reading.tabulating import tabulate, with_kinds
 
-NO_OPTIONS, ANY_PURPOSE = ReadOptions(), Purpose()
+NO_OPTIONS, ANY_USE = ReadOptions(), Use()
 
 
 def read_table(
-    path: Path, options: ReadOptions = NO_OPTIONS, purpose: Purpose = ANY_PURPOSE
+    path: Path, options: ReadOptions = NO_OPTIONS, purpose: Use = ANY_USE
 ) -> tuple[Table, Receipt]:
     shown = Path("Standard input") if path == archives.STANDARD_INPUT else path
     with reading(shown):
@@ -40,11 +40,11 @@ def read_table(
 def read_pasted(text: str, options: ReadOptions = NO_OPTIONS) -> tuple[Table, Receipt]:
     with reading(Path("The pasted text")):
         grid = TextGrid.of_text(text.encode(errors="replace").decode(), options)
-        return choose_table(grid, Receipt("pasted cells", options, NO_OPTIONS), ANY_PURPOSE).read()
+        return choose_table(grid, Receipt("pasted cells", options, NO_OPTIONS), ANY_USE).read()
 
 
 def _read_file(
-    path: Path, receipt: Receipt, purpose: Purpose, packed: int = 0
+    path: Path, receipt: Receipt, purpose: Use, packed: int = 0
 ) -> tuple[Table, Receipt]:
     limits.check_bytes(path.stat().st_size, "it")
     with path.open("rb") as file:
@@ -74,7 +74,7 @@ def _is_typed(signature: bytes) -> bool:
     return signature.startswith(parquet.SIGNATURE) or statistical.is_statistical(signature)
 
 
-def _read_text(path: Path, receipt: Receipt, purpose: Purpose) -> tuple[Table, Receipt]:
+def _read_text(path: Path, receipt: Receipt, purpose: Use) -> tuple[Table, Receipt]:
     options = receipt.asked
     encoding = options.encoding or find_encoding(path)
     receipt = replace(receipt, used=replace(receipt.used, encoding=encoding))
@@ -92,7 +92,7 @@ def _read_text(path: Path, receipt: Receipt, purpose: Purpose) -> tuple[Table, R
         raise Refusal(f"it is not text in {encoding}; {OTHER_ENCODING}") from error
 
 
-def _read_workbook(path: Path, receipt: Receipt, purpose: Purpose) -> tuple[Table, Receipt]:
+def _read_workbook(path: Path, receipt: Receipt, purpose: Use) -> tuple[Table, Receipt]:
     with workbook.open_workbook(path) as book:
 
         def look_at(name: str) -> Found:
@@ -106,7 +106,7 @@ def _read_workbook(path: Path, receipt: Receipt, purpose: Purpose) -> tuple[Tabl
 
 
 def _read_archive(
-    archive: zipfile.ZipFile, receipt: Receipt, purpose: Purpose, packed: int
+    archive: zipfile.ZipFile, receipt: Receipt, purpose: Use, packed: int
 ) -> tuple[Table, Receipt]:
     """Its files are offered as a workbook's sheets are."""
     limits.check_archive(archive, "unpacked, it")

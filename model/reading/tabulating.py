@@ -14,7 +14,7 @@ from model.core.text.names import match_name, no_such_column
 from model.core.text.numbers import cell_text, rounded
 from model.core.text.phrases import listing, shortened
 from model.data.cells import Cells
-from model.data.receipt import Conventions, LeftOut, Purpose, ReadOptions, Receipt
+from model.data.receipt import Conventions, LeftOut, ReadOptions, Receipt, Use
 from model.data.table import Column, Table, is_missing
 from model.reading import doubts
 from model.reading.body import Body, Converted, convert
@@ -38,7 +38,7 @@ class Interrupted(Exception):
 def tabulate(
     grid: Grid,
     receipt: Receipt,
-    purpose: Purpose,
+    purpose: Use,
     header_row: int | None,
     before: Layout | None = None,
     interrupt: Callable[[Body], bool] = lambda body: False,
@@ -97,7 +97,7 @@ def tabulate(
     return table, _completed(receipt, table, options, notices, second.shown_decimal)
 
 
-def with_kinds(table: Table, receipt: Receipt, purpose: Purpose) -> tuple[Table, Receipt]:
+def with_kinds(table: Table, receipt: Receipt, purpose: Use) -> tuple[Table, Receipt]:
     """A file that states its types is read again, as text, only where they are overridden."""
     options = _with_exact_names(receipt.asked, table.names, table.aliases, purpose)
     everything = np.arange(table.size)
@@ -133,7 +133,7 @@ def _completed(
 
 
 def _with_exact_names(
-    options: ReadOptions, names: list[str], aliases: Mapping[str, tuple[str, ...]], purpose: Purpose
+    options: ReadOptions, names: list[str], aliases: Mapping[str, tuple[str, ...]], purpose: Use
 ) -> ReadOptions:
     """With what is known of files like this one, too."""
 

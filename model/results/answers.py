@@ -9,9 +9,7 @@ from model.core.text.numbers import cell_text
 from model.core.text.phrases import shortened
 from model.data.cells import Cells
 from model.data.table import Column, Table
-from model.fitting.model import NumberModel
-from model.methods.classifiers.features import Vocabulary
-from model.methods.classifiers.model import Classifier
+from model.fitting.model import Model, ParametricModel
 from model.results.analysis import Analysis
 from model.results.calibration import Calibration, recovery
 from model.results.prediction import (
@@ -44,8 +42,10 @@ def forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> An
 
     model, table = analysis.model, _row(analysis, typed, decimal_mark)
     assert model
-    if isinstance(model, Classifier) and isinstance(model.features, Vocabulary):
-        return _deciding_terms(model, table) if typed[model.features.column].strip() else ([], "")
+    if model.reads_text:
+        return (
+            _deciding_terms(model, table) if typed[model.spec.predictors[0]].strip() else ([], "")
+        )
     found = predict(model, table)
     said = [
         f"{text.strip()} is read as {cell_text(table.values(name)[0], 'date')}."
@@ -56,7 +56,7 @@ def forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> An
     return [one_row_sheet(model, found)], " ".join(said)
 
 
-def _deciding_terms(model: Classifier, table: Table) -> Answer:
+def _deciding_terms(model: Model, table: Table) -> Answer:
     found = predict(model, table)
     evidence = model.evidence(matching(model, table, table.names))
     rows = tuple((Heading(term), (share,)) for term, share in evidence[:12])
@@ -69,7 +69,7 @@ def _deciding_terms(model: Classifier, table: Table) -> Answer:
 
 def backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
     model, ((response, text), *levels) = analysis.model, typed.items()
-    assert isinstance(model, NumberModel)
+    assert isinstance(model, ParametricModel)
     # A bare comma is a decimal mark, unless each reading has a point of its own.
     texts = re.split(r"[,;]?\s+|;" + "|," * (text.count(".") > 1), text.strip())
     readings = _read(analysis, response, texts, decimal_mark).cells.base.tolist()

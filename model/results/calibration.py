@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.core.arrays import Floats
-from model.core.expressions.tree import Name, evaluate, names_in
+from model.core.expressions.tree import evaluate, names_in
 from model.core.notices import Refusal, Undefined, Value
 from model.core.text.numbers import rounded, value_text
 from model.core.text.phrases import count
 from model.data.categories import Categories
-from model.fitting.linear import LinearModel
-from model.fitting.model import Model, NumberModel
+from model.fitting.model import ParametricModel
 from model.fitting.rows import Columns, Rows
-from model.fitting.spec import plain_term
 from model.views.sheet import Heading, Sheet
 
 MOST_STANDARDS = 500
@@ -30,27 +28,15 @@ class Crossing:
     within: bool  # the range of the standards
 
 
-def invertible_along(model: NumberModel) -> str | None:
+def invertible_along(model: ParametricModel) -> str | None:
     """The one numeric predictor, if there is just one."""
     numeric = [name for name in model.spec.predictors if not model.inputs[name].levels]
     single = len(numeric) == 1 and model.spec.response and len(names_in(model.spec.response)) == 1
-    return numeric[0] if single and model.spec.method != "logistic" else None
-
-
-def is_plain_line(model: Model) -> bool:
-    """Whether x follows from y by one subtraction and one division."""
-    spec, names = model.spec, model.spec.columns[:2]
-    return (
-        type(model) is LinearModel
-        and isinstance(spec.response, Name)
-        and spec.terms == (plain_term(names[-1]),)
-        and all(model.inputs[name].kind == "number" for name in names)
-        and bool(model.estimates[-1][1])
-    )
+    return numeric[0] if single and model.calibrates else None
 
 
 class Calibration:
-    def __init__(self, model: NumberModel, levels: Columns) -> None:
+    def __init__(self, model: ParametricModel, levels: Columns) -> None:
         """`levels` holds one value for each category in the model."""
         along = invertible_along(model)
         assert along
@@ -152,7 +138,7 @@ class Calibration:
         return Sheet(title, columns, rows, digits=5), word
 
 
-def recovery(model: NumberModel, rows: Rows) -> Sheet | None:
+def recovery(model: ParametricModel, rows: Rows) -> Sheet | None:
     """Each standard read back from its own response, as a percentage of what it is."""
     along = invertible_along(model)
     if (

@@ -15,11 +15,10 @@ from model.core.expressions.tree import Name, evaluate, label, names_in
 from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing, rows_have
-from model.fitting.linear import LinearModel
-from model.fitting.model import Fit
+from model.fitting.fit import SquaresFit
 from model.fitting.rows import Rows
+from model.fitting.solver import FULL_LEVERAGE
 from model.fitting.spec import Factor
-from model.methods.linear.least_squares import FULL_LEVERAGE
 from model.results.diagnostics import Influence
 from model.results.spread import growing_spread
 
@@ -30,7 +29,7 @@ HIGH_INFLATION = 10
 MOST_BENDS = 40
 
 
-def check(fit: Fit, rows: Rows, influence: Influence) -> list[Notice]:
+def check_assumptions(fit: SquaresFit, rows: Rows, influence: Influence) -> list[Notice]:
     residual_df = len(rows) - influence.terms
     if influence.leverage is None or residual_df < 1:
         return []
@@ -42,7 +41,9 @@ def check(fit: Fit, rows: Rows, influence: Influence) -> list[Notice]:
     return [notice for notice in notices if notice]
 
 
-def _patterns(fit: Fit, rows: Rows, influence: Influence, residual_df: int) -> list[Notice | None]:
+def _patterns(
+    fit: SquaresFit, rows: Rows, influence: Influence, residual_df: int
+) -> list[Notice | None]:
     leaders = (span.start + int(influence.cooks(span).argmax()) for span in spans(len(rows)))
     worst = max(leaders, key=lambda place: float(influence.cooks(place)))
     growing = growing_spread(fit, rows, int(rows.ids[worst]))
@@ -58,10 +59,10 @@ def _patterns(fit: Fit, rows: Rows, influence: Influence, residual_df: int) -> l
     changes = {"weights": growing.weights, "weights_are_deviations": False}
     remedy = Remedy(f"Weight by {label(growing.weights).replace('^2', '²')}", "spec", changes)
     spread = Notice("warning", "uneven-spread", text, remedy=remedy)
-    return [_curvature(fit, weighted), None if fit.model.spec.errors == "hc3" else spread]
+    return [_curvature(fit, weighted), None if fit.robust else spread]
 
 
-def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
+def _full_leverage(fit: SquaresFit, rows: Rows, leverage: Floats) -> Notice | None:
     ids = rows.ids[leverage > FULL_LEVERAGE]
     if not len(ids):
         return None
@@ -70,7 +71,7 @@ def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
         f"{which} leverage 1: the fit passes through {'it' if len(ids) == 1 else 'them'} whatever"
         " the value, with nothing to check that."
     )
-    if fit.model.spec.errors == "hc3":
+    if fit.robust:
         remedy = Remedy("Use classical errors", "spec", {"errors": "classical"})
         return Notice(
             "warning",
@@ -84,7 +85,7 @@ def _full_leverage(fit: Fit, rows: Rows, leverage: Floats) -> Notice | None:
 
 
 def _deciding_point(
-    fit: Fit, rows: Rows, influence: Influence, residual_df: int, place: int
+    fit: SquaresFit, rows: Rows, influence: Influence, residual_df: int, place: int
 ) -> Notice | None:
     assert influence.leverage is not None
     square = float(influence.standardised(place)) ** 2
@@ -109,7 +110,7 @@ def _deciding_point(
     )
 
 
-def _curvature(fit: Fit, all_rows: Rows) -> Notice | None:
+def _curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
     """Whether a further power of some predictor would explain a part of the residuals."""
     model, spec = fit.model, fit.model.spec
     rows = all_rows.sample(
@@ -141,7 +142,7 @@ def _curvature(fit: Fit, all_rows: Rows) -> Notice | None:
         return None
     name, remedy = label(factor.expression), None
     column = names_in(factor.expression)[0]
-    if isinstance(model, LinearModel) and factor.power <= limits.POWER:
+    if fit.encoder and factor.power <= limits.POWER:
         remedy = Remedy(
             f"Try degree {factor.power}",
             "spec",
@@ -155,13 +156,13 @@ def _curvature(fit: Fit, all_rows: Rows) -> Notice | None:
     )
 
 
-def _bends(fit: Fit, rows: Rows) -> list[tuple[Factor, Floats]]:
+def _bends(fit: SquaresFit, rows: Rows) -> list[tuple[Factor, Floats]]:
     model = fit.model
     bends: list[tuple[Factor, Floats]] = []
-    if isinstance(model, LinearModel):
-        degrees = dict(sorted(p[0] for p in model.encoder.products if len(p) == 1))
+    if fit.encoder:
+        degrees = dict(sorted(p[0] for p in fit.encoder.products if len(p) == 1))
         for index, degree in degrees.items():
-            variable = model.encoder.variables[index]
+            variable = fit.encoder.variables[index]
             if variable.levels is None and variable.high > variable.low:
                 values = variable.read(rows.columns, len(rows)) - variable.centre
                 values /= variable.high - variable.low
@@ -177,9 +178,9 @@ def _bends(fit: Fit, rows: Rows) -> list[tuple[Factor, Floats]]:
     return bends
 
 
-def _uneven_spread(fit: Fit, influence: Influence) -> Notice | None:
+def _uneven_spread(fit: SquaresFit, influence: Influence) -> Notice | None:
     n = len(fit.residuals)
-    if fit.model.spec.errors == "hc3" or n < 10:
+    if fit.robust or n < 10:
         return None
     some = slice(None, None, n // SAMPLED_CELLS + 1)
     sizes, fitted = np.abs(influence.standardised(some)), influence.fitted(some)
@@ -194,20 +195,16 @@ def _uneven_spread(fit: Fit, influence: Influence) -> Notice | None:
         f"The spread of the residuals {'grows' if correlation > 0 else 'shrinks'} with the fitted"
         " value, so the standard errors can mislead."
     )
-    remedy = (
-        Remedy("Use HC3 errors", "spec", {"errors": "hc3"})
-        if isinstance(fit.model, LinearModel)
-        else None
-    )
+    has_errors = hasattr(fit.model.spec.options, "errors")
+    remedy = Remedy("Use HC3 errors", "spec", {"errors": "hc3"}) if has_errors else None
     return Notice("warning", "uneven-spread", text, remedy=remedy)
 
 
-def _collinearity(fit: Fit, residual_df: int) -> Notice | None:
+def _collinearity(fit: SquaresFit, residual_df: int) -> Notice | None:
     """Among numeric predictors themselves: a power is meant to overlap with its base."""
-    model = fit.model
-    if not isinstance(model, LinearModel) or fit.factor is None or not model.spec.intercept:
+    model, encoder = fit.model, fit.encoder
+    if not encoder or not model.spec.intercept:
         return None
-    encoder = model.encoder
     plain = [
         place
         for place, p in enumerate(encoder.products)

@@ -9,10 +9,11 @@ from model.core.expressions.inverse import in_own_units
 from model.core.expressions.tree import Name, names_in
 from model.core.notices import Refusal, Undefined, Value
 from model.core.text.phrases import count, listing, shortened
-from model.fitting.formula import formula_text
+from model.core.translation import _
+from model.results.analysis import Analysis
 from model.results.regression import Regression
 from model.results.sheets import statistic_heading
-from model.results.validation import held_out_residuals
+from model.results.validation import held_out_residuals, refit
 from model.views.sheet import Entry, Heading, Sheet
 
 FOLDS = 10
@@ -22,8 +23,8 @@ VALIDATED = "Cross-validated on the rows that all the models share, in the respo
 
 def compare(active: Regression) -> tuple[Sheet, str]:
     """A row for each model, in the document's order, and a word on what is withheld."""
-    analyses = sorted([active, *active.pinned], key=lambda analysis: analysis.document.active)
-    fitted = [analysis for analysis in analyses if analysis.errors]
+    analyses = _in_order(active)
+    fitted = [each for each in analyses if isinstance(each, Regression) and each.errors]
     withheld, word = _withheld(fitted)
     validated, scored = ({}, 0) if active.hurried else _validated(fitted)
     fewer = bool(validated) and any(len(each.training or ()) != scored for each in fitted)
@@ -40,15 +41,17 @@ def compare(active: Regression) -> tuple[Sheet, str]:
     )
     rows = []
     for analysis in analyses:
-        errors = analysis.errors
-        about = shortened(analysis.equation or analysis.problem or "", 300)
-        name = Heading(_described(analysis), f"{_described(analysis)}\n{about}")
-        entries: tuple[Entry, ...] = (Undefined(analysis.problem or ""),) * 8
-        if errors and analysis.model:
+        result = analysis if isinstance(analysis, Regression) else None
+        about = result.equation if result else analysis.reason
+        described = f"{analysis.spec.name}: {result.summary if result else analysis.method.label}"
+        name = Heading(described, f"{described}\n{shortened(about, 300)}")
+        reason = _("Its residuals can't be set beside the others'.") if result else about
+        entries: tuple[Entry, ...] = (Undefined(reason),) * 8
+        if result and (errors := result.errors):
             scores = (withheld.get(key) or errors[key] for key in FIT_KEYS)
             entries = (
                 float(errors.n),
-                float(_terms(analysis)),
+                result.size,
                 *scores,
                 *validated.get(id(analysis), (waiting,) * 2),
             )
@@ -69,27 +72,16 @@ def compare(active: Regression) -> tuple[Sheet, str]:
 
 def coefficients(active: Regression) -> Sheet | None:
     """Each model's estimates, side by side."""
-    analyses = sorted([active, *active.pinned], key=lambda analysis: analysis.document.active)
-    found = [{term.name: term.estimate for term in analysis.terms} for analysis in analyses]
+    results = [each.result for each in _in_order(active) if each.result]
+    found = [{name.label: entries[0] for name, entries in each.per_term.rows} for each in results]
     names = dict.fromkeys(name for terms in found for name in terms)
     rows = tuple((Heading(name), tuple(terms.get(name, "") for terms in found)) for name in names)
-    columns = tuple(
-        Heading(shortened(analysis.spec.name, 20), analysis.equation) for analysis in analyses
-    )
-    return Sheet("Coefficients", columns, rows, digits=5) if len(analyses) > 1 else None
+    columns = tuple(Heading(shortened(each.spec.name, 20), each.equation) for each in results)
+    return Sheet("Coefficients", columns, rows, digits=5) if len(results) > 1 and rows else None
 
 
-def _terms(analysis: Regression) -> int:
-    """Without those that a penalty has removed."""
-    assert analysis.model
-    values = analysis.model.coefficients
-    return int(np.count_nonzero(values)) if "penalty" in analysis.offers else len(values)
-
-
-def _described(analysis: Regression) -> str:
-    spec = analysis.spec
-    what = formula_text(spec) if "formula" in analysis.offers else spec.library or "typed curve"
-    return f"{spec.name}: {what}" + ("" if spec.method in ("ols", "curve") else f", {spec.method}")
+def _in_order(active: Regression) -> list[Analysis]:
+    return sorted([active, *active.pinned], key=lambda analysis: analysis.document.active)
 
 
 def _withheld(analyses: list[Regression]) -> tuple[dict[str, Undefined], str]:
@@ -135,7 +127,7 @@ def _validated(analyses: list[Regression]) -> tuple[dict[int, tuple[Value, Value
         response = analysis.spec.response
         try:
             reusable = rows is analysis.training and spec == analysis.spec
-            fit = analysis.fit if reusable else analysis.method.fit(spec, rows, None)
+            fit = analysis.fit if reusable else refit(spec, rows)
             residuals = held_out_residuals(
                 fit, rows, min(analyses[0].spec.folds or FOLDS, len(rows))
             )

@@ -1,14 +1,13 @@
 """How much each row bears on a fit, and the four plots that show it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from model.core.arrays import Floats, spans, total
 from model.core.distributions import normal_quantiles
-from model.fitting.model import Fit
+from model.fitting.fit import NumberFit
 from model.fitting.rows import Rows
-from model.methods.linear.least_squares import FULL_LEVERAGE
+from model.fitting.solver import FULL_LEVERAGE
+from model.views.charts import Diagnostic
 from model.views.view import Axis, Curve, Line, Points, View
 
 Places = slice | int
@@ -19,13 +18,13 @@ LEVEL, DIAGONAL = Line(0.0, 0.0, 1.0, 0.0), Line(0.0, 0.0, 1.0, 1.0)
 class Influence:
     """Only the leverage is kept. The rest follows from it quickly, for the rows asked about."""
 
-    def __init__(self, fit: Fit, rows: Rows) -> None:
+    def __init__(self, fit: NumberFit, rows: Rows) -> None:
         self._residuals, self._rows = fit.residuals, rows
-        self.terms = 0 if fit.factor is None else len(fit.factor)
+        self.terms = len(fit.squares.factor) if fit.squares else 0
         self.leverage: Floats | None = None  # only where squares are all that is minimised
-        if fit.factor is not None:
-            root = np.linalg.inv(fit.factor)
-            self.leverage = fit.model.squared_lengths(rows.columns, len(rows), root)
+        if squares_fit := fit.squares:
+            root = np.linalg.inv(squares_fit.factor)
+            self.leverage = squares_fit.model.squared_lengths(rows.columns, len(rows), root)
             if rows.weights is not None:
                 self.leverage *= rows.weights
         squares = total(lambda span: np.square(self._weighted(span)), len(rows))
@@ -52,15 +51,7 @@ class Influence:
         return self.standardised(places) ** 2 * leverage / (1 - leverage) / self.terms
 
 
-@dataclass(frozen=True)
-class Diagnostic:
-    title: str
-    view: View
-    guides: tuple[Curve, ...] = ()
-    note: str = ""
-
-
-def diagnostics(fit: Fit, rows: Rows, influence: Influence) -> list[Diagnostic]:
+def diagnostics(fit: NumberFit, rows: Rows, influence: Influence) -> list[Diagnostic]:
     roles = np.zeros(len(rows), np.uint8)
     fitted, standardised = influence.fitted(), influence.standardised()
 

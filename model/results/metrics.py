@@ -100,8 +100,8 @@ def r(e: Errors) -> float:
         raise NoValue("A correlation needs a model with an intercept.")
     if not e.slopes:
         raise NoValue("There is no slope, so there is no correlation.")
-    coefficients = e.linear.coefficients
-    sign = coefficients[1] if e.slopes == 1 else 1.0
+    is_line = len(e.encoder.products) == 2
+    sign = e.least_squares.model.coefficients[1] if is_line else 1.0
     return math.copysign(math.sqrt(r2(e)), sign)
 
 
@@ -176,9 +176,10 @@ def ss_total(e: Errors) -> float:
     "Σw(ŷ − ȳ)²",
 )
 def ss_model(e: Errors) -> float:
-    if e.fit is None or e.fit.explained is None or e.residual_squares < e.total_squares / 2:
+    known = e.fit.squares.explained if e.fit and e.fit.squares else None
+    if known is None or e.residual_squares < e.total_squares / 2:
         return e.total_squares - e.residual_squares
-    return e.fit.explained
+    return known
 
 
 @statistic("Residual SS", "The total area of the squares that are left.", "Σ(y − ŷ)²", "Σw(y − ŷ)²")
@@ -194,9 +195,9 @@ def ss_residual(e: Errors) -> float:
 def f(e: Errors) -> float:
     if not e.slopes:
         raise NoValue("There is no predictor to test.")
-    residual_df, model = e.residual_df, e.linear
+    residual_df, model, _linear = e.residual_df, e.least_squares.model, e.encoder
     e.require_error()
-    if model.spec.errors == "hc3":  # Wald's test, as the sums of squares assume an even spread
+    if e.least_squares.robust:  # Wald's test, as the sums of squares assume an even spread
         if not isinstance(model.uncertainty, Uncertainty):
             raise NoValue(model.uncertainty.reason)
         first = int(e.centred)
@@ -329,12 +330,10 @@ def breusch_pagan_p_value(e: Errors) -> float:
     "largest / smallest singular value of X",
 )
 def condition_number(e: Errors) -> float:
-    assert e.terms and e.fit and e.fit.factor is not None
+    fit = e.least_squares
     # The smallest singular value is found as the largest of the inverse, where it does not drown.
-    inverse = e.fit.model.in_table_units(np.linalg.inv(e.fit.factor))
-    plain = plain_factor(e.fit)
-    assert plain is not None
-    return _stretch(plain) * _stretch(inverse)
+    inverse = fit.model.in_table_units(np.linalg.inv(fit.factor))
+    return _stretch(plain_factor(fit)) * _stretch(inverse)
 
 
 def _stretch(matrix: Floats) -> float:

@@ -1,6 +1,5 @@
 """A model applied to new rows."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,17 +12,16 @@ from model.core.notices import Notice, Refusal
 from model.core.text.names import unused_name
 from model.core.text.numbers import cell_text, value_text
 from model.core.text.phrases import listing, rows_have
+from model.core.translation import _
 from model.data.categories import Categories
 from model.data.cells import Cells
 from model.data.table import Column, Table, is_missing
 from model.document.document import Document
-from model.fitting.linear import LinearModel
-from model.fitting.model import Labeller, Model, NumberModel, Uncertainty
+from model.fitting.model import Model
 from model.fitting.rows import Columns, read_columns
-from model.methods.generalised.fit import LogisticModel
 from model.results.metrics import ERROR_KEYS, Errors
 from model.results.sheets import metrics_sheet
-from model.views.sheet import Entry, Heading, Sheet
+from model.views.sheet import Entry, Heading, Sheet, listed
 
 INTERVALS = {
     "ci": Heading("Mean, 95%", "Where the average of many such rows lies, with 95% confidence."),
@@ -38,7 +36,6 @@ class Predictions:
     columns: dict[str, Array]
     notices: list[Notice]
     scores: Sheet | None = None  # if the table holds the response
-    score_keys: tuple[str, ...] = ()
 
     def for_reading(self) -> "Predictions":
         """Without intervals that the model does not give, and with the own units' median first."""
@@ -56,9 +53,9 @@ class Predictions:
 
 
 def predict(model: Model, table: Table) -> Predictions:
-    if isinstance(model, Labeller | LogisticModel):
+    if model.headings():
         return _labelled(model, table)
-    assert isinstance(model, NumberModel) and model.spec.response
+    assert model.spec.response
     response = model.spec.response
     optional = [
         name
@@ -66,11 +63,11 @@ def predict(model: Model, table: Table) -> Predictions:
         if name not in model.spec.predictors and _usable(model, table, name)
     ]
     columns = matching(model, table, [*model.spec.predictors, *optional])
-    found: dict[str, Array] = dict(model.intervals(columns, table.size))
+    found = model.apply(columns, table.size)
     notices = unseen_values(model, columns, np.isfinite(found["value"]))
     if (
         model.spec.weights
-        and isinstance(model.uncertainty, Uncertainty)
+        and not np.isnan(found["ci_low"]).all()
         and np.isnan(found["pi_low"]).all()
     ):
         text = (
@@ -99,21 +96,15 @@ def predict(model: Model, table: Table) -> Predictions:
             if known.any()
             else None
         )
-    return Predictions(found, notices, scores, ERROR_KEYS)
+    return Predictions(found, notices, scores)
 
 
-def _labelled(model: Labeller | LogisticModel, table: Table) -> Predictions:
+def _labelled(model: Model, table: Table) -> Predictions:
     columns = matching(model, table, model.spec.predictors)
-    if isinstance(model, LogisticModel):
-        found: dict[str, Array] = dict(model.intervals(columns, table.size))
-        labels = found["class"] = np.array([*model.classes, None], object)[
-            np.where(np.isnan(found["value"]), -1, found["value"] > 0.5)
-        ]
-    else:
-        found = model.apply(columns, table.size)
-        labels = next(iter(found.values()))
+    found = model.apply(columns, table.size)
+    labels = found[model.verdict or next(iter(found))]
     given = ~is_missing(labels)
-    notices = unseen_values(model, columns, given, ranges=isinstance(model, LogisticModel))
+    notices = unseen_values(model, columns, given, ranges="ci_low" in found)
     truth = model.spec.response and table.match(model.spec.columns[0])
     if truth and labels.dtype == object:
         true = Categories.of(table.values(truth))
@@ -121,9 +112,8 @@ def _labelled(model: Labeller | LogisticModel, table: Table) -> Predictions:
             right = float(
                 np.mean(np.array(true.levels, object)[true.codes[known]] == labels[known])
             )
-            return Predictions(
-                found, notices, Sheet("Fit", (), ((Heading("Accuracy"), (right,)),)), ("accuracy",)
-            )
+            accuracy = Heading(_("Accuracy"), key="accuracy")
+            return Predictions(found, notices, listed(_("Fit"), {accuracy: right}))
     return Predictions(found, notices)
 
 
@@ -137,21 +127,9 @@ def predict_document(model: Model, document: Document) -> tuple[Table, Predictio
     return table, predictions
 
 
-def _label_sheet(model: Labeller | LogisticModel, predictions: Predictions) -> Sheet:
+def _label_sheet(model: Model, predictions: Predictions) -> Sheet:
     first = {key: column[0] for key, column in predictions.columns.items()}
-    answer = model.spec.columns[0] if model.spec.response else "cluster"
-    if isinstance(model, LogisticModel):
-        names = {
-            "class": answer,
-            "value": f"chance of {model.classes[1]}",
-            "ci_low": "    95% from",
-            "ci_high": "    to",
-        }
-    else:
-        names = {
-            key: answer if key == "value" else re.sub(r"^chance\[(.*)\]$", r"chance of \1", key)
-            for key in first
-        }
+    names = model.headings()
 
     def entry(value: Any) -> Entry:
         return (value or "") if isinstance(value, str | None) else float(value)
@@ -162,7 +140,7 @@ def _label_sheet(model: Labeller | LogisticModel, predictions: Predictions) -> S
 
 def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
     """The first row's prediction, for reading."""
-    if isinstance(model, Labeller | LogisticModel):
+    if model.headings():
         return _label_sheet(model, predictions)
     assert model.spec.response
     values = {key: float(column[0]) for key, column in predictions.columns.items()}
@@ -248,18 +226,14 @@ def unseen_values(
                 " extrapolation."
             )
             notices.append(Notice("warning", "extrapolation", text, rows))
-    if isinstance(model, LinearModel) and model.estimable:
-        failing = model.estimable.fails(columns, len(explained))
-        if len(rows := np.flatnonzero(failing & ~explained)):
-            explained[rows] = True
-            encoder = model.estimable.encoder
-            used = sorted({index for product in encoder.products for index, _ in product})
-            names = listing([label(encoder.variables[index].expression) for index in used])
-            text = (
-                f"{rows_have(len(rows))} no prediction, as training had no data for that"
-                f" combination of {names}."
-            )
-            notices.append(Notice("warning", "no-data", text, rows))
+    failing, names = model.without_data(columns, len(explained))
+    if len(rows := np.flatnonzero(failing & ~explained)):
+        explained[rows] = True
+        text = (
+            f"{rows_have(len(rows))} no prediction, as training had no data for that"
+            f" combination of {listing(names)}."
+        )
+        notices.append(Notice("warning", "no-data", text, rows))
     if len(rows := np.flatnonzero(~explained)):
         notices.append(
             Notice(

@@ -9,15 +9,14 @@ from model.results.terms import TERM_COLUMNS, TermRow
 from model.views.sheet import Heading, Sheet
 
 
-def terms_sheet(terms: Sequence[TermRow], keys: Iterable[str] = tuple(TERM_COLUMNS)) -> Sheet:
-    keys = list(keys)
-    columns = tuple(Heading(*TERM_COLUMNS[key]) for key in keys)
-    rows = tuple((Heading(t.name), tuple(getattr(t, key) for key in keys)) for t in terms)
+def terms_sheet(terms: Sequence[TermRow]) -> Sheet:
+    columns = tuple(Heading(*about, key) for key, about in TERM_COLUMNS.items())
+    rows = tuple((Heading(t.name), tuple(getattr(t, key) for key in TERM_COLUMNS)) for t in terms)
     return Sheet("Coefficients", columns, rows, digits=6)
 
 
 def statistic_heading(key: str, errors: Errors) -> Heading:
-    return Heading(label_of(key, errors), STATISTICS[key].tooltip(errors))
+    return Heading(label_of(key, errors), STATISTICS[key].tooltip(errors), key)
 
 
 def metrics_sheet(errors: Errors, keys: Iterable[str], title: str = "Fit") -> Sheet:

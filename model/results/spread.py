@@ -6,7 +6,7 @@ import numpy as np
 
 from model.core.arrays import Floats, Mask, triangular
 from model.core.expressions.tree import Chain, Expression, Name, Number, evaluate, names_in
-from model.fitting.model import Fit
+from model.fitting.fit import SquaresFit
 from model.fitting.rows import Rows
 
 # Twice the gain in restricted log-likelihood. Even scatter passes the first about 3 times in 100.
@@ -24,7 +24,7 @@ class Growing:
     gain: float
 
 
-def growing_spread(fit: Fit, all_rows: Rows, worst: int) -> Growing | None:
+def growing_spread(fit: SquaresFit, all_rows: Rows, worst: int) -> Growing | None:
     """`worst` is the id of the row that pulls the fit most."""
     model, rows = fit.model, all_rows.sample(MOST_ROWS)
     given = model.spec.weights

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from model.core.arrays import Floats, spans, total
-from model.fitting.linear import LinearModel
-from model.fitting.model import Fit
+from model.fitting.encoder import Encoder
+from model.fitting.fit import NumberFit, SquaresFit
 from model.fitting.rows import Rows
 from model.fitting.solver import triangle_of
 from model.results.terms import PERFECT
@@ -30,7 +30,7 @@ class Sums:
     y: Floats
     residuals: Floats
     weights: Floats | None = None
-    fit: Fit | None = None
+    fit: NumberFit | None = None
     rows: Rows | None = None
     centred: bool = True  # whether variation is measured about the mean, or about zero
 
@@ -86,13 +86,13 @@ class Sums:
     @cached_property
     def spread_explained(self) -> float:
         """R² of the squared residuals on the predictors."""
-        model, _ = self.linear, self.residual_df
+        encoder, _enough = self.encoder, self.residual_df
         self.require_error()
-        if not self.centred or not self.slopes or self.rows is None or self.fit is None:
+        if not self.centred or not self.slopes or self.rows is None:
             raise NoValue("It needs an intercept and a predictor.")
-        design = model.encoder.design(self.rows.columns, self.n)
-        factor = self.fit.factor
-        if factor is None or self.weights is not None:  # this regression is unweighted
+        design = encoder.design(self.rows.columns, self.n)
+        factor = self.least_squares.factor
+        if self.weights is not None:  # this regression is unweighted
             factor = triangle_of(design, self.residuals, 0.0, None)[:-1, :-1]
         size = math.sqrt(self.residual_squares / self.n)
         products, variation = np.zeros(design.width), 0.0
@@ -105,10 +105,16 @@ class Sums:
         return min(float(np.square(np.linalg.solve(factor.T, products)).sum()) / variation, 1.0)
 
     @property
-    def linear(self) -> LinearModel:
-        if not self.terms or self.fit is None or not isinstance(self.fit.model, LinearModel):
+    def least_squares(self) -> SquaresFit:
+        if not self.fit or not self.fit.squares:
+            raise OtherKind("It is defined only for a least-squares fit, on its own rows.")
+        return self.fit.squares
+
+    @property
+    def encoder(self) -> Encoder:
+        if not self.least_squares.encoder:
             raise OtherKind("It is defined only for a model that is linear in its coefficients.")
-        return self.fit.model
+        return self.least_squares.encoder
 
     @cached_property
     def median_size(self) -> float:
@@ -118,9 +124,7 @@ class Sums:
 
     @property
     def terms(self) -> int:
-        if self.fit is None or self.fit.factor is None:
-            raise OtherKind("It is defined only for a least-squares fit, on its own rows.")
-        return len(self.fit.factor)
+        return len(self.least_squares.factor)
 
     @property
     def slopes(self) -> int:

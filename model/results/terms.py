@@ -7,8 +7,8 @@ import numpy as np
 from model.core.arrays import Floats
 from model.core.distributions import PValue, t_two_sided
 from model.core.notices import Undefined, Value
-from model.fitting.linear import LinearModel
-from model.fitting.model import Fit, NumberModel
+from model.fitting.fit import SquaresFit
+from model.fitting.model import ParametricModel
 
 DROPPED = Undefined("This term adds nothing to the earlier ones, so it was dropped.")
 FIXED = Undefined("This parameter was fixed, not fitted.")
@@ -59,7 +59,7 @@ TERM_COLUMNS = {
 }
 
 
-def term_rows(model: NumberModel, fit: Fit | None = None) -> list[TermRow]:
+def term_rows(model: ParametricModel, fit: SquaresFit | None = None) -> list[TermRow]:
     inflation = _inflation(fit) if fit else None
     factors: list[Value] = (
         [NO_VIF] * len(model.estimates) if inflation is None else [NO_VIF, *inflation.tolist()]
@@ -75,24 +75,21 @@ def term_rows(model: NumberModel, fit: Fit | None = None) -> list[TermRow]:
     return estimated + fixed
 
 
-def plain_factor(fit: Fit) -> Floats | None:
+def plain_factor(fit: SquaresFit) -> Floats:
     """The triangular factor of the design in the table's own units."""
-    if fit.factor is None:
-        return None
     return np.linalg.solve(fit.model.in_table_units(np.eye(len(fit.factor))).T, fit.factor.T).T
 
 
-def _inflation(fit: Fit) -> Floats | None:
-    if fit.factor is None or not isinstance(fit.model, LinearModel) or not fit.model.spec.intercept:
+def _inflation(fit: SquaresFit) -> Floats | None:
+    if not fit.encoder or not fit.model.spec.intercept:
         return None
     factor = plain_factor(fit)
-    assert factor is not None
     spreads = np.hypot.reduce(factor[1:, 1:], axis=0, initial=0)
     root = fit.model.in_table_units(np.linalg.inv(fit.factor))[1:]
     return np.square(np.hypot.reduce(root, axis=1, initial=0) * spreads)
 
 
-def _inference(model: NumberModel) -> list[list[Value]]:
+def _inference(model: ParametricModel) -> list[list[Value]]:
     estimates, uncertainty = model.plain_coefficients, model.uncertainty
     if isinstance(uncertainty, Undefined):
         return [[uncertainty] * 5 for _ in estimates]

@@ -1,22 +1,19 @@
 """Test rows and cross-validation: each row predicted by a model that never saw it."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 
 from model.core import progress
-from model.core.arrays import Array, Floats
+from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal
 from model.core.text.phrases import rows_have
-from model.fitting.linear import LinearModel
-from model.fitting.model import Fit
+from model.fitting.fit import NumberFit
 from model.fitting.rows import Rows
-from model.fitting.solver import weighted_block
-from model.fitting.splits import fold_products, folds_of
-from model.methods import METHODS
+from model.fitting.spec import Spec
+from model.fitting.splits import folds_of
 from model.results.metrics import Errors
-
-MOST_FOLD_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -27,7 +24,7 @@ class Unseen:
     notices: list[Notice] = field(default_factory=list)
 
     @classmethod
-    def of(cls, fit: Fit, training: Rows, test: Rows | None, folds: int) -> "Unseen":
+    def of(cls, fit: NumberFit, training: Rows, test: Rows | None, folds: int) -> "Unseen":
         found, centred = cls(), fit.model.spec.intercept
         if test:
             found._score("test", test, test.y - fit.model.predict(test.columns, len(test)), centred)
@@ -52,57 +49,25 @@ class Unseen:
             self.errors[key] = Errors(rows.y, residuals, rows.weights, centred=centred)
 
 
-def held_out_residuals(fit: Fit, rows: Rows, count: int) -> Floats:
+def refit(spec: Spec, rows: Rows) -> NumberFit:
+    return cast(NumberFit, spec.method.fit(spec, rows, None))
+
+
+def held_out_residuals(fit: NumberFit, rows: Rows, count: int) -> Floats:
     """NaN for a row that the other folds can't predict, as when its level is in no other."""
     spec = fit.model.spec
     if count > len(rows):
         raise Refusal(f"{count:,} folds need at least as many rows, and there are {len(rows):,}.")
     folds = folds_of(len(rows), count, spec.seed)
-    if isinstance(fit.model, LinearModel) and fit.factor is not None and fit.explained is not None:
-        residuals = _by_downdating(fit.model, fit.factor, fit.residuals, rows, folds)
-        if residuals is not None:
-            return residuals
+    if (residuals := fit.held_out(rows, folds)) is not None:
+        return residuals
     residuals = np.full(len(rows), np.nan)
     for fold in range(count):
         progress.report(fold / count)
         held = rows.take(folds == fold)
         try:
-            model = METHODS[spec.method].fit(spec, rows.take(folds != fold), None).model
+            model = refit(spec, rows.take(folds != fold)).model
         except Refusal:
             continue
         residuals[folds == fold] = held.y - model.predict(held.columns, len(held))
     return residuals
-
-
-def _by_downdating(
-    model: LinearModel, factor: Floats, residuals: Floats, rows: Rows, folds: Array
-) -> Floats | None:
-    """What leaving a fold out does to least squares follows from the fold's cross-products."""
-    design = model.encoder.design(rows.columns, len(rows))
-    inverse = np.linalg.inv(factor)
-    if (folds.max() + 1.0) * design.width**2 > MOST_FOLD_CELLS:
-        return None
-    turn = np.eye(design.width + 1)
-    turn[:-1, :-1] = inverse.T  # to columns that are orthonormal over all rows
-    delicate = np.abs(inverse * np.linalg.norm(factor, axis=0)[:, None]).max() > 100
-
-    def block(span: slice) -> Floats:
-        plain = weighted_block(design, span, residuals, 0.0, rows.weights)
-        return turn @ plain if delicate else plain
-
-    grams = fold_products(design, folds, block)
-    grams = grams if delicate else turn @ grams @ turn.T
-    rest = np.eye(design.width) - grams[:, :-1, :-1]
-    if np.linalg.eigvalsh(rest).min() < 1e-7:
-        return None
-    changes = np.linalg.solve(rest, grams[:, :-1, -1:])[:, :, 0] @ inverse.T
-    held = residuals.copy()
-    for span in design.spans():
-        x, own = design.block(span), folds[span]
-        few = len(changes) <= 2 * design.width
-        held[span] += (
-            np.take_along_axis(changes @ x, own[None], 0)[0]
-            if few
-            else np.einsum("ij,ji->i", changes[own], x)
-        )
-    return held

@@ -1,7 +1,9 @@
 """A table of results. The panel, the terminal and the clipboard each draw the same ones."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from model.core.distributions import PValue
 from model.core.notices import Value
@@ -12,6 +14,11 @@ from model.core.text.numbers import rounded
 class Heading:
     label: str
     tooltip: str = ""
+    key: str = ""  # for programs, and never translated; by default the label, as for a term's name
+
+    @property
+    def name(self) -> str:
+        return self.key or self.label
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,21 @@ class Sheet:
     heat: int = 0  # so many of the first columns hold correlations, to be coloured by size
     prose: bool = False  # whether its one column is running text
 
+    def records(self) -> list[dict[str, Any]]:
+        keys = [column.name for column in self.columns]
+        return [
+            {"name": heading.name, **dict(zip(keys, map(number_or_none, entries), strict=True))}
+            for heading, entries in self.rows
+        ]
+
+    def values(self, column: int = 0) -> dict[str, float | None]:
+        return {heading.name: number_or_none(entries[column]) for heading, entries in self.rows}
+
+    def with_columns(self, keys: Iterable[str]) -> "Sheet":
+        places = [[column.name for column in self.columns].index(key) for key in keys]
+        rows = ((heading, tuple(entries[j] for j in places)) for heading, entries in self.rows)
+        return replace(self, columns=tuple(self.columns[j] for j in places), rows=tuple(rows))
+
     def text(self, entry: Entry) -> str:
         if isinstance(entry, Estimated):
             return "≈ " + rounded(entry.value, 3)
@@ -42,6 +64,13 @@ class Sheet:
         if isinstance(entry, PValue):
             return rounded(entry, 3) if entry > 1e-300 else "< 1e−300"
         return entry if isinstance(entry, str) else rounded(entry, self.digits)
+
+
+def listed(title: str, values: Mapping[Heading, Entry], keys: Iterable[str] | None = None) -> Sheet:
+    """One value to a row: those with these keys, in that order, or else all."""
+    headings = {heading.name: heading for heading in values}
+    chosen = headings.values() if keys is None else map(headings.__getitem__, keys)
+    return Sheet(title, (), tuple((heading, (values[heading],)) for heading in chosen))
 
 
 def number_or_none(value: Entry | None) -> float | None:

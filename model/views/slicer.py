@@ -9,14 +9,12 @@ import numpy as np
 from model.core.arrays import Array, Floats
 from model.core.expressions.inverse import in_own_units
 from model.core.expressions.tree import Call, Name, evaluate, label, names_in
-from model.core.notices import Undefined
 from model.core.text.phrases import listing
 from model.data.categories import Categories
 from model.fitting.model import NumberModel
 from model.fitting.rows import Columns, Rows, read_columns
-from model.methods.curve.library import LIBRARY
-from model.results.analysis import Analysis
-from model.views.plane import scatter_within
+from model.views.display import Slice
+from model.views.plane import Drawn, scatter_within
 from model.views.view import NO_POINTS, Axis, Band, Curve, Line, Points, View
 
 MOST_COLOURS = 8
@@ -27,17 +25,17 @@ IDENTITY = Line(0.0, 0.0, 1.0, 1.0)
 class Slicer:
     def __init__(
         self,
-        analysis: Analysis,
+        drawn: Drawn,
+        look: Slice,
         model: NumberModel | None,
         residuals: Floats | None,
+        squares: bool = False,
         classes: tuple[str, ...] = (),
     ) -> None:
         """With `residuals`, points are moved to where they would be if the others were held."""
-        self._table, self._look, self._rows = analysis.document.table, analysis.look, analysis.rows
-        self._roles = analysis.roles() if analysis.rows is not None else None
+        self._table, self.spec, self._rows, self._roles = drawn
+        self._look, self.model, self._residuals, self._squares = look, model, residuals, squares
         self._classes = classes  # given when the model predicts the chance of the second
-        self._squares = "squares" in analysis.method.offers
-        self.spec, self.model, self._residuals = analysis.spec, model, residuals
         self._coded = self.spec.coded
         predictors = self.spec.predictors
         numeric = [name for name in predictors if not self._is_category(name)]
@@ -101,12 +99,7 @@ class Slicer:
             isinstance(e, Call) and e.function in LOGARITHMS and e.argument == Name(self.along)
             for e in uses
         )
-        logged = logged or bool(
-            self.spec.method == "curve"
-            and self.spec.library in LIBRARY
-            and LIBRARY[self.spec.library].log_x
-            and self._is_positive(self.along)
-        )
+        logged = logged or (self.spec.options.log_x and self._is_positive(self.along))
         log = column.kind == "number" and (logged if self._look.log_x is None else self._look.log_x)
         return Axis(column.title, column.kind, None if column.expression else column.name, log=log)
 
@@ -273,9 +266,7 @@ class Slicer:
         curve = (
             None if model is None else IDENTITY if self.against_predicted else self.curve_of(model)
         )
-        has_band = (
-            model and not self.against_predicted and not isinstance(model.uncertainty, Undefined)
-        )
+        has_band = model and model.has_intervals and not self.against_predicted
         points = (
             self.points(model, self._rows, self._residuals) if self._rows is not None else NO_POINTS
         )
@@ -312,7 +303,7 @@ class Slicer:
 
     def points(self, model: NumberModel | None, rows: Rows, residuals: Floats | None) -> Points:
         """`rows` may be a sample of those that the section was made for."""
-        assert self._rows is not None and self._roles is not None
+        assert self._rows is not None
         places = slice(None) if rows is self._rows else np.searchsorted(self._rows.ids, rows.ids)
         groups = None if self.levels is None else self.levels.codes[places]
         x, y = self.positions(rows), rows.y

@@ -1,7 +1,5 @@
 """Classifiers: the five compared on text, and their regions under a drag."""
 
-from dataclasses import replace
-
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -9,12 +7,13 @@ from sklearn.pipeline import make_pipeline
 
 from model.data.table import Table
 from model.document.document import Document
-from model.fitting.spec import Spec
-from model.methods.analysing import analyse
-from model.methods.classifiers.estimators import ESTIMATORS, estimator
 from model.methods.classifiers.features import words
+from model.methods.classifiers.five import FIVE
+from model.methods.registry import METHODS
+from model.results.analysing import analyse
 from tests.benchmarks import window
 from tests.benchmarks.timing import MEGABYTES, median_seconds, report, run_python
+from tests.helpers import spec_of
 
 PEAK = (
     MEGABYTES
@@ -35,7 +34,7 @@ def corpus(documents):
     texts = np.array([" ".join(f"w{rank}" for rank in row) for row in ranks.tolist()], object)
     return Document(
         Table.of({"text": texts, "label": labels}),
-        (replace(Spec.of("label", "text"), method="naive-bayes"),),
+        (spec_of("label", "text", method="naive-bayes"),),
     )
 
 
@@ -44,10 +43,10 @@ def run():
     texts, labels = document.table.values("text"), document.table.values("label")
 
     def pipelines():
-        for name in ESTIMATORS:
+        for name in [method.key for method in FIVE]:
             steps = (
                 TfidfVectorizer(analyzer=words, sublinear_tf=True),
-                estimator(replace(document.spec, method=name), True),
+                METHODS[name].options().unfitted(0, True),
             )
             found[name] = cross_val_score(
                 make_pipeline(*steps),
@@ -73,7 +72,7 @@ def run():
     columns["kind"] = np.where(
         columns["y"] + np.random.default_rng(0).normal(size=500) > 5, "A", "B"
     )
-    for name in ESTIMATORS:
-        window.load(app, columns, replace(Spec.of("kind", "x", "y"), method=name))
+    for name in [method.key for method in FIVE]:
+        window.load(app, columns, spec_of("kind", "x", "y", method=name))
         report(f"drag step among 500 points, {name}", window.drag_seconds(app))
     app.close()

@@ -1,18 +1,17 @@
 """Library curves on simulated data, beside SciPy's curve_fit."""
 
 import warnings
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import curve_fit
 
 from model.data.table import Table
 from model.document.document import Document
-from model.fitting.spec import Spec
-from model.methods.analysing import analyse
 from model.methods.curve.library import LIBRARY
+from model.results.analysing import analyse
 from tests.benchmarks import window
 from tests.benchmarks.timing import median_seconds, report
+from tests.helpers import spec_of
 from tests.simulation import simulated
 
 PEERS = {
@@ -30,9 +29,7 @@ PEERS = {
 
 
 def document_of(key, x, y):
-    return Document(
-        Table.of({"x": x, "y": y}), (replace(Spec.of("y", "x"), method="curve", library=key),)
-    )
+    return Document(Table.of({"x": x, "y": y}), (spec_of("y", "x", method="curve", library=key),))
 
 
 def run():

@@ -7,11 +7,11 @@ from sklearn.linear_model import LinearRegression, SGDRegressor
 from model.data.table import Table
 from model.descent.race import Course
 from model.document.document import Document
-from model.fitting.spec import Spec
-from model.methods.analysing import analyse
+from model.results.analysing import analyse
 from model.results.validation import held_out_residuals
 from model.views.descent import DescentOptions
 from tests.benchmarks.timing import median_seconds, report
+from tests.helpers import spec_of
 
 
 def problem(rows, width):
@@ -19,7 +19,7 @@ def problem(rows, width):
     x = rng.normal(size=(rows, width))
     y = x @ rng.normal(size=width) + 3 + rng.normal(size=rows)
     columns = {f"x{j}": x[:, j].copy() for j in range(width)}
-    return x, y, Document(Table.of(columns | {"y": y}), (Spec.of("y", *columns),))
+    return x, y, Document(Table.of(columns | {"y": y}), (spec_of("y", *columns),))
 
 
 def least_squares(rows, width):

@@ -20,10 +20,10 @@ from gui.plots.export import encoded
 from gui.plots.fit_figure import plain_figure
 from gui.plots.small_figures import side_figures
 from model.data.table import Table
-from model.document.document import Document
 from model.export.report import Report
-from model.methods import METHODS
-from model.methods.analysing import analyse
+from model.methods.registry import METHODS
+from model.methods.starting import document_of
+from model.results.analysing import analyse
 from model.views.display import Display
 from tests.benchmarks import window
 from tests.benchmarks.commands import awkward
@@ -110,7 +110,7 @@ def run():
                     report(job, beats[-1] - beats[0])
         collector.timer.stop()
         app.close()
-        analysis = analyse(Document.of(Table.of(window.cloud(1_000_000))))
+        analysis = analyse(document_of(Table.of(window.cloud(1_000_000))))
 
         def draw():
             encoded(plain_figure(analysis, Display()), MAIN, "png")

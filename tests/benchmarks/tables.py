@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from model.data.table import Table
 from model.document import edits
-from model.document.document import Document
+from model.methods.starting import document_of
 from tests.benchmarks import window
 from tests.benchmarks.timing import MEGABYTES, median_seconds, report, run_python
 
@@ -66,7 +66,7 @@ def files(folder, rows):
 
 def undo_megabytes():
     rng = np.random.default_rng(0)
-    history = [Document.of(Table.of({name: rng.normal(size=10**6) for name in "abcdefghij"}))]
+    history = [document_of(Table.of({name: rng.normal(size=10**6) for name in "abcdefghij"}))]
     changes = [
         lambda d, row: edits.type_cells(d, "a", row, ["1.5"], "."),
         lambda d, row: edits.paste(d, row[:0], 0, [["1"] * 10], "."),

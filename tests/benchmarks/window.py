@@ -10,8 +10,8 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtWidgets import QApplication
 
 from model.data.table import Table
-from model.document.document import Document
-from model.methods.analysing import analyse
+from model.methods.starting import document_of
+from model.results.analysing import analyse
 from model.views.display import Display
 from tests.benchmarks.timing import median_seconds, report, run_python
 from tests.driver import Driver, isolate
@@ -43,7 +43,7 @@ def start():
 
 
 def load(app, columns, spec=None):
-    document = Document.of(Table.of(columns))
+    document = document_of(Table.of(columns))
     app.workspace.open(analyse(document.with_spec(spec)).prepared(Display()), Display())
     app.settle()
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from model.methods import METHODS
+from model.methods.registry import METHODS
 from tests.driver import LEFT, PLAIN
 from tests.model.test_classes import blobs, outcomes, texts
 from tests.model.test_structure import scores

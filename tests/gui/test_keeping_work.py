@@ -18,9 +18,10 @@ from gui.state import workspace as workspace_module
 from model.core import progress
 from model.core.expressions.tree import Name
 from model.document import edits
-from model.document.document import Document
 from model.files.autosave import Autosave
 from model.files.project import load_project
+from model.methods.linear.huber import HUBER
+from model.methods.starting import document_of
 from model.reading.read import read_pasted
 from model.views.display import Display
 from tests.driver import CONTROL, LEFT, Driver
@@ -154,7 +155,7 @@ def test_copied_text_pastes_as_it_was(app, project):
 def test_a_discard_names_its_work_takes_one_and_can_be_undone(app, tmp_path):
     for age, name in enumerate(["new", "old"]):
         (folder := tmp_path / "recovery" / name).mkdir(parents=True)
-        Autosave(folder).keep(Document.of(*read_pasted(f"x,{name}\n1,2\n2,5\n")), Display())
+        Autosave(folder).keep(document_of(*read_pasted(f"x,{name}\n1,2\n2,5\n")), Display())
         os.utime(folder / "work.leastwise", (1e9 - age, 1e9 - age))
     other = Driver()
     line = other.window.recovery
@@ -239,12 +240,12 @@ def test_after_cancel_the_tabs_are_not_live(app, project, monkeypatch):
     summary, predict = app.tab("Summary"), app.tab("Predict")
     with monkeypatch.context() as patch:
         patch.setattr(workspace_module, "analyse", endless)
-        app.workspace.change_spec(method="huber")
+        app.workspace.change_spec(spec=app.workspace.document.spec.under(HUBER))
         app.wait(app.window.status.work.isVisible)
         app.push(app.window.status.cancel)
     assert not summary.isEnabled() and not predict.isEnabled() and "cancelled" in app.notice
     app.push(app.window.notices.remedy)
-    assert predict.isEnabled() and app.workspace.analysis.spec.method == "huber"
+    assert predict.isEnabled() and app.workspace.analysis.spec.method is HUBER
 
 
 @pytest.mark.parametrize("asked", [False, True])

@@ -24,14 +24,17 @@ from model.document.switching import with_method
 from model.export.code import save_code
 from model.files.saved_model import load_model, save_model
 from model.fitting.formula import formula_text, with_formula
-from model.fitting.spec import Parameter, Spec, plain_term
-from model.methods.analysing import analyse
+from model.fitting.spec import plain_term
 from model.methods.curve.equations import with_curve
+from model.methods.curve.options import Parameter
 from model.methods.linear.peers import beside_scikit_learn
+from model.methods.registry import METHODS
+from model.methods.starting import document_of
+from model.results.analysing import analyse
 from model.results.comparison import compare
 from model.results.prediction import predict
 from model.views.descent import DescentOptions
-from tests.helpers import fitted
+from tests.helpers import fitted, spec_of
 
 
 def unbalanced(seed=0, n=90):
@@ -176,7 +179,7 @@ def test_the_remedy_for_it_is_weights_that_keep_the_blank(x):
 def test_the_formula_for_s_holds_under_weights():
     columns = unbalanced()
     analysis = fitted(
-        columns, "y ~ x", weights=with_formula(Spec(), "z ~ x", Table.of(columns)).response
+        columns, "y ~ x", weights=with_formula(spec_of(), "z ~ x", Table.of(columns)).response
     )
     ((tooltip, s),) = [(h.tooltip, e[0]) for h, e in analysis.brief[1].rows if h.label == "S"]
     assert tooltip.endswith("√(Σw(y − ŷ)² / (n − p))")
@@ -246,7 +249,7 @@ def test_k_means_finds_the_best_clusters_of_a_small_table_with_any_seed(k):
     x = np.random.default_rng(5).normal(size=(50, 4)) @ np.triu(np.ones((4, 4)))
     best = KMeans(k, n_init=300, random_state=0).fit((x - x.mean(axis=0)) / x.std(axis=0)).inertia_
     table = Table.of(dict(zip("abcd", x.T, strict=True)))
-    spec = Spec(method="k-means", terms=tuple(map(plain_term, "abcd")), k=k)
+    spec = spec_of(method="k-means", terms=tuple(map(plain_term, "abcd")), k=k)
     found = [analyse(Document(table, (replace(spec, seed=seed),))).inertia for seed in range(10)]
     assert max(found) <= best * (1 + 1e-9)
 
@@ -255,7 +258,9 @@ def curve(x, y, text, *parameters, seed=0):
     table = Table.of(
         {"x": x, "y": y + np.random.default_rng(0).normal(size=len(x)) * np.ptp(y) / 300}
     )
-    spec = replace(with_curve(Spec.of("y", "x"), text, table), parameters=parameters, seed=seed)
+    spec = with_curve(spec_of("y", "x", method="curve"), text, table).changed(
+        parameters=parameters, seed=seed
+    )
     analysis = analyse(Document(table, (spec,)))
     return dict(analysis.model.estimates) | dict(analysis.model.fixed), [
         n.code for n in analysis.fit.notices
@@ -342,16 +347,16 @@ def test_a_constant_of_any_size_needs_no_start(text, area):
 def passengers():
     columns = unbalanced()
     columns["lived"] = (columns["y"] > 11) * 1.0
-    document = Document.of(Table.of(columns))
+    document = document_of(Table.of(columns))
     return lambda text, method: document.with_spec(
-        with_formula(Spec(method=method), text, document.table)
+        with_formula(spec_of(method=method), text, document.table)
     )
 
 
 def test_changing_the_model_keeps_the_columns():
     document = passengers()("lived ~ a + b + x", "logistic")
     for method in ("naive-bayes", "linear-svc", "logistic", "ols", "lasso", "sgd"):
-        document = with_method(document, method)
+        document = with_method(document, METHODS[method])
         assert formula_text(document.spec) == "lived ~ a + b + x"
 
 
@@ -361,14 +366,14 @@ def test_a_formula_comes_back_from_a_visit_to_another_model(visited):
         errors="hc3", test=0.2
     )
     for method in (*visited, "ols"):
-        document = with_method(document, method)
+        document = with_method(document, METHODS[method])
     assert document.spec == start.spec
 
 
 def test_columns_chosen_on_a_visit_are_kept():
-    document = with_method(passengers()("lived ~ a + x", "logistic"), "naive-bayes")
+    document = with_method(passengers()("lived ~ a + x", "logistic"), METHODS["naive-bayes"])
     document = document.with_spec(modelling.with_ticked(document, "a", False))
-    assert formula_text(with_method(document, "logistic").spec) == "lived ~ x"
+    assert formula_text(with_method(document, METHODS["logistic"]).spec) == "lived ~ x"
 
 
 @pytest.mark.parametrize("right", ["x", "x + a"])

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,16 +16,15 @@ from model.data.table import Table
 from model.descent.race import Course
 from model.document.document import Document
 from model.files.saved_model import load_model, save_model
-from model.fitting.spec import Spec
 from model.fitting.splits import folds_of
-from model.methods.analysing import analyse
-from model.methods.classifiers.estimators import ESTIMATORS, estimator
 from model.methods.classifiers.features import words
+from model.methods.classifiers.five import FIVE
 from model.methods.classifiers.judging import Verdicts
 from model.methods.generalised import fit as logistic
+from model.results.analysing import analyse
 from model.results.prediction import predict
 from model.views.descent import DescentOptions
-from tests.helpers import estimates, fitted, warnings
+from tests.helpers import estimates, fitted, spec_of, warnings
 
 
 def outcomes(seed, n=200):
@@ -63,9 +60,7 @@ def texts(n=60, seed=0):
 
 
 def classified(columns, method="linear-svc", **settings):
-    spec = replace(
-        Spec.of("kind", *(name for name in columns if name != "kind")), method=method, **settings
-    )
+    spec = spec_of("kind", *(name for name in columns if name != "kind"), method=method, **settings)
     return analyse(Document(Table.of(columns), (spec,)))
 
 
@@ -116,7 +111,7 @@ def test_descent_on_the_log_loss_ends_at_the_fit(optimiser):
     assert run.losses[0] == approx(np.log(2))
 
 
-@pytest.mark.parametrize("method", ESTIMATORS)
+@pytest.mark.parametrize("method", [method.key for method in FIVE])
 @pytest.mark.parametrize("columns", [blobs(2), blobs(3), texts()], ids=["two", "three", "text"])
 class TestEveryClassifier:
     def test_cross_validation_is_a_pipelines_with_nothing_learnt_outside_the_fold(
@@ -127,7 +122,10 @@ class TestEveryClassifier:
         x = columns["text"] if is_text else np.column_stack([columns["a"], columns["b"]])
         folds = PredefinedSplit(folds_of(len(x), 5, 0, analysis.labels))
         theirs = cross_val_predict(
-            make_pipeline(first, estimator(analysis.spec, is_text)), x, analysis.labels, cv=folds
+            make_pipeline(first, analysis.spec.options.unfitted(0, is_text)),
+            x,
+            analysis.labels,
+            cv=folds,
         )
         assert analysis.validated.predicted.tolist() == theirs.tolist()
         assert analysis.validated.metrics["macro_f1"] == approx(

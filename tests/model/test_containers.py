@@ -19,7 +19,7 @@ from pytest import approx
 
 from model.core import limits
 from model.core.notices import Refusal
-from model.data.receipt import Purpose, ReadOptions
+from model.data.receipt import ReadOptions, Use
 from model.reading.read import read_table
 from tests.helpers import contents
 
@@ -129,7 +129,7 @@ def test_the_named_columns_choose_the_sheet(tmp_path):
             sheet = book.add_worksheet()
             for place, (name, values) in enumerate(zip(names, XY.values(), strict=True)):
                 sheet.write_column(0, place, [name, *values])
-    assert read_table(path, purpose=Purpose(("x", "y")))[1].used.sheet == "Sheet2"
+    assert read_table(path, purpose=Use(("x", "y")))[1].used.sheet == "Sheet2"
     assert read_table(path)[1].used.sheet == "Sheet1"
 
 
@@ -178,7 +178,7 @@ def test_a_zips_files_are_offered_as_sheets_are(write):
     path = write(zipped(**{"big.csv": "a,b\n" + "1,2\n" * 9, "small.csv": CSV}))
     assert read_table(path)[1].sheets == ("big.csv", "small.csv")
     assert contents(read_table(path, ReadOptions(sheet="small.csv"))[0]) == XY
-    assert contents(read_table(path, purpose=Purpose(("y",)))[0]) == XY
+    assert contents(read_table(path, purpose=Use(("y",)))[0]) == XY
 
 
 def test_records_may_nest_lack_keys_and_hold_long_numbers(write):

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -15,16 +13,16 @@ from model.descent.race import Course
 from model.document import modelling
 from model.document.document import Document
 from model.files.saved_model import load_model, save_model
-from model.fitting.spec import Parameter, Spec
-from model.methods.analysing import analyse
 from model.methods.curve.calculus import differentiate
 from model.methods.curve.equations import with_curve
 from model.methods.curve.library import LIBRARY
+from model.methods.curve.options import Parameter
 from model.methods.curve.suggest import suggest
+from model.results.analysing import analyse
 from model.results.calibration import Calibration
 from model.results.prediction import predict
 from model.views.descent import DescentOptions
-from tests.helpers import estimates, warnings
+from tests.helpers import estimates, spec_of, warnings
 from tests.simulation import simulated
 
 X = np.linspace(0.2, 10, 30)
@@ -35,7 +33,9 @@ DECAY = 3 * np.exp(-X / 2) + 1 + NOISE
 def curve(text, x=X, y=DECAY, more=None, **settings):
     table = Table.of({"x": x, **(more or {}), "y": y})
     return analyse(
-        Document(table, (replace(with_curve(Spec.of("y", "x"), text, table), **settings),))
+        Document(
+            table, (with_curve(spec_of("y", "x", method="curve"), text, table).changed(**settings),)
+        )
     )
 
 
@@ -249,7 +249,7 @@ def test_a_slip_in_a_typed_curve_is_named(write, refusal, curve, said):
 
 def test_calibration_does_not_cross_to_a_hyperbolas_other_branch():
     x = np.array([0.02, 0.06, 0.1, 0.2, 0.5, 1.1])
-    spec = replace(Spec.of("y", "x"), method="curve", library="michaelis-menten")
+    spec = spec_of("y", "x", method="curve", library="michaelis-menten")
     model = analyse(Document(Table.of({"x": x, "y": 160 * x / (0.05 + x)}), (spec,))).model
     calibration = Calibration(model, {})
     assert not calibration.solve([180])

@@ -12,16 +12,16 @@ from model.data.cells import Cells
 from model.data.receipt import ReadOptions
 from model.data.table import Table
 from model.document import edits
-from model.document.document import Document
 from model.document.rereading import read_again
-from model.fitting.spec import Spec
-from model.methods.analysing import analyse
+from model.methods.starting import document_of
 from model.reading.read import read_pasted
+from model.results.analysing import analyse
+from tests.helpers import spec_of
 
 
 @pytest.fixture
 def document():
-    return Document.of(
+    return document_of(
         Table.of({"name": ["b", "A", None, "c"], "mass": [4.0, 1, 2, 1], "y": [8.0, 3, 5, np.nan]})
     )
 
@@ -138,10 +138,10 @@ def test_a_mistake_is_pointed_at(text, said, span):
 
 def test_reading_again_keeps_what_it_can_and_names_the_rest():
     text = "name,x,y\na,1,2\nb,2,4\nTotal,3,6\nc,4,9\nd,5,9\n"
-    old = edits.compute_column(Document.of(*read_pasted(text)), "lx", "log(x)")
-    old = edits.add_filter(old, "x", "<", "5", ".").with_spec(Spec.of("y", "lx"))
+    old = edits.compute_column(document_of(*read_pasted(text)), "lx", "log(x)")
+    old = edits.add_filter(old, "x", "<", "5", ".").with_spec(spec_of("y", "lx"))
     old = edits.add_column(edits.pin(old, without=(2,)), "notes")
-    new, lost = read_again(old, Document.of(*read_pasted(text, ReadOptions(keep_totals=True))))
+    new, lost = read_again(old, document_of(*read_pasted(text, ReadOptions(keep_totals=True))))
     assert new.table.values("lx", new.shown_rows()) == approx(np.log([1, 2, 3, 4]))
     assert [(spec.predictors, spec.without) for spec in new.specs] == [(["lx"], ())] * 2
     assert lost == ["your exclusions", "the column “notes”"]
@@ -149,9 +149,9 @@ def test_reading_again_keeps_what_it_can_and_names_the_rest():
 
 def test_reading_again_keeps_edits_while_the_rows_stay_put():
     text = "day,y\n01/02/2024,2\n02/02/2024,4\n03/02/2024,9\n"
-    old = edits.type_cells(Document.of(*read_pasted(text)), "y", np.array([0, 3]), ["7", "8"], ".")
+    old = edits.type_cells(document_of(*read_pasted(text)), "y", np.array([0, 3]), ["7", "8"], ".")
     old = edits.add_column(old.excluding(np.array([1])), "notes")
-    new, lost = read_again(old, Document.of(*read_pasted(text, ReadOptions(date_order="mdy"))))
+    new, lost = read_again(old, document_of(*read_pasted(text, ReadOptions(date_order="mdy"))))
     assert not lost and new.table.names == ["day", "y", "notes"]
     assert new.table.values("y").tolist() == [7, 4, 9, 8] and new.excluded.changed() == [1]
     assert np.diff(new.table.values("day"))[:2].tolist() == [31, 29]
@@ -167,7 +167,7 @@ def test_reading_again_keeps_edits_while_the_rows_stay_put():
     ],
 )
 def test_a_typed_number_may_use_the_files_decimal_mark(row, system, typed, value):
-    document = Document.of(*read_pasted(f"x;y\n{row}\n{row}\n"))
+    document = document_of(*read_pasted(f"x;y\n{row}\n{row}\n"))
     assert (
         edits.type_cells(document, "y", np.array([0]), [typed], system).table.values("y")[0]
         == value

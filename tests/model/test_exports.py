@@ -15,9 +15,9 @@ from python_calamine import CalamineWorkbook
 
 from model.core.text.phrases import left_to_right
 from model.data.table import Table
-from model.document.document import Document
 from model.export.spreadsheet import inverse_formula
-from model.methods.analysing import analyse
+from model.methods.starting import document_of
+from model.results.analysing import analyse
 
 HOSTILE = [
     "<script>alert(1)</script>",
@@ -230,11 +230,11 @@ def test_a_failed_export_leaves_nothing(qapp, refusal, data):
 
 def test_the_inverse_formula_reads_a_line_backwards():
     table = Table.of({"conc": [0, 1, 2], "reading": [-1, 1, 3]})
-    assert recalculated(inverse_formula(analyse(Document.of(table)).model), [2]) == 1.5
+    assert recalculated(inverse_formula(analyse(document_of(table)).model), [2]) == 1.5
 
 
 def test_exported_rows_say_which_were_fitted():
-    document = Document.of(Table.of({"x": [0, 1, 2], "y": [1, 2, 9]})).excluding(np.array([2]))
+    document = document_of(Table.of({"x": [0, 1, 2], "y": [1, 2, 9]})).excluding(np.array([2]))
     assert analyse(document).table_with_fit.values("role").tolist() == ["fit", "fit", "excluded"]
 
 

@@ -20,21 +20,21 @@ from pytest import approx
 from python_calamine import CalamineWorkbook
 
 from model.document import edits
-from model.document.document import Document
 from model.document.rereading import read_again
 from model.export.command import command as reproducing
 from model.export.discretion import as_shown
 from model.files.project import load_project, save_project
 from model.files.tables import save_table, write_csv
 from model.fitting.formula import with_formula
-from model.fitting.spec import Parameter, Spec
-from model.methods.analysing import analyse
 from model.methods.curve.equations import with_curve
+from model.methods.curve.options import Parameter
+from model.methods.starting import blank_document, document_of
 from model.reading.read import read_pasted, read_table
 from model.reading.typed import split_pasted
+from model.results.analysing import analyse
 from model.views.display import Display
 from tests.benchmarks.timing import ROOT
-from tests.helpers import contents, estimates, warnings
+from tests.helpers import contents, estimates, spec_of, warnings
 
 LINE = "x,y\n1,2\n2,4\n3,6\n4,8\n"
 ODD = (
@@ -59,7 +59,7 @@ def test_cells_come_out_as_they_went_in(write, command, tmp_path):
 
 
 def test_they_do_so_after_a_save_a_sort_and_an_edit(tmp_path):
-    document = Document.of(*read_pasted(ODD))
+    document = document_of(*read_pasted(ODD))
     for name, text in {"zip": "7", "level": "", "share": "50"}.items():
         document = edits.type_cells(document, name, np.array([0]), [text], ".")
     save_project(tmp_path / "p.leastwise", edits.sort(document, "id", False), Display())
@@ -151,7 +151,7 @@ def unpacked(path):
 
 
 def test_a_project_that_is_handed_on_holds_only_what_is_shown(tmp_path):
-    document = edits.delete_rows(Document.of(*read_pasted(PRIVATE)), np.array([1, 2]))
+    document = edits.delete_rows(document_of(*read_pasted(PRIVATE)), np.array([1, 2]))
     document = edits.type_cells(document, "name", np.array([0]), ["P1"], ".")
     save_project(path := tmp_path / "p.leastwise", as_shown(document), Display())
     opened = load_project(path)[0]
@@ -193,7 +193,7 @@ def test_an_export_replaces_its_own_kind_unless_that_is_read_only(write, result,
 
 
 def test_neither_a_project_nor_the_source_under_another_name_is_replaced(write, refusal, tmp_path):
-    save_project(project := tmp_path / "p.leastwise", Document.blank(), Display())
+    save_project(project := tmp_path / "p.leastwise", blank_document(), Display())
     assert "not replaced" in refusal("fit", write(LINE), "--save", project)
     os.link(tmp_path / "t.csv", tmp_path / "same.csv")
     assert "being read" in refusal("fit", tmp_path / "t.csv", "--trace", tmp_path / "same.csv")
@@ -217,7 +217,7 @@ def test_neither_a_project_nor_the_source_under_another_name_is_replaced(write, 
 )
 def test_whatever_saves_opens(tmp_path, names, text):
     short = [f"k{n}" for n in range(len(names))]
-    document = Document.of(*read_pasted(",".join(short) + "\n" + ",".join("1" * len(names))))
+    document = document_of(*read_pasted(",".join(short) + "\n" + ",".join("1" * len(names))))
     document = edits.compute_column(document, "sum", (text or "+".join(short)).replace("a", "k0"))
     document = edits.with_names(document, dict(zip(short, names, strict=True)))
     save_project(tmp_path / "p.leastwise", document, Display())
@@ -230,18 +230,18 @@ def test_a_name_that_is_not_utf_8(write, result, tmp_path):
     path = write(LINE, os.fsdecode(b"caf\xe9.csv"))
     result("fit", path, "--save", tmp_path / "m.json", "--report", tmp_path / "r.xlsx")
     save_project(
-        project := path.with_suffix(".leastwise"), Document.of(*read_table(path)), Display()
+        project := path.with_suffix(".leastwise"), document_of(*read_table(path)), Display()
     )
     assert load_project(project)[0].receipt.name == "caf\ufffd.csv"
 
 
 def test_reading_a_changed_file_again_moves_no_edit(write):
     path = write(LINE)
-    old = Document.of(*read_table(path)).excluding(np.array([0]))
+    old = document_of(*read_table(path)).excluding(np.array([0]))
     old = edits.rename_column(edits.type_cells(old, "y", np.array([3]), ["9"], "."), "y", "mass")
-    same, lost = read_again(old, Document.of(*read_table(write(LINE))))
+    same, lost = read_again(old, document_of(*read_table(write(LINE))))
     assert (same.table.values("mass").tolist(), same.spec, lost) == ([2, 4, 6, 9], old.spec, [])
-    moved, lost = read_again(old, Document.of(*read_table(write("x,y\n4,8\n3,6\n2,4\n1,2\n"))))
+    moved, lost = read_again(old, document_of(*read_table(write("x,y\n4,8\n3,6\n2,4\n1,2\n"))))
     assert moved.table.values("mass").tolist() == [8, 6, 4, 2] and not moved.excluded.patches
     assert lost == ["your edits", "your exclusions"]
 
@@ -251,7 +251,7 @@ DECAY = "t,tau,y,z\n0,5,10.1,1\n1,3,6.2,4\n2,8,3.5,2\n3,1,2.3,8\n4,9,1.3,5\n5,2,
 
 def curve(text, formula="y ~ t"):
     def change(document):
-        spec = with_formula(Spec(), formula, document.table)
+        spec = with_formula(spec_of(), formula, document.table)
         return document.with_spec(with_curve(spec, text, document.table))
 
     return change
@@ -267,7 +267,7 @@ def curve(text, formula="y ~ t"):
         [lambda d: edits.delete_column(d, "tau"), curve("a*exp(-t/tau)")],
         [
             lambda d: d.with_spec(
-                with_formula(Spec(), "y ~ t + t^2", d.table), method="lasso", penalty=0.0
+                with_formula(spec_of(), "y ~ t + t^2", d.table), method="lasso", penalty=0.0
             )
         ],
     ],
@@ -276,7 +276,7 @@ def test_the_reproducing_command_gives_the_same_numbers(
     write, result, monkeypatch, tmp_path, steps
 ):
     monkeypatch.chdir(tmp_path)
-    document = Document.of(*read_table(write(DECAY)))
+    document = document_of(*read_table(write(DECAY)))
     for step in steps:
         document = step(document)
     save_project(tmp_path / "t.leastwise", document, Display())
@@ -286,7 +286,7 @@ def test_the_reproducing_command_gives_the_same_numbers(
 
 @pytest.mark.parametrize("text", ["a*exp(-t/tau)", "exponential-decay"])
 def test_a_column_renamed_to_a_parameter_stays_apart_from_it(text):
-    document = curve(text)(edits.delete_column(Document.of(*read_pasted(DECAY)), "tau"))
+    document = curve(text)(edits.delete_column(document_of(*read_pasted(DECAY)), "tau"))
     document = document.with_spec(parameters=(Parameter("tau", high=1.5),))
     renamed = analyse(edits.rename_column(document, "t", "tau"))
     assert estimates(renamed) == approx(estimates(analyse(document)))
@@ -323,7 +323,7 @@ def test_a_closed_output_and_an_interrupt_leave_no_traceback(write):
 
 
 def test_typed_identifiers_and_codes_mean_what_they_do_in_the_file(tmp_path):
-    document = Document.of(*read_pasted("# missing = -999\nzip,y\n1201,2\n1202,4\n"))
+    document = document_of(*read_pasted("# missing = -999\nzip,y\n1201,2\n1202,4\n"))
     document = edits.paste(document, np.arange(2), 0, [["00777", "-999"], ["9" * 18, "ND"]], ".")
     save_project(tmp_path / "p.leastwise", document, Display())
     table = load_project(tmp_path / "p.leastwise")[0].table

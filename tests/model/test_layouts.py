@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from model.data.receipt import Purpose, ReadOptions
+from model.data.receipt import ReadOptions, Use
 from model.reading.read import read_pasted, read_table
 from tests.helpers import contents, read, warnings
 
@@ -232,9 +232,7 @@ def test_the_default_response_passes_over_constants_and_identifiers(write, resul
 def test_many_columns_and_one_long_line(write, refusal):
     names = ",".join(f"c{n % 9000}" for n in range(10_000))
     numbers = ",".join(str(n % 97) for n in range(10_000))
-    table, _ = read_table(
-        write(f"{names}\n{numbers}\n{numbers}\n"), purpose=Purpose(spellings=False)
-    )
+    table, _ = read_table(write(f"{names}\n{numbers}\n{numbers}\n"), purpose=Use(spellings=False))
     assert (len(set(table.names)), table.size) == (10_000, 2)
     assert "all one line" in refusal("fit", write(numbers))
     assert "100,000 columns" in refusal("fit", write(f"{numbers * 11}\n" * 2))

@@ -151,7 +151,7 @@ def test_empty_cells_and_infinities_are_left_out_and_named():
 
 
 def test_values_too_large_to_square_are_refused():
-    assert "too large" in line_through([1, 2, 3], [1e200, 3e200, 2e200]).problem
+    assert "too large" in line_through([1, 2, 3], [1e200, 3e200, 2e200]).reason
 
 
 def test_the_sentence():

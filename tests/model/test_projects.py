@@ -14,14 +14,14 @@ from model.core import limits
 from model.core.notices import Refusal
 from model.data.table import Table
 from model.document import edits
-from model.document.document import Document
 from model.files.autosave import Autosave
 from model.files.project import load_project, save_project
 from model.files.tables import save_table
-from model.fitting.spec import Spec
+from model.methods.starting import document_of
 from model.reading.read import read_pasted, read_table
 from model.views.display import Display
 from model.views.view import Line
+from tests.helpers import spec_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 TEXT = (
@@ -34,10 +34,10 @@ DISPLAY = Display(
 
 
 def worked_on():
-    document = Document.of(*read_pasted(TEXT))
+    document = document_of(*read_pasted(TEXT))
     document = replace(
         document,
-        specs=(Spec.of("yield", "day"), replace(Spec.of("yield", "dose"), name="By dose")),
+        specs=(spec_of("yield", "day"), spec_of("yield", "dose", name="By dose")),
         active=1,
     )
     document = edits.paste(
@@ -166,7 +166,7 @@ def test_exported_tables_read_back_and_text_stays_text(tmp_path, name):
 
 @pytest.mark.parametrize("limit", ["CELLS", "FILE_BYTES"])
 def test_what_could_not_be_opened_again_is_not_saved(limit, tmp_path, monkeypatch):
-    path, document = tmp_path / "p.leastwise", Document.of(Table.of({"x": [1, 2], "y": [3, 5]}))
+    path, document = tmp_path / "p.leastwise", document_of(Table.of({"x": [1, 2], "y": [3, 5]}))
     save_project(path, document, Display())
     before = path.read_bytes()
     monkeypatch.setattr(limits, limit, 5)

@@ -19,18 +19,18 @@ from model.document import edits
 from model.document.document import Document
 from model.files.saved_model import load_model, save_model
 from model.fitting.formula import formula_text, with_formula
-from model.fitting.spec import Spec
 from model.fitting.splits import folds_of
-from model.methods import METHODS
-from model.methods.analysing import analyse
 from model.methods.linear.working import working
+from model.methods.registry import METHODS
+from model.methods.starting import document_of
 from model.reading.read import read_pasted
+from model.results.analysing import analyse
 from model.results.answers import forwards
 from model.results.calibration import Calibration, recovery
 from model.results.comparison import compare
 from model.results.prediction import predict
 from model.views.display import Slice
-from tests.helpers import estimates, exact_least_squares, fitted, line_through
+from tests.helpers import estimates, exact_least_squares, fitted, line_through, spec_of
 
 seeds = st.integers(0, 2**32 - 1)
 FORMULAS = {
@@ -129,7 +129,7 @@ def test_polynomials_far_from_zero_have_13_digits(start, degree, repeats):
     analysis = line_through(
         np.tile(x, repeats),
         np.tile(y, repeats),
-        terms=Spec.of("y", "x").with_degree("x", degree).terms,
+        terms=spec_of("y", "x").with_degree("x", degree).terms,
     )
     powers = [[Fraction(value) ** power for value in x] for power in range(degree + 1)]
     assert estimates(analysis) == approx(
@@ -163,8 +163,8 @@ def test_a_redundant_column_is_named_and_dropped(n):
 )
 def test_formulas_and_terms_stay_in_step(text, written):
     table = Table.of(data(0))
-    spec = with_formula(Spec(), text, table)
-    assert formula_text(spec) == written and with_formula(Spec(), written, table) == spec
+    spec = with_formula(spec_of(), text, table)
+    assert formula_text(spec) == written and with_formula(spec_of(), written, table) == spec
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_formulas_and_terms_stay_in_step(text, written):
 )
 def test_formula_mistakes(text, said):
     with pytest.raises(Mistake, match=said):
-        with_formula(Spec(), text, Table.of(data(0)))
+        with_formula(spec_of(), text, Table.of(data(0)))
 
 
 @pytest.mark.parametrize(("method", "mix"), [("ridge", 0), ("lasso", 1), ("elastic-net", 0.5)])
@@ -224,8 +224,8 @@ def test_huber_agrees_with_statsmodels():
     [
         key
         for key, method in METHODS.items()
-        if "formula" in method.offers
-        and "split" in method.offers
+        if "formula" in method.takes
+        and "test" in method.takes
         and method.purpose == "Predict a number"
     ],
 )
@@ -272,7 +272,7 @@ class TestEveryMethod:
     )
     def test_awkward_data_gives_an_answer_or_a_reason(self, method, x, y):
         analysis = line_through(x, y, method=method)
-        assert analysis.problem or analysis.view.curve(np.array(x, float), 0).mean() == approx(
+        assert analysis.reason or analysis.view.curve(np.array(x, float), 0).mean() == approx(
             np.mean(y)
         )
         assert "nan" not in str(
@@ -503,7 +503,7 @@ def test_statistics_summed_in_pieces_agree_with_statsmodels(weighted):
 
 def test_typed_dates_follow_the_order_of_the_file():
     text = "day,y\n01/15/2024,15\n02/15/2024,46\n03/15/2024,75\n04/15/2024,106\n"
-    (sheet,), word = forwards(analyse(Document.of(*read_pasted(text))), {"day": "03/04/2024"}, ".")
+    (sheet,), word = forwards(analyse(document_of(*read_pasted(text))), {"day": "03/04/2024"}, ".")
     assert sheet.rows[0][1][0] == approx(31 + 29 + 4) and "read as 2024-03-04" in word
 
 

@@ -13,17 +13,18 @@ from statsmodels.multivariate.factor_rotation import rotate_factors
 from model.data.table import Table
 from model.document.document import Document
 from model.files.saved_model import load_model, save_model
-from model.fitting.spec import Spec, plain_term
-from model.methods.analysing import analyse
+from model.fitting.spec import plain_term
 from model.methods.k_means.fit import lloyd
 from model.methods.k_means.silhouette import Silhouettes
+from model.results.analysing import analyse
 from model.results.prediction import predict
+from tests.helpers import spec_of
 
 
 def found(columns, method, k):
     return analyse(
         Document(
-            Table.of(columns), (Spec(method=method, terms=tuple(map(plain_term, columns)), k=k),)
+            Table.of(columns), (spec_of(method=method, terms=tuple(map(plain_term, columns)), k=k),)
         )
     )
 

@@ -12,8 +12,10 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.expressions.parser import parse_expression
 from model.core.expressions.tree import evaluate
+from model.document.document import Document
 from model.methods.curve.equations import curve_text, with_curve
-from model.methods.curve.library import LIBRARY, Entry
+from model.methods.curve.library import LIBRARY, LibraryCurve
+from model.methods.curve.options import CurveOptions
 
 THUMBNAIL = QSize(30, 18)
 
@@ -30,7 +32,7 @@ class CurvePicker(QWidget):
             workspace,
             "Equation",
             with_curve,
-            lambda document: curve_text(document.spec, document.table),
+            _text,
         )
         self.equation.setToolTip(
             controls.tooltip(
@@ -42,11 +44,13 @@ class CurvePicker(QWidget):
         self.suggest = controls.having(
             QToolButton(), text="Suggest a curve ›", objectName="disclosure"
         )
-        self.suggest.clicked.connect(lambda: workspace.tab_asked.emit("Suggest"))
+        self.suggest.clicked.connect(lambda: workspace.tab_asked.emit("suggest"))
         self.setLayout(controls.column(self.library, self.equation, self.suggest, gap=4))
-        workspace.document_changed.connect(
-            lambda: self.library.set_value(workspace.document.spec.library)
-        )
+        workspace.document_changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if isinstance(options := self._workspace.document.spec.options, CurveOptions):
+            self.library.set_value(options.library)
 
     def showEvent(self, event: QShowEvent) -> None:
         for place, entry in enumerate(LIBRARY.values()):
@@ -69,7 +73,7 @@ class CurvePicker(QWidget):
             self.equation.selectAll()
 
 
-def _thumbnail(entry: Entry) -> QIcon:
+def _thumbnail(entry: LibraryCurve) -> QIcon:
     x = np.linspace(0.1, 10, 60)
     values = {name: usual for name, (_, usual) in entry.parameters.items()}
     y = evaluate(parse_expression(entry.in_x), {**values, "x": x}, len(x))
@@ -85,3 +89,8 @@ def _thumbnail(entry: Entry) -> QIcon:
             )
         )
     return QIcon(picture)
+
+
+def _text(document: Document) -> str:
+    is_curve = isinstance(document.spec.options, CurveOptions)
+    return curve_text(document.spec, document.table) if is_curve else ""

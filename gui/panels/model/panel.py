@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui.panels.model.columns import ColumnPicker
 from gui.panels.model.curve import CurvePicker
+from gui.panels.model.declared import DeclaredRows
 from gui.panels.model.options import MoreOptions
 from gui.panels.model.pen import PenPicker
 from gui.state.workspace import Workspace
@@ -14,8 +15,8 @@ from model.core.expressions.tree import Name, label
 from model.document import modelling
 from model.document.switching import with_method
 from model.fitting.spec import Spec
-from model.methods import METHODS
-from model.results.regression import Regression
+from model.methods.curve.options import CurveOptions
+from model.methods.registry import METHODS
 
 
 class ModelPanel(QWidget):
@@ -24,13 +25,11 @@ class ModelPanel(QWidget):
         self._workspace = workspace
         self.method, self.response = controls.Choice(), controls.Choice()
         self.method.offer_groups(
-            {key: (method.purpose, method.label) for key, method in METHODS.items()}
+            {key: (method.purpose.value, method.label) for key, method in METHODS.items()}
         )
         self.predictors = ColumnPicker("Predictors")
         self.along, self.colour = controls.Choice(), controls.Choice()
         self.pen = PenPicker(workspace)
-        self.k = controls.having(controls.Choice(), accessibleName="How many")
-        self.k.chosen.connect(lambda k: workspace.change_spec("choose how many", k=k))
         self.separate = QCheckBox("A line for each")
         self._form = controls.form(
             {
@@ -38,7 +37,6 @@ class ModelPanel(QWidget):
                 "Predictors": self.predictors,
                 "Model": self.method,
                 "Click adds": self.pen,
-                "How many": self.k,
                 "Plot along": self.along,
                 "Colour by": self.colour,
                 "": self.separate,
@@ -47,6 +45,7 @@ class ModelPanel(QWidget):
         )
         self.curve = CurvePicker(workspace)
         self._form.insertRow(3, self.curve)
+        self.declared = DeclaredRows(workspace, self._form, "first", 5)
         self.options = MoreOptions(workspace)
         self.disclosure = controls.Disclosure("More options", self.options)
         self.setLayout(controls.column(self._form, self.disclosure, self.options, gap=4))
@@ -55,7 +54,9 @@ class ModelPanel(QWidget):
             workspace.change_spec(what, spec=rule(workspace.document, *arguments))
 
         self.method.chosen.connect(
-            lambda key: workspace.edit("choose model", with_method(workspace.document, key))
+            lambda key: workspace.edit(
+                "choose model", with_method(workspace.document, METHODS[key])
+            )
         )
         self.response.chosen.connect(
             lambda name: change("choose response", modelling.with_response, name) if name else None
@@ -80,8 +81,8 @@ class ModelPanel(QWidget):
     def _follow_document(self) -> None:
         document = self._workspace.document
         spec = document.spec
-        self.method.set_value(spec.method)
-        self._form.setRowVisible(self.curve, "curve" in METHODS[spec.method].offers)
+        self.method.set_value(spec.method.key)
+        self._form.setRowVisible(self.curve, isinstance(spec.options, CurveOptions))
         responses: dict[str | None, str] = {
             name: name for name in modelling.possible_responses(document)
         }
@@ -89,19 +90,15 @@ class ModelPanel(QWidget):
             responses[None] = label(spec.response)
         self.response.offer(responses)
         self.response.set_value(spec.response.name if isinstance(spec.response, Name) else None)
-        self._form.setRowVisible(self.response, "response" in METHODS[spec.method].offers)
-        self.k.offer({k: str(k) for k in sorted({*range(1, 13), spec.k})})
-        self.k.set_value(spec.k)
-        self._form.setRowVisible(self.k, "k" in METHODS[spec.method].offers)
+        self._form.setRowVisible(self.response, "response" in spec.method.takes)
         caption = self._form.labelForField(self.predictors)
-        caption.setProperty(
-            "text", "Predictors" if "response" in METHODS[spec.method].offers else "Columns"
-        )
+        caption.setProperty("text", "Predictors" if "response" in spec.method.takes else "Columns")
         self.predictors.show_columns(document.table.names, spec.predictors)
 
     def _follow_analysis(self) -> None:
         analysis = self._workspace.analysis
-        slicer = analysis.slicer if isinstance(analysis, Regression) else None
+        slicer = analysis.slicer
+        can_part = analysis.method.takes & {"formula", "groups"}
         predictors, columns = analysis.spec.predictors, analysis.document.table.columns
         words = [
             c.name for c in columns if c.kind == "text" or (slicer and c.name == slicer.colour)
@@ -114,12 +111,16 @@ class ModelPanel(QWidget):
             self.pen, bool(analysis.view.pen and self._workspace.display.edit_points)
         )
         self._form.setRowVisible(self.colour, bool(colours))
-        self._form.setRowVisible(self.separate, bool(slicer and slicer.colour and analysis.rows))
+        self._form.setRowVisible(
+            self.separate, bool(slicer and slicer.colour and analysis.rows and can_part)
+        )
         if slicer:
             self.along.set_value(slicer.along)
             self.colour.set_value(slicer.colour or "")
             spec = analysis.spec
-            chosen = slicer.colour in predictors and slicer.colour != spec.grouping
-            what = "curve" if spec.method == "curve" else "slope" if chosen else "line"
+            chosen = slicer.colour in predictors and any(
+                term not in spec.added for term in spec.terms_of(slicer.colour or "")
+            )
+            what = "curve" if "groups" in spec.method.takes else "slope" if chosen else "line"
             self.separate.setText(f"A {what} for each")
             self.separate.setChecked(modelling.has_lines_for(spec, slicer.colour))

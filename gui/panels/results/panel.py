@@ -10,6 +10,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
 from model.core.text.phrases import left_to_right
+from model.results.structure import Structure
 
 HIDDEN = "The best line is hidden. Drag “My line” to make its squares as small as you can."
 
@@ -25,7 +26,7 @@ class ResultsPanel(QWidget):
         )
         self.sheets, self.sums = SheetStack(), SumsChart(workspace)
         self.full = controls.having(QToolButton(), text="Full summary ›", objectName="disclosure")
-        self.full.clicked.connect(lambda: workspace.tab_asked.emit("Summary"))
+        self.full.clicked.connect(lambda: workspace.tab_asked.emit("summary"))
         self.keep = controls.button("Add to the table", keep, "As new columns, for other models")
         self.setLayout(
             controls.column(
@@ -56,10 +57,11 @@ class ResultsPanel(QWidget):
             if analysis.document.table.size or analysis.model
             else "Add two points or more, and the fit appears here."
         )
-        self.sentence.setText(HIDDEN if hidden else left_to_right(analysis.sentence) or empty)
+        sentence = analysis.result.sentence if analysis.result else ""
+        self.sentence.setText(HIDDEN if hidden else left_to_right(sentence) or empty)
         controls.restyle(self.sentence, "muted", hidden or scene.on_the_way or not analysis.model)
         self.reveal.setVisible(hidden)
-        self.keep.setVisible(bool("k" in analysis.offers and analysis.model and analysis.training))
+        self.keep.setVisible(isinstance(analysis, Structure) and bool(analysis.fit))
         self.full.setVisible(bool(analysis.model) and not hidden)
         self.sheets.show_sheets(scene.sheets)
         self.sums.refresh(scene)

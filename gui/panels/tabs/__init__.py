@@ -1,1 +1,1 @@
-"""The tabs under the canvas. Each shows when the analysis offers what it needs."""
+"""The tabs under the canvas. Each says which kind of result it shows."""

@@ -47,7 +47,7 @@ class Tabs(QTabWidget):
             GeneratorTab,
         )
         self.pages: dict[str, Tab] = {
-            tab.title: tab
+            tab.key: tab
             for tab in (
                 ExamplesTab(workspace),
                 self.descent,
@@ -55,8 +55,8 @@ class Tabs(QTabWidget):
                 *(kind(workspace) for kind in others),
             )
         }
-        for title, tab in self.pages.items():
-            self.addTab(tab, title)
+        for tab in self.pages.values():
+            self.addTab(tab, tab.title)
         self.enlarge = controls.having(
             controls.IconButton("arrows-out-simple", "Enlarge the tabs", "muted"),
             checkable=True,
@@ -69,16 +69,16 @@ class Tabs(QTabWidget):
         )
         self.currentChanged.connect(self._show_corner)
         self.tabBarClicked.connect(self._announce_playback)
-        workspace.analysis_changed.connect(self._follow_offers)
+        workspace.analysis_changed.connect(self._follow_analysis)
         workspace.tab_asked.connect(self.open)
-        self._follow_offers()
+        self._follow_analysis()
         self._show_corner()
 
-    def open(self, title: str) -> None:
+    def open(self, key: str) -> None:
         self.show()
-        self.setCurrentWidget(self.pages[title])
+        self.setCurrentWidget(self.pages[key])
 
-    def _follow_offers(self) -> None:
+    def _follow_analysis(self) -> None:
         applying = [tab.applies() for tab in self.pages.values()]
         # The next tab is chosen first, or Qt would show each in turn as its neighbour is hidden.
         for place in (place for place, applies in enumerate(applying) if applies):

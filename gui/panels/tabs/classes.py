@@ -4,43 +4,45 @@ import numpy as np
 
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.plots.plot import Plot
-from gui.plots.small_figures import threshold_figures
+from gui.plots.small_figures import side_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
+from model.core.translation import _
 from model.document.switching import with_method
-from model.methods.classifiers.estimators import ESTIMATORS
+from model.fitting.method import Method
 from model.methods.classifiers.result import Classification
 from model.views.sheet import Sheet
 
 
 class FiveTab(Tab):
-    title, needs = "Compare five", "classes"
+    key, title, shows = "five", _("Compare five"), Classification
     follows_drags = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table = SheetView()
+        self._rivals: list[Method] = []
         self.table.row_clicked.connect(self._choose)
         self.hold(scrolling(controls.column(self.table, controls.STRETCH)))
 
-    def work(self, analysis: Classification) -> Sheet:
-        return analysis.comparison
+    def work(self, analysis: Classification) -> Classification:
+        _ready = analysis.comparison
+        return analysis
 
-    def present(self, sheet: Sheet) -> None:
-        self.table.marked = list(ESTIMATORS).index(self.workspace.analysis.spec.method)
-        self.table.show_sheet(sheet)
+    def present(self, analysis: Classification) -> None:
+        self._rivals = list(analysis.rivals)
+        self.table.marked = self._rivals.index(analysis.method)
+        self.table.show_sheet(analysis.comparison)
 
     def _choose(self, row: int) -> None:
-        if row < len(ESTIMATORS) and row != self.table.marked:
-            self.workspace.edit(
-                "choose model",
-                with_method(self.workspace.document, list(ESTIMATORS)[row]),
-            )
+        if row < len(self._rivals) and row != self.table.marked:
+            changed = with_method(self.workspace.document, self._rivals[row])
+            self.workspace.edit("choose model", changed)
 
 
 class ConfusionTab(Tab):
-    title, needs = "Confusion", "classes"
+    key, title, shows = "confusion", _("Confusion"), Classification
     follows_drags = False
 
     def __init__(self, workspace: Workspace) -> None:
@@ -60,17 +62,13 @@ class ConfusionTab(Tab):
         self.hold(layout)
 
     def work(self, analysis: Classification) -> Classification:
-        _ = analysis.confusion, analysis.validated.areas
+        _ready = analysis.confusion, analysis.validated.areas
         return analysis
 
     def present(self, analysis: Classification) -> None:
         self._analysis = analysis
         self.table.show_sheet(analysis.confusion)
-        figures = (
-            threshold_figures(analysis.validated, analysis.classes[1])
-            if len(analysis.classes) == 2
-            else ()
-        )
+        figures = side_figures(analysis)
         for plot in self.plots:
             plot.setVisible(bool(figures))
         for plot, figure in zip(self.plots, figures, strict=False):
@@ -87,12 +85,16 @@ class ConfusionTab(Tab):
 
 
 class TermsTab(Tab):
-    title, needs = "Terms", "text"
+    key, title, shows = "terms", _("Terms"), Classification
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table = SheetView()
         self.hold(scrolling(controls.column(self.table, controls.STRETCH)))
+
+    def applies(self) -> bool:
+        model = self.workspace.analysis.model
+        return super().applies() and bool(model and model.reads_text)
 
     def work(self, analysis: Classification) -> Sheet | None:
         return analysis.top_terms

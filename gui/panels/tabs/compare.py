@@ -6,9 +6,10 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
+from model.core.translation import _
 from model.document import edits
 from model.results.comparison import coefficients, compare
-from model.results.regression import Regression
+from model.results.regression import Regression, has_residuals
 from model.views.sheet import Sheet
 
 HOW = (
@@ -17,7 +18,7 @@ HOW = (
 
 
 class CompareTab(Tab):
-    title, needs = "Compare", "compare"
+    key, title, shows = "compare", _("Compare"), Regression
     changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -63,6 +64,9 @@ class CompareTab(Tab):
                 controls.column(bar, self.table, self.terms, self.word, controls.STRETCH, gap=4)
             )
         )
+
+    def applies(self) -> bool:
+        return super().applies() and has_residuals(self.workspace.analysis)
 
     def _activate(self, place: int) -> None:
         document = self.workspace.document

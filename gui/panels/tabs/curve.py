@@ -11,11 +11,11 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.numbers import round_to_step
-from model.document import modelling
-from model.fitting.spec import Parameter
+from model.core.translation import _
 from model.methods.curve.equations import meanings
 from model.methods.curve.model import CurveModel
-from model.results.regression import Regression
+from model.methods.curve.options import Parameter, with_parameter
+from model.methods.curve.result import FittedCurve
 
 NOTCHES = 200
 
@@ -53,7 +53,7 @@ class ParameterRow:
 
 
 class CurveTab(Tab):
-    title, needs = "Parameters", "curve"
+    key, title, shows = "parameters", _("Parameters"), FittedCurve
     changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -87,27 +87,27 @@ class CurveTab(Tab):
 
     def refresh(self) -> None:
         super().refresh()
-        if not self.workspace.analysis.model and self.workspace.document.spec.parameters:
+        analysis = self.workspace.analysis
+        if self.applies() and not analysis.model and analysis.spec.options.parameters:
             self.explain(None)  # a start or a bound may be what stands in the way
 
-    def present(self, analysis: Regression) -> None:
-        assert isinstance(analysis.model, CurveModel)
+    def present(self, analysis: FittedCurve) -> None:
         model = self._model = analysis.model
-        names = [*(name for name, _ in model.estimates), *model.fixed]
+        names = [*(name for name, _value in model.estimates), *model.fixed]
         about = meanings(analysis.spec)
         if names != list(self.rows) or [row.meaning.text() for row in self.rows.values()] != [
             about.get(_bare(n), "") for n in names
         ]:
             self._rebuild({name: about.get(_bare(name), "") for name in names})
         self._reaches = analysis.reaches()
-        given = {each.name: each for each in analysis.spec.parameters}
+        given = {each.name: each for each in analysis.spec.options.parameters}
         for name, row in self.rows.items():
             setting = given.get(_bare(name), Parameter(name))
             row.fixed.setChecked(setting.fixed)
             row.low.set_value(setting.low)
             row.high.set_value(setting.high)
             row.slider.setEnabled(not setting.fixed)
-        self.release.setVisible(bool(analysis.spec.parameters))
+        self.release.setVisible(bool(analysis.spec.options.parameters))
         self._show_values()
 
     def _rebuild(self, about: dict[str, str]) -> None:
@@ -121,7 +121,9 @@ class CurveTab(Tab):
                 if line == 1:
                     self._grid.addWidget(controls.label(title, muted=True), 0, place)
             row.slider.actionTriggered.connect(
-                lambda _, line=line, row=row: self._slide(line - 1, row.slider.sliderPosition())
+                lambda _action, line=line, row=row: self._slide(
+                    line - 1, row.slider.sliderPosition()
+                )
             )
             row.value.entered.connect(partial(self._type, line - 1, name))
             row.fixed.clicked.connect(
@@ -176,14 +178,14 @@ class CurveTab(Tab):
             self._try(place, value)
 
     def _set(self, name: str, **changes: Any) -> None:
-        spec = modelling.with_parameter(self.workspace.document.spec, _bare(name), **changes)
+        spec = with_parameter(self.workspace.document.spec, _bare(name), **changes)
         self.workspace.change_spec(f"set {_bare(name)}", spec=spec)
 
     def _fit_from_here(self) -> None:
         assert self._model
         spec = self.workspace.document.spec
         for name, value in zip(self._model.parameters, self._values, strict=False):
-            spec = modelling.with_parameter(spec, name, start=value)
+            spec = with_parameter(spec, name, start=value)
         self.workspace.change_spec("set starting values", spec=spec)
 
 

@@ -4,24 +4,26 @@ from gui.panels.tabs.tab import Tab
 from gui.plots.side_plots import DiagnosticPlot
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.results.diagnostics import Diagnostic, diagnostics
-from model.results.regression import Regression
+from model.core.translation import _
+from model.results.regression import Regression, has_residuals
+from model.views.charts import Diagnostic
 
 
 class DiagnosticsTab(Tab):
-    title, needs = "Diagnostics", "diagnostics"
+    key, title, shows = "diagnostics", _("Diagnostics"), Regression
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.plots = [DiagnosticPlot(workspace) for _ in range(4)]
         self.hold(controls.row(*self.plots, gap=0))
 
+    def applies(self) -> bool:
+        return super().applies() and has_residuals(self.workspace.analysis)
+
     def work(self, analysis: Regression) -> list[Diagnostic] | None:
-        if not analysis.fit or not analysis.training:
-            return None
-        found = diagnostics(analysis.fit, analysis.training, analysis.influence)
-        _ = [each.view.points.extent for each in found]  # here, and not on the GUI thread
-        return found
+        found = analysis.diagnostics()
+        _ready = [each.view.points.extent for each in found]  # here, and not on the GUI thread
+        return found or None
 
     def present(self, found: list[Diagnostic]) -> None:
         for place, plot in enumerate(self.plots):

@@ -9,6 +9,7 @@ from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 from model.examples.catalogue import EXAMPLES, Example
 from model.results.analysis import Analysis
 
@@ -16,7 +17,8 @@ ACROSS = 6
 
 
 class ExamplesTab(Tab):
-    title, needs_model = "Examples", False
+    key, title = "examples", _("Examples")
+    needs_model = needs_rows = False
     changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -88,7 +90,7 @@ class Thumbnail(QAbstractButton):
             return
         numbered = spec.response and table[spec.columns[0]].kind != "text"
         x, y = numeric[0], table.values(spec.columns[0]) if numbered else numeric[1]
-        x, y = ((v - v.min()) / np.ptp(v) for v in (np.log(x) if spec.library else x, y))
+        x, y = ((v - v.min()) / np.ptp(v) for v in (np.log(x) if spec.options.log_x else x, y))
         radius = 2.6 if len(x) < 20 else 1.6
         for across, up, group in zip(x.tolist(), y.tolist(), groups.tolist(), strict=True):
             painter.setBrush(colours.colour(group))

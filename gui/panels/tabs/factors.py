@@ -6,11 +6,13 @@ from gui.plots.small_figures import scree_figure
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
+from model.core.translation import _
 from model.methods.factors.result import Factoring
+from model.views.charts import Scree
 
 
 class FactorsTab(Tab):
-    title, needs = "Loadings", "factors"
+    key, title, shows = "loadings", _("Loadings"), Factoring
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -23,5 +25,5 @@ class FactorsTab(Tab):
         self.hold(layout)
 
     def present(self, analysis: Factoring) -> None:
-        self.table.show_sheet(analysis.loadings)
-        self.scree.show_figure(scree_figure(*analysis.scree))
+        self.table.show_sheet(analysis.per_term)
+        self.scree.show_figure(scree_figure(Scree(*analysis.scree)))

@@ -1,7 +1,5 @@
 """The penalty on a slider, beside the coefficient paths."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
@@ -12,14 +10,14 @@ from gui.plots.small_figures import penalty_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.spec_slider import SpecSlider
-from model.fitting.model import PenaltyPath
+from model.core.translation import _
 from model.fitting.spec import Spec
-from model.methods.linear.penalised import objective
-from model.results.regression import Regression
+from model.methods.linear.penalised import Penalised, objective
+from model.views.charts import PenaltyPath
 
 
 class PenaltyTab(Tab):
-    title, needs = "Penalty", "penalty"
+    key, title, shows = "penalty", _("Penalty"), Penalised
     changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -54,20 +52,18 @@ class PenaltyTab(Tab):
 
     def _at_notch(self, spec: Spec, notch: int) -> Spec:
         assert self._path
-        return replace(spec, penalty=float(f"{self._path.penalties[-1 - notch]:.3g}"))
+        return spec.changed(penalty=float(f"{self._path.penalties[-1 - notch]:.3g}"))
 
-    def present(self, analysis: Regression) -> None:
-        assert analysis.fit and analysis.fit.path
+    def present(self, analysis: Penalised) -> None:
+        assert analysis.fit
         path = self._path = analysis.fit.path
-        self.automatic.setChecked(analysis.spec.penalty is None)
+        self.automatic.setChecked(analysis.spec.options.penalty is None)
         self.value.set_value(float(f"{path.chosen:.4g}"))
         self.value.setToolTip(controls.tooltip(objective(analysis.spec)))
         self.slider.setMaximum(len(path.penalties) - 1)
         self.slider.show_value(
             int(np.abs(np.log(path.penalties[::-1] / max(path.chosen, 1e-300))).argmin())
         )
-        figures = penalty_figures(
-            path, [term.name for term in analysis.terms[analysis.spec.intercept :]]
-        )
+        figures = penalty_figures(path)
         for plot, figure in zip((self.paths, self.errors), figures, strict=True):
             plot.show_figure(figure)

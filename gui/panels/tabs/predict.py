@@ -1,6 +1,7 @@
 """Predictions for typed values or a whole table, and x from readings of y."""
 
 from functools import partial
+from typing import cast
 
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
@@ -14,13 +15,14 @@ from model.core.expressions.tree import names_in
 from model.core.notices import Notice
 from model.core.text.numbers import cell_text, round_to_step
 from model.core.text.phrases import shortened
-from model.data.receipt import Purpose
+from model.core.translation import _
+from model.data.receipt import Use
 from model.data.table import Table
-from model.fitting.model import Model, NumberModel
+from model.fitting.model import Model, ParametricModel
 from model.fitting.rows import Input
 from model.results.analysis import Analysis
 from model.results.answers import Answer, backwards, forwards
-from model.results.calibration import invertible_along, is_plain_line
+from model.results.calibration import invertible_along
 from model.results.prediction import (
     Predictions,
     predict_document,
@@ -28,7 +30,8 @@ from model.results.prediction import (
 
 
 class PredictTab(Tab):
-    title, needs = "Predict", "predict"
+    key, title = "predict", _("Predict")
+    needs_rows = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -71,7 +74,7 @@ class PredictTab(Tab):
 
     def present(self, analysis: Analysis) -> None:
         self._analysis, model = analysis, analysis.model
-        along = invertible_along(model) if isinstance(model, NumberModel) else None
+        along = invertible_along(model) if isinstance(model, ParametricModel) else None
         inverse = self.workspace.display.calibrating
         response = shortened(analysis.spec.columns[0], 20)
         self.direction.offer(
@@ -84,7 +87,7 @@ class PredictTab(Tab):
         )
         self.direction.set_value(bool(inverse) if along else None)
         self.direction.setVisible(bool(along))
-        self._row.setStretch(0, 6 if "text" in analysis.offers else 2)
+        self._row.setStretch(0, 6 if model and model.reads_text else 2)
         self._rebuild()
 
     def _rebuild(self) -> None:
@@ -94,7 +97,7 @@ class PredictTab(Tab):
             for name in spec.columns
             if name in spec.predictors or (spec.weights and name in names_in(spec.weights))
         ]
-        if self.direction.value and isinstance(model, NumberModel):
+        if self.direction.value and isinstance(model, ParametricModel):
             names = [
                 spec.columns[0],
                 *(name for name in spec.predictors if name != invertible_along(model)),
@@ -117,7 +120,7 @@ class PredictTab(Tab):
                     field,
                 )
         self.open.setVisible(not self.direction.value)
-        self.copy.setVisible(bool(self.direction.value) and is_plain_line(model))
+        self.copy.setVisible(bool(self.direction.value and cast(ParametricModel, model).line))
         self._answer()
 
     def _field(self, name: str, known: Input, typed: str | None) -> QLineEdit | controls.Choice:
@@ -173,7 +176,9 @@ class PredictTab(Tab):
     def _copy_inverse(self) -> None:
         from model.export.spreadsheet import inverse_formula
 
-        QApplication.clipboard().setText(inverse_formula(self._model, controls.decimal_mark()))
+        QApplication.clipboard().setText(
+            inverse_formula(cast(ParametricModel, self._model), controls.decimal_mark())
+        )
         said = f"Copied a formula that reads {self._model.spec.response_label} from A2."
         self.workspace.say(Notice("info", "copied", said))
 
@@ -188,7 +193,7 @@ class PredictTab(Tab):
         others = [source] if (source := self.workspace.source_file) else []
 
         def work() -> tuple[str, Table, Predictions]:
-            purpose = Purpose(tuple(model.spec.predictors), conventions)
+            purpose = Use(tuple(model.spec.predictors), conventions)
             document = open_document(path, purpose=purpose)[0]
             return document.decimal_mark, *predict_document(model, document)
 

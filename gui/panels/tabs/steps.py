@@ -7,23 +7,24 @@ from PySide6.QtWidgets import QSizePolicy
 from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.panels.tabs.transport import Transport
+from gui.plots.figure import Figure
 from gui.plots.plot import Plot
-from gui.plots.small_figures import choosing_k_figures
+from gui.plots.small_figures import figures_of
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.core.arrays import Floats
-from model.methods.k_means.result import Clustering
-from model.results.analysis import Analysis
+from model.core.translation import _
+from model.results.result import Stepping
 from model.views.steps import Step
 
 INVITATION = "Press Play, or step through, to watch the method work."
 
 
 class StepsTab(Tab):
-    title, needs = "Steps", "steps"
+    key, title, shows = "steps", _("Steps"), Stepping
 
     def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
         super().__init__(workspace)
+        self._figures: list[Figure] = []
         self.transport = Transport(workspace, transport)
         self.words = controls.label(INVITATION, wrap=True)
         self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31)
@@ -39,19 +40,19 @@ class StepsTab(Tab):
         self.hold(layout)
         workspace.playback.moved.connect(self._follow_frame)
 
-    def work(self, analysis: Analysis) -> tuple[Analysis, Floats | None]:
-        if isinstance(analysis, Clustering) and not analysis.hurried:
-            return analysis, analysis.choices
-        return analysis, None
+    def work(self, analysis: Stepping) -> list[Figure]:
+        """In a drag its plots stay as they are."""
+        if analysis.hurried:
+            return self._figures
+        return [figure for chart in analysis.step_charts() for figure in figures_of(chart)]
 
-    def present(self, result: tuple[Analysis, Floats | None]) -> None:
-        analysis, choices = result
-        for plot in self.plots:
-            plot.setVisible(isinstance(analysis, Clustering))
-        if choices is not None:
-            figures = choosing_k_figures(choices, analysis.spec.k)
-            for plot, figure in zip(self.plots, figures, strict=True):
+    def present(self, figures: list[Figure]) -> None:
+        if figures is not self._figures:
+            for plot, figure in zip(self.plots, figures, strict=False):
                 plot.show_figure(figure)
+        self._figures = figures
+        for place, plot in enumerate(self.plots):
+            plot.setVisible(place < len(figures))
 
     def _follow_frame(self) -> None:
         frames = self.workspace.playback.frames

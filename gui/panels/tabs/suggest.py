@@ -4,13 +4,15 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
+from model.core.translation import _
 from model.methods.curve.equations import with_curve
+from model.methods.curve.result import FittedCurve
 from model.methods.curve.suggest import Ranking, suggest
-from model.results.regression import Regression
+from model.results.analysis import Analysis
 
 
 class SuggestTab(Tab):
-    title, needs = "Suggest", "curve"
+    key, title, shows = "suggest", _("Suggest"), FittedCurve
     changes_model = True
     needs_model = False
 
@@ -26,7 +28,7 @@ class SuggestTab(Tab):
         )
         self.hold(scrolling(controls.column(hint, self.table, controls.STRETCH, gap=2)))
 
-    def work(self, analysis: Regression) -> tuple[object, Ranking] | None:
+    def work(self, analysis: Analysis) -> tuple[object, Ranking] | None:
         document, spec = analysis.document, analysis.spec
         asked = (
             document.table,
@@ -44,7 +46,10 @@ class SuggestTab(Tab):
 
     def present(self, result: tuple[object, Ranking]) -> None:
         self._ranked, self._ranking = result
-        keys, chosen = self._ranking.keys, self.workspace.document.spec.library
+        keys, chosen = (
+            self._ranking.keys,
+            getattr(self.workspace.document.spec.options, "library", None),
+        )
         self.table.marked = keys.index(chosen) if chosen in keys else None
         self.table.show_sheet(self._ranking.sheet)
 

@@ -4,13 +4,14 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
-from model.results.analysis import Analysis
-from model.results.regression import Regression
+from model.core.translation import _
+from model.results.result import Result
 from model.views.sheet import Sheet
 
 
 class SummaryTab(Tab):
-    title = "Summary"
+    key, title = "summary", _("Summary")
+    needs_rows = False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -18,11 +19,10 @@ class SummaryTab(Tab):
         self.hold(scrolling(controls.column(self.tables, self.lists, controls.STRETCH, gap=16)))
 
     def refresh(self) -> None:
-        # Any other kind's summary takes too long.
-        self.follows_drags = isinstance(self.workspace.analysis, Regression)
+        self.follows_drags = self.workspace.analysis.method.result.is_quick
         super().refresh()
 
-    def work(self, analysis: Analysis) -> list[Sheet]:
+    def work(self, analysis: Result) -> list[Sheet]:
         return analysis.sheets
 
     def present(self, sheets: list[Sheet]) -> None:

@@ -10,8 +10,8 @@ from gui import theme
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.fitting.method import Offer
 from model.results.analysis import Analysis
+from model.results.result import Result
 
 STALE_AFTER = 250  # milliseconds
 
@@ -19,8 +19,9 @@ STALE_AFTER = 250  # milliseconds
 class Tab(QWidget):
     """It works out its contents in the background, and only while it can be seen."""
 
-    title = ""
-    needs: Offer | None = None  # what an analysis must offer for the tab to apply
+    key = title = ""
+    shows: type[Result] = Result  # it applies to the methods that give this kind of result
+    needs_rows = True  # which a model that was opened alone lacks
     needs_model = True
     follows_drags = True
     changes_model = False  # whether its controls do, or else it only shows results
@@ -43,7 +44,9 @@ class Tab(QWidget):
         self._slow.timeout.connect(self._say_working)
 
     def applies(self) -> bool:
-        return not self.needs or self.needs in self.workspace.analysis.offers
+        analysis = self.workspace.analysis
+        is_alone = analysis.model and not analysis.training
+        return issubclass(analysis.method.result, self.shows) and not (self.needs_rows and is_alone)
 
     def hold(self, contents: QLayout | QWidget) -> None:
         self._pages.addWidget(

@@ -8,15 +8,16 @@ from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
+from model.core.translation import _
+from model.methods.linear.least_squares import LeastSquares, is_line
 from model.methods.linear.working import working
-from model.results.regression import Regression
 from model.views.sheet import Sheet
 
 Working = list[tuple[str, str]]
 
 
 class WorkingTab(Tab):
-    title, needs = "Working", "working"
+    key, title, shows = "working", _("Working"), LeastSquares
     absent = "The calculation appears once there is a slope to work out."
 
     def __init__(self, workspace: Workspace) -> None:
@@ -27,7 +28,10 @@ class WorkingTab(Tab):
         self._form.setHorizontalSpacing(2 * theme.MARGIN)
         self.hold(scrolling(controls.column(self._form, self.table, controls.STRETCH, gap=14)))
 
-    def work(self, analysis: Regression) -> tuple[Sheet, Working] | None:
+    def applies(self) -> bool:
+        return super().applies() and is_line(self.workspace.analysis.document)
+
+    def work(self, analysis: LeastSquares) -> tuple[Sheet, Working] | None:
         return working(analysis)
 
     def present(self, result: tuple[Sheet, Working]) -> None:

@@ -109,7 +109,7 @@ class Source:
             assert isinstance(texts, Categories)
             sample = "".join(thinned(np.array(texts.levels, object), 300))
             unspaced = len(UNSPACED.findall(sample)) > len(sample) / 5
-            self._tokens: Tokens = spec.tokens or ("characters" if unspaced else "words")
+            self._tokens: Tokens = spec.options.tokens or ("characters" if unspaced else "words")
             places: dict[str, int] = {}
             self._counts = _count(list(texts.levels), self._tokens, places, grow=True)[texts.codes]
             self._terms = np.array(list(places), object)
@@ -123,7 +123,11 @@ class Source:
         if self.text:
             documents = np.bincount(self._counts[part].indices, minlength=len(self._terms))
             kept = np.flatnonzero(documents)
-            idf = np.log((1 + part.sum()) / (1 + documents[kept])) + 1 if self.spec.tfidf else None
+            idf = (
+                np.log((1 + part.sum()) / (1 + documents[kept])) + 1
+                if self.spec.options.tfidf
+                else None
+            )
             return Vocabulary(self.text, self._tokens, tuple(self._terms[kept]), idf), _weighted(
                 self._counts[:, kept], idf
             )
@@ -144,7 +148,7 @@ def text_column(spec: Spec, rows: Rows) -> str | None:
     long = np.mean([len(level) for level in texts.levels[:200]] or [0]) > 15
     return (
         spec.predictors[0]
-        if spec.text or long or len(texts.levels) > max(10, len(rows) / 2)
+        if spec.prose or long or len(texts.levels) > max(10, len(rows) / 2)
         else None
     )
 

@@ -1,7 +1,8 @@
 """Classifiers judged on rows that they never saw, all under the same stratified folds."""
 
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,23 +10,27 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import Array, Floats
 from model.core.notices import Refusal
+from model.fitting.method import Method
 from model.fitting.splits import folds_of
-from model.methods.classifiers import estimators as classifiers
+from model.methods.classifiers.estimators import train
 from model.methods.classifiers.features import Source
 from model.views.sheet import Heading
 
 FOLDS = 5
 HEADINGS = {
-    "accuracy": Heading("Accuracy", "The share of rows that get their own class."),
+    "accuracy": Heading("Accuracy", "The share of rows that get their own class.", "accuracy"),
     "precision": Heading(
         "Macro precision",
         "Of the rows given a class, the share that belong to it; averaged over the classes.",
+        "precision",
     ),
     "recall": Heading(
-        "Macro recall", "Of a class's rows, the share that are found; averaged over the classes."
+        "Macro recall",
+        "Of a class's rows, the share that are found; averaged over the classes.",
+        "recall",
     ),
     "macro_f1": Heading(
-        "Macro F1", "Each class's harmonic mean of precision and recall, averaged."
+        "Macro F1", "Each class's harmonic mean of precision and recall, averaged.", "macro_f1"
     ),
 }
 
@@ -92,13 +97,13 @@ class Verdicts:
 
 
 def cross_validate(
-    source: Source, labels: Array, classes: int, methods: list[str]
-) -> dict[str, Verdicts]:
+    source: Source, labels: Array, classes: int, methods: Sequence[Method]
+) -> dict[Method, Verdicts]:
     """The rows are read once; vocabulary, idf and scaling are learnt inside each training fold."""
     spec = source.spec
     count = min(spec.folds or FOLDS, len(labels))
     folds = folds_of(len(labels), count, spec.seed, labels)
-    scores = {name: np.zeros((len(labels), classes)) for name in methods}
+    scores = {method: np.zeros((len(labels), classes)) for method in methods}
     seconds, converged = dict.fromkeys(methods, 0.0), dict.fromkeys(methods, True)
     for fold in range(count):
         held = folds == fold
@@ -106,17 +111,18 @@ def cross_validate(
             raise Refusal("Cross-validation needs at least two rows in each of two classes.")
         matrix = source.learn(~held)[1]
         training, unseen = matrix[~held], matrix[held]
-        for place, name in enumerate(methods):
+        for place, method in enumerate(methods):
             progress.report((fold + place / len(methods)) / count)
-            own = spec if name == spec.method else replace(spec, method=name, strength=None)
-            classifiers.estimator(own, False)  # so that importing it is not timed
+            own = spec.under(method)
+            own.options.unfitted(0, False)  # so that importing it is not timed
             started = time.perf_counter()
-            scorer = classifiers.fit(own, training, labels[~held], classes)
-            scores[name][held] = scorer.scores(unseen)
-            converged[name] &= scorer.converged
-            seconds[name] += time.perf_counter() - started
+            scorer = train(own, training, labels[~held], classes)
+            scores[method][held] = scorer.scores(unseen)
+            converged[method] &= scorer.converged
+            seconds[method] += time.perf_counter() - started
     return {
-        name: Verdicts(labels, scores[name], seconds[name], converged[name]) for name in methods
+        method: Verdicts(labels, scores[method], seconds[method], converged[method])
+        for method in methods
     }
 
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.core.arrays import Array, Floats
-from model.fitting.model import Labeller
+from model.core.translation import _
+from model.fitting.forms import Program, categories_of, factors_of
+from model.fitting.model import Model
 from model.fitting.rows import Columns
-from model.methods.classifiers.features import Features, Matrix, Measurements, Vocabulary
+from model.methods.classifiers.features import WORD, Features, Matrix, Measurements, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,9 @@ class Scorer:
 
 
 @dataclass(frozen=True)
-class Classifier(Labeller):
+class Classifier(Model):
+    verdict = "value"
+
     classes: tuple[str, ...]
     features: Features
     scorer: Scorer
@@ -82,6 +86,47 @@ class Classifier(Labeller):
             return found | {f"chance[{n}]": c for n, c in zip(self.classes, chances, strict=True)}
         return found | {"margin": np.diff(np.sort(scores)[:, -2:])[:, 0]}
 
+    def headings(self) -> dict[str, str]:
+        chances = {f"chance[{n}]": _("chance of {name}").format(name=n) for n in self.classes}
+        sureness = chances if self.scorer.chances else {"margin": _("margin")}
+        return {"value": self.spec.response_label, **sureness}
+
+    @property
+    def reads_text(self) -> bool:
+        return isinstance(self.features, Vocabulary)
+
+    def program(self) -> Program:
+        features, scorer = self.features, self.scorer
+        constants = {
+            "CLASSES": self.classes,
+            "BIASES": scorer.biases.tolist(),
+            "WEIGHTS": scorer.weights.tolist(),
+        }
+        pairs = "features.items()" if self.reads_text else "enumerate(features)"
+        weight = "WEIGHTS[k][place]"
+        if scorer.squares is not None:
+            constants["SQUARES"] = scorer.squares.tolist()
+            weight = f"({weight} + value * SQUARES[k][place])"
+        lines = (
+            "scores = list(BIASES)",
+            f"for place, value in {pairs}:",
+            "    for k in range(len(CLASSES)):",
+            f"        scores[k] += value * {weight}",
+            "return CLASSES[scores.index(max(scores))]",
+        )
+        returns = "The likeliest of CLASSES"
+        if isinstance(features, Vocabulary):
+            constants |= {
+                "TERMS": {term: place for place, term in enumerate(features.terms)},
+                "RARITY": None if features.idf is None else features.idf.tolist(),
+                "WORD": WORD.pattern if features.tokens == "words" else None,
+            }
+            return Program(returns, constants, lines, reads_text=True)
+        encoder = features.encoder
+        columns = (factors_of(encoder, product) for product in encoder.products[1:])
+        scaled = zip(columns, features.means.tolist(), features.spreads.tolist(), strict=True)
+        return Program(returns, constants, lines, tuple(scaled), categories_of(encoder))
+
     def leanings(self) -> Floats:
         """How much each feature speaks for each class, against the likeliest other."""
         weights = self.scorer.weights
@@ -92,7 +137,7 @@ class Classifier(Labeller):
         """What each term of one text adds for the winning class, against the runner-up."""
         if not isinstance(self.features, Vocabulary):
             return []
-        matrix, _ = self.features.matrix(columns, 1)
+        matrix, _usable = self.features.matrix(columns, 1)
         second, first = np.argsort(self.scorer.scores(matrix)[0], kind="stable")[-2:]
         shares = (
             matrix.data * (self.scorer.weights[first] - self.scorer.weights[second])[matrix.indices]

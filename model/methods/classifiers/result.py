@@ -1,116 +1,119 @@
 """A classifier, evaluated on its rows."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from model.core.arrays import Array, Floats
+from model.core.arrays import Array
 from model.core.expressions.tree import Name
 from model.core.notices import Notice, Refusal
-from model.core.text.numbers import rounded
 from model.core.text.phrases import count, listing, shortened
+from model.core.translation import _
 from model.data.categories import Categories
 from model.document.choosing import names_rows
-from model.fitting.method import Offer
-from model.fitting.rows import Rows
-from model.methods import METHODS
-from model.methods.classifiers import estimators as classifiers
+from model.document.document import Document
+from model.fitting.method import Method, Purpose
 from model.methods.classifiers import judging
-from model.methods.classifiers.features import Source, Vocabulary
+from model.methods.classifiers.estimators import train
+from model.methods.classifiers.features import Vocabulary
+from model.methods.classifiers.fit import Learnt
 from model.methods.classifiers.judging import HEADINGS, Verdicts
 from model.methods.classifiers.model import Classifier
+from model.methods.classifiers.view import class_view
 from model.results.analysis import Analysis
-from model.views.plane import plane, strip
-from model.views.sheet import Entry, Heading, Sheet
-from model.views.steps import Step, Steps
+from model.results.division import Coded
+from model.results.result import Result
+from model.views.charts import Chart, Thresholds
+from model.views.sheet import Entry, Heading, Sheet, listed
 from model.views.view import View
 
 MOST_CLASSES = 100
 TOP_TERMS = 15
-PLAYED_ROWS = 200
 
 
-class Classification(Analysis):
-    model: Classifier | None
-    classes: tuple[str, ...] = ()
+class Classification(Result):
+    purpose, command = Purpose.CLASS, "classify"
+    model: Classifier
+    fit: Learnt | None
 
-    def _response(self) -> Floats:
-        response = self.spec.response
+    @property
+    def rivals(self) -> Sequence[Method]:
+        """The methods that it is compared with, and itself."""
+        return [self.method]
+
+    @classmethod
+    def response(cls, document: Document) -> Coded:
+        response = document.spec.response
         if not isinstance(response, Name):
             raise Refusal("Choose the column that holds the classes.")
-        found = Categories.of(self.document.table.values(response.name))
-        codes = found.codes[self.document.in_play()]
+        found = Categories.of(document.table.values(response.name))
+        codes = found.codes[document.in_play()]
         counts = np.bincount(codes[codes >= 0], minlength=len(found.levels))
         used = np.flatnonzero(counts)
         if len(used) > MOST_CLASSES or len(used) > max(10, counts.sum() / 2):
-            what = "an ID" if self.document.table[response.name].kind == "text" else "a measurement"
+            what = "an ID" if document.table[response.name].kind == "text" else "a measurement"
             raise Refusal(
                 f"“{response.name}” has {len(used):,} different values in"
                 f" {count(int(counts.sum()), 'row')}: it looks like {what}, not a class."
             )
-        self.classes = tuple(found.levels[code] for code in used)
-        return np.searchsorted(used, found.codes).clip(max=max(len(used) - 1, 0)).astype(float)
+        places = np.searchsorted(used, found.codes).clip(max=max(len(used) - 1, 0))
+        return Coded(places.astype(float), tuple(found.levels[code] for code in used))
 
-    def _fit(self, rows: Rows, previous: Any) -> None:
-        self.labels: Array = rows.y.astype(np.int64)
-        if len(np.unique(self.labels)) < 2:
-            raise Refusal(
-                f"Every row is of the class “{self.classes[self.labels[0]]}”, and a classifier"
-                " needs two or more."
-            )
-        self.source = Source(self.spec, rows)
-        features, self._matrix = self.source.learn(np.ones(len(rows), bool))
-        scorer = self.method.fit(self.spec, self._matrix, self.labels, len(self.classes))
-        inputs = rows.inputs(self.spec)
-        if self.source.text:  # the model must not carry the documents themselves
-            inputs[self.source.text] = replace(inputs[self.source.text], typical="", levels=())
-        self.model = Classifier(self.spec, inputs, len(rows), self.classes, features, scorer)
+    @property
+    def learnt(self) -> Learnt:
+        assert self.fit
+        return self.fit
 
-    @cached_property
-    def offers(self) -> frozenset[Offer]:
-        reads_text = self.model and isinstance(self.model.features, Vocabulary)
-        return super().offers | {"text"} if reads_text else super().offers
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.model.classes
+
+    @property
+    def labels(self) -> Array:
+        return self.learnt.labels
+
+    @property
+    def folds(self) -> int:
+        return self.spec.folds or self.method.usual_folds
 
     @cached_property
     def own(self) -> Verdicts:
         """On the rows that it was fitted to."""
-        assert self.model
-        return Verdicts(self.labels, self.model.scorer.scores(self._matrix))
+        return Verdicts(self.labels, self.model.scorer.scores(self.learnt.matrix))
+
+    def _judged(self, methods: Sequence[Method]) -> dict[Method, Verdicts]:
+        return judging.cross_validate(self.learnt.source, self.labels, len(self.classes), methods)
 
     @cached_property
     def validated(self) -> Verdicts:
-        method = self.spec.method
-        if "compared" in vars(self):
-            return self.compared[method]
-        return judging.cross_validate(self.source, self.labels, len(self.classes), [method])[method]
+        judged = self.compared if "compared" in vars(self) else self._judged([self.method])
+        return judged[self.method]
 
     @cached_property
-    def compared(self) -> dict[str, Verdicts]:
-        return judging.cross_validate(
-            self.source, self.labels, len(self.classes), list(classifiers.ESTIMATORS)
-        )
+    def compared(self) -> dict[Method, Verdicts]:
+        return self._judged(self.rivals)
 
-    def best(self) -> "Classification":
+    def best(self) -> Result:
         """The classifier with the highest cross-validated macro F1, fitted to every row."""
-        method = max(self.compared, key=lambda name: self.compared[name].metrics["macro_f1"])
-        assert self.model
-        best = self.looking(self.look)
-        best.document = self.document.with_spec(method=method)
-        best.spec, best.method = best.document.spec, METHODS[method]
-        scorer = classifiers.fit(best.spec, self._matrix, self.labels, len(self.classes))
-        best.model = replace(self.model, spec=best.spec, scorer=scorer)
+        method = max(self.compared, key=lambda each: self.compared[each].metrics["macro_f1"])
+        document = self.document.with_spec(self.spec.under(method))
+        scorer = train(document.spec, self.learnt.matrix, self.labels, len(self.classes))
+        fit = replace(self.learnt, model=replace(self.model, spec=document.spec, scorer=scorer))
+        best = method.result(document, self.look, self.division, False, fit.model, fit)
+        vars(best)["compared"] = self.compared
         return best
 
     @cached_property
     def comparison(self) -> Sheet:
         rows: list[tuple[Heading, tuple[Entry, ...]]] = [
             (
-                Heading(METHODS[name].label + " (not converged)" * (not verdicts.converged)),
+                Heading(method.label + " (not converged)" * (not verdicts.converged)),
                 (*verdicts.metrics.values(), verdicts.seconds),
             )
-            for name, verdicts in self.compared.items()
+            for method, verdicts in self.compared.items()
         ]
         largest = self.classes[np.bincount(self.labels).argmax()]
         rows.append(
@@ -119,7 +122,7 @@ class Classification(Analysis):
                 (*judging.guessing(self.labels, len(self.classes)).metrics.values(), ""),
             )
         )
-        folds = min(self.spec.folds or judging.FOLDS, len(self.labels))
+        folds = min(self.folds, len(self.labels))
         return Sheet(
             f"{folds}-fold cross-validation",
             (*HEADINGS.values(), Heading("Seconds")),
@@ -139,7 +142,7 @@ class Classification(Analysis):
     @cached_property
     def top_terms(self) -> Sheet | None:
         model = self.model
-        if not model or not isinstance(model.features, Vocabulary):
+        if not isinstance(model.features, Vocabulary):
             return None
         terms = model.features.terms
         best = np.argsort(-model.leanings(), axis=1, kind="stable")[:, :TOP_TERMS]
@@ -149,74 +152,39 @@ class Classification(Analysis):
         )
         return Sheet("Class", (Heading("The terms that speak most for it"),), rows, prose=True)
 
+    @classmethod
+    def view_for(cls, analysis: Analysis) -> View:
+        classes = () if analysis.rows is None else analysis.rows.classes
+        return class_view(analysis.drawn, classes, None, None)
+
     @cached_property
     def view(self) -> View:
-        return self._view_of(self.model)
+        return self.view_of(self.model)
 
-    def _view_of(self, model: Classifier | None) -> View:
-        classes, rows = model.classes if model else self.classes, self.rows
-        groups = None if rows is None else rows.y.astype(np.int64)
-        response = self.spec.columns[0] if self.spec.response else None
-        if flat := plane(self, groups, classes, response):
-            across, up = flat.x_axis.column, flat.y_axis.column
-
-            def regions(x: Floats, y: Floats) -> Floats:
-                assert model
-                return model.scores(
-                    model.held(len(x), {self.spec.predictors[0]: x, self.spec.predictors[1]: y}),
-                    len(x),
-                )
-
-            return replace(
-                flat,
-                regions=regions if model else None,
-                margins=bool(model and not model.scorer.chances),
-                pen=response if across and up else None,
-            )
-        if rows is None or groups is None:
-            return strip(self, None, None, classes, "")
-        margins = np.zeros(len(rows))
-        if model:
-            scores = (
-                model.scorer.scores(self._matrix)
-                if rows is self.training
-                else model.scores(rows.columns, len(rows))
-            )
-            own = np.take_along_axis(scores, groups[:, None], 1)[:, 0]
-            np.put_along_axis(scores, groups[:, None], -np.inf, 1)
-            margins = (
-                np.arcsinh(own - scores.max(axis=1))
-                if model.scorer.chances
-                else own - scores.max(axis=1)
-            )
-        return strip(
-            self,
-            margins,
-            groups,
-            classes,
-            "← taken for another class   ·   sure of its own class →",
-        )
+    def view_of(self, model: Classifier) -> View:
+        matrix = self.fit.matrix if self.fit and self.rows is self.training else None
+        return class_view(self.drawn, model.classes, model, matrix)
 
     @cached_property
     def equation(self) -> str:
-        if not self.model:
-            return ""
-        by = (
-            f"the text of {self.spec.predictors[0]}"
-            if "text" in self.offers
-            else listing(self.spec.predictors, 3)
+        text = (
+            _("{method}: {response} from the text of {predictors}")
+            if self.model.reads_text
+            else _("{method}: {response} from {predictors}")
         )
-        return f"{self.method.label}: {self.spec.columns[0]} from {by}"
+        return text.format(
+            method=self.method.label,
+            response=self.spec.response_label,
+            predictors=listing(self.spec.predictors, 3),
+        )
 
     @cached_property
     def remark(self) -> str:
-        return (
-            f"{self.own.metrics['accuracy']:.1%} (training)" if self.model and self.training else ""
-        )
+        return f"{self.own.metrics['accuracy']:.1%} (training)" if self.fit else ""
 
     @cached_property
     def sentence(self) -> str:
-        if not self.model or not self.training:
+        if not self.fit:
             return ""
         right = int(self.own.confusion.trace())
         return (
@@ -224,9 +192,8 @@ class Classification(Analysis):
             " Cross-validation shows how it would do on new ones."
         )
 
-    @cached_property
-    def brief(self) -> list[Sheet]:
-        if not self.model or not self.training:
+    def in_brief(self) -> list[Sheet]:
+        if not self.fit:
             return []
         sizes, found = self.own.confusion.sum(axis=1), self.own.confusion.diagonal()
         classes = tuple(
@@ -239,15 +206,14 @@ class Classification(Analysis):
             Sheet("On its own rows", (), scores, decimals=3),
         ]
 
-    @cached_property
-    def sheets(self) -> list[Sheet]:
-        judged = [self.comparison, self.confusion] if self.model and self.training else []
+    def in_full(self) -> list[Sheet]:
+        judged = [self.comparison, self.confusion] if self.fit else []
         return [*judged, *filter(None, [self.top_terms]), *self.brief]
 
     def findings(self) -> list[Notice]:
-        if not self.training or not self.model:
-            return []
-        notices, folds = [], self.spec.folds or judging.FOLDS
+        if not self.fit:
+            return super().findings()
+        notices, folds = super().findings(), self.folds
         if not self.model.scorer.converged:
             text = (
                 f"{self.method.label} was stopped before it converged, so its boundary is not the"
@@ -292,20 +258,30 @@ class Classification(Analysis):
             )
         return notices
 
+    @cached_property
+    def per_term(self) -> Sheet:
+        """What each feature adds to each class's score."""
+        weights = zip(self.model.features.names, self.model.scorer.weights.T.tolist(), strict=True)
+        rows = tuple((Heading(name), tuple(line)) for name, line in weights)
+        return Sheet(_("Weights"), tuple(map(Heading, self.classes)), rows)
+
+    def per_model(self, keys: Iterable[str] | None = None) -> Sheet:
+        scores = {HEADINGS[key]: value for key, value in self.validated.metrics.items()}
+        return listed(_("Cross-validated"), scores, keys)
+
     def per_row(self) -> dict[str, Array]:
-        assert self.rows and self.model
-        found = self.model.apply(self.rows.columns, len(self.rows))
+        found = super().per_row()
         return {"predicted": found.pop("value"), **found}
 
     def as_json(self) -> dict[str, Any]:
         methods = [
             {
-                "name": name.removesuffix("-classifier"),
+                "name": method.name,
                 **v.metrics,
                 "seconds": v.seconds,
                 "converged": v.converged,
             }
-            for name, v in self.compared.items()
+            for method, v in self.compared.items()
         ]
         baseline = judging.guessing(self.labels, len(self.classes)).metrics
         return {
@@ -316,66 +292,19 @@ class Classification(Analysis):
             **self.validated.areas,
         }
 
-    def trace(self) -> Steps:
-        """The classifier learning from one row at a time."""
-        assert self.model and self.training
-        model = self.model
-        ids = self.training.ids
-        classes = np.arange(len(self.classes))
-        rng = np.random.default_rng(self.spec.seed)
-        learner = classifiers.estimator(self.spec, "text" in self.offers)
-        learner.set_params(average=False)
-        order = np.concatenate([rng.permutation(len(ids))[:PLAYED_ROWS] for _ in range(3)])[
-            :PLAYED_ROWS
+    def charts(self) -> list[Chart]:
+        if not self.fit or len(self.classes) != 2:
+            return []
+        return [Thresholds(self.classes[1], self.validated.curves, self.validated.areas)]
+
+    def how(self) -> list[str]:
+        said = _("It was scored by stratified {k}-fold cross-validation.").format(k=self.folds)
+        if not self.model.reads_text:
+            return [said]
+        tfidf = self.spec.options.tfidf
+        return [
+            _("Texts were represented by tf-idf weights.")
+            if tfidf
+            else _("Texts were represented by counts."),
+            said,
         ]
-        blank = replace(
-            model.scorer, weights=model.scorer.weights * 0, biases=model.scorer.biases * 0
-        )
-        scorers = [blank]
-        words = ["It starts with no boundary at all, and looks at one row at a time."]
-        for place in order.tolist():
-            row, label = self._matrix[place : place + 1], self.labels[place]
-            scores = scorers[-1].scores(row)[0]
-            signs = np.where(classes == label, 1, -1)
-            margin = float((scores * signs).sum() if len(classes) == 2 else (scores * signs).min())
-            scorers.append(
-                classifiers.scorer_of(
-                    learner.partial_fit(row, [label], classes), len(classes), self.spec
-                )
-            )
-            words.append(self._why(int(ids[place]), margin))
-
-        def at(step: int) -> Step:
-            return Step(
-                step,
-                self._view_of(replace(model, scorer=scorers[step])),
-                words[step],
-                ids[order[max(step - 1, 0) : step]],
-            )
-
-        text = (
-            f"That was {count(len(order), 'row')}, one at a time. The fit itself goes on for more"
-            " passes; Reset shows it."
-        )
-        return Steps(len(order), at, Notice("info", "played", text), seconds_a_step=0.25)
-
-    def _why(self, row: int, margin: float) -> str:
-        name, size = f"Row {row + 1:,}", rounded(margin, 2)
-        if margin >= 1:
-            shrinking = (
-                ", but for the penalty's slight shrinking" if self.spec.method == "sgd" else ""
-            )
-            return (
-                f"{name} is on its own side with room to spare (margin {size}, at least 1), so the"
-                f" boundary stays put{shrinking}."
-            )
-        where = "on the wrong side" if margin < 0 else "inside the margin"
-        how = (
-            "a step"
-            if self.spec.method == "sgd"
-            else "just far enough to clear it, or as far as C allows,"
-        )
-        return (
-            f"{name} is {where} (margin {size}, under 1), so the boundary moves {how} to put it"
-            " right."
-        )

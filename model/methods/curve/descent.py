@@ -7,7 +7,8 @@ from model.core.expressions.tree import Number, substituted
 from model.core.notices import Refusal
 from model.descent.objective import Objective
 from model.descent.run import Run, State, Status
-from model.fitting.model import Fit, NumberModel
+from model.fitting.fit import NumberFit
+from model.fitting.model import ParametricModel
 from model.fitting.rows import Rows
 from model.methods.curve.model import CurveModel
 from model.methods.curve.polish import SOLVER_ROWS, solve
@@ -23,13 +24,13 @@ class CurveLoss(Objective):
     convex = quadratic = False
     model: CurveModel
 
-    def __init__(self, fit: Fit, rows: Rows, scaling: Scaling | None) -> None:
+    def __init__(self, fit: NumberFit, rows: Rows, scaling: Scaling | None) -> None:
         assert isinstance(fit.model, CurveModel)
-        if fit.factor is None:
+        if not (squares := fit.squares):
             raise Refusal(
                 "The data can't determine this curve, so there is no minimum to descend to."
             )
-        super().__init__(fit.model, rows, fit.factor, scaling)
+        super().__init__(fit.model, rows, squares.factor, scaling)
         self.least_loss = float(np.average(np.square(fit.residuals), weights=rows.weights)) / 2
         self.used = rows.sample(SOLVER_ROWS)
         # A sample's loss is slightly tilted; taking the tilt off restores the minimum.
@@ -82,7 +83,7 @@ class CurveLoss(Objective):
     def squares(self, loss: float) -> float | None:
         return 2 * loss * self.total_weight
 
-    def offset_of_model(self, model: NumberModel) -> Floats:
+    def offset_of_model(self, model: ParametricModel) -> Floats:
         if model.coefficients.shape != self.model.coefficients.shape:
             return self.first_start()
         return self.forward @ (model.coefficients - self.model.coefficients)
@@ -140,7 +141,7 @@ class SolverRun(Run):
 
 def _iterates(model: CurveModel, rows: Rows, start: Floats) -> tuple[Floats, ...]:
     expression = substituted(
-        model.expression, {name: Number(value) for name, value in model.fixed.items()}
+        model.curve, {name: Number(value) for name, value in model.fixed.items()}
     )
     columns = {
         name: values for name, values in rows.columns.items() if isinstance(values, np.ndarray)

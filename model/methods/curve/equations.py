@@ -27,14 +27,13 @@ from model.methods.curve.library import LIBRARY, find
 
 def with_curve(spec: Spec, text: str, table: Table) -> Spec:
     """Names that are not columns are parameters. The spec's category, if it has one, stays."""
-    numeric, by = split_predictors(spec, table)
+    numeric, by = spec.split_predictors(table)
     kept = tuple(
         term for term in spec.terms if len(term) == 1 and by and term[0].expression == Name(by)
     )
-    fresh = replace(spec, method="curve", intercept=True, errors="classical")
+    fresh = replace(spec, intercept=True, added=())
     if key := find(text):
-        return replace(
-            fresh,
+        return fresh.changed(
             curve=None,
             library=key,
             parameters=(),
@@ -68,9 +67,10 @@ def with_curve(spec: Spec, text: str, table: Table) -> Spec:
         )
     if words := [name for name in columns if table[name].kind == "text"]:
         raise Mistake(f"“{words[0]}” holds text, where numbers are needed.", offset, len(text))
-    parameters = tuple(each for each in spec.parameters if each.name in names_in(expression))
-    return replace(
-        fresh,
+    parameters = tuple(
+        each for each in spec.options.parameters if each.name in names_in(expression)
+    )
+    return fresh.changed(
         curve=expression,
         library=None,
         parameters=parameters,
@@ -78,21 +78,11 @@ def with_curve(spec: Spec, text: str, table: Table) -> Spec:
     )
 
 
-def split_predictors(spec: Spec, table: Table) -> tuple[list[str], str | None]:
-    """The numeric predictors, and the category whose levels each get a curve."""
-    coded = spec.coded
-    categories = [
-        name for name in spec.predictors if table[name].kind == "text" or Name(name) in coded
-    ]
-    numeric = [name for name in spec.predictors if name not in categories]
-    return numeric, next(iter(categories), None)
-
-
 def misspelt(spec: Spec, table: Table) -> list[Notice]:
-    if not spec.curve:
+    if not spec.options.curve:
         return []
     parameters = [
-        name for name in names_in(spec.curve) if name not in table.names and len(name) > 2
+        name for name in names_in(spec.options.curve) if name not in table.names and len(name) > 2
     ]
     said = _near_misses(
         parameters, [name for name in table.names if name not in spec.columns or len(name) > 3]
@@ -116,14 +106,17 @@ def _near_misses(names: list[str], columns: list[str]) -> str | None:
 
 def library_names(spec: Spec) -> dict[str, str]:
     """Each of a library curve's parameters, under a name that no column of the model has."""
-    assert spec.library
-    return {name: name + "_" * (name in spec.columns) for name in LIBRARY[spec.library].parameters}
+    assert spec.options.library
+    return {
+        name: name + "_" * (name in spec.columns)
+        for name in LIBRARY[spec.options.library].parameters
+    }
 
 
 def equation_of(spec: Spec, rows: Rows, numeric: list[str]) -> Expression:
-    if spec.curve:
-        return spec.curve
-    if spec.library not in LIBRARY or not numeric:
+    if spec.options.curve:
+        return spec.options.curve
+    if spec.options.library not in LIBRARY or not numeric:
         raise Refusal("Choose a curve, and a numeric predictor for it.")
     x = Name(numeric[0])
     low, high = rows.extent(x)
@@ -134,22 +127,23 @@ def equation_of(spec: Spec, rows: Rows, numeric: list[str]) -> Expression:
         shifted = Chain(("-" if origin > 0 else "+",), (x, Number(abs(origin))))
     names: dict[str, Expression] = {name: Name(own) for name, own in library_names(spec).items()}
     return substituted(
-        parse_expression(LIBRARY[spec.library].equation), names | {"x": x, "t": shifted}
+        parse_expression(LIBRARY[spec.options.library].equation), names | {"x": x, "t": shifted}
     )
 
 
 def curve_text(spec: Spec, table: Table) -> str:
     """The equation as it could be typed."""
-    numeric = split_predictors(spec, table)[0]
-    if spec.curve or spec.library not in LIBRARY or not numeric:
-        return source(spec.curve) if spec.curve else ""
+    numeric = spec.split_predictors(table)[0]
+    if spec.options.curve or spec.options.library not in LIBRARY or not numeric:
+        return source(spec.options.curve) if spec.options.curve else ""
     names = library_names(spec) | {"x": numeric[0]}
-    return source(renamed(parse_expression(LIBRARY[spec.library].in_x), names))
+    return source(renamed(parse_expression(LIBRARY[spec.options.library].in_x), names))
 
 
 def meanings(spec: Spec) -> dict[str, str]:
-    if spec.curve or spec.library not in LIBRARY:
+    if spec.options.curve or spec.options.library not in LIBRARY:
         return {}
     return {
-        own: LIBRARY[spec.library].parameters[name][0] for name, own in library_names(spec).items()
+        own: LIBRARY[spec.options.library].parameters[name][0]
+        for name, own in library_names(spec).items()
     }

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -22,13 +23,14 @@ from model.core.notices import Notice, Refusal, Remedy, Undefined
 from model.core.text.numbers import rounded
 from model.core.text.phrases import count, listing
 from model.fitting.encoder import Variable, learn_variable
-from model.fitting.method import Method
-from model.fitting.model import NO_RESIDUAL_DF, Fit, Uncertainty
+from model.fitting.fit import NumberFit, SquaresFit
+from model.fitting.model import NO_RESIDUAL_DF, Uncertainty
 from model.fitting.rows import Rows
-from model.fitting.spec import Parameter, Spec
+from model.fitting.spec import Spec
 from model.methods.curve.equations import equation_of
 from model.methods.curve.library import LIBRARY
 from model.methods.curve.model import CurveModel
+from model.methods.curve.options import Parameter
 from model.methods.curve.polish import Polished, polish
 from model.methods.curve.problem import Problem
 from model.methods.curve.search import Search
@@ -39,7 +41,7 @@ SINGULAR = 1e11
 UNDETERMINED = Undefined("The data can't determine every parameter.")
 
 
-def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
+def fit(spec: Spec, rows: Rows, previous: NumberFit | None = None) -> NumberFit:
     factors = dict.fromkeys(factor._replace(power=1) for factor in spec.factors)
     categories = [
         f for f in factors if f.as_category or rows.kinds[names_in(f.expression)[0]] == "text"
@@ -54,13 +56,13 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     free = [each for each in settings if not each.fixed]
     bare = substituted(expression, {name: Number(value) for name, value in fixed.items()})
 
-    if spec.library in ("dose-response", "hill") and rows.extent(Name(numeric[0]))[0] < 0:
+    if spec.options.library in ("dose-response", "hill") and rows.extent(Name(numeric[0]))[0] < 0:
         raise Refusal(
             f"A dose can't be negative, as {numeric[0]} is. For logarithms of doses, type"
             f" bottom + (top - bottom)/(1 + 10^((logEC50 - {quoted(numeric[0])})*hill))."
         )
     parts = _parts(by, rows)
-    warm = previous.model.coefficients if previous else np.zeros(0)
+    warm = cast(CurveModel, previous.model).coefficients if previous else np.zeros(0)
     starts = (
         warm.reshape(len(parts), -1) if len(warm) == len(parts) * len(free) else [None] * len(parts)
     )
@@ -96,9 +98,10 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
         span = slice(place * len(free), (place + 1) * len(free))
         factor[span, span] = each.triangle[:-1, :-1]
     if _is_singular(factor):
-        return Fit(model, residuals, None, tuple(notices))
+        return NumberFit(model, residuals, notices=tuple(notices))
     uncertainty = _uncertainty(factor, residuals, rows.weights, notices)
-    return Fit(replace(model, uncertainty=uncertainty), residuals, factor, tuple(notices))
+    model = replace(model, uncertainty=uncertainty)
+    return SquaresFit(model, residuals, factor, notices=tuple(notices))
 
 
 def _uncertainty(
@@ -116,7 +119,7 @@ def _uncertainty(
 
 
 def _settings(spec: Spec, names: list[str]) -> list[Parameter]:
-    given = {each.name: each for each in spec.parameters}
+    given = {each.name: each for each in spec.options.parameters}
     if unknown := [name for name in given if name not in names]:
         raise Refusal(
             f"The curve has no parameter “{unknown[0]}”; it has {listing(names, 12) or 'none'}."
@@ -174,13 +177,13 @@ def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | N
 def _inverted(spec: Spec, problem: Problem, found: Polished, suffix: str) -> list[Notice]:
     if is_upright(spec, problem, found.values):
         return []
-    assert spec.library
+    assert spec.options.library
     set_by_hand = listing(
-        [each.name for each in spec.parameters if each != Parameter(each.name, each.start)]
+        [each.name for each in spec.options.parameters if each != Parameter(each.name, each.start)]
     )
     text = (
         f"With {set_by_hand} as set, the curve{suffix and ' for ' + suffix[1:-1]} can follow the"
-        f" data only with {LIBRARY[spec.library].inverted}, so the names mislead."
+        f" data only with {LIBRARY[spec.options.library].inverted}, so the names mislead."
     )
     return [
         Notice("warning", "inverted", text, remedy=Remedy("Free all", "spec", {"parameters": ()}))
@@ -292,16 +295,3 @@ def _worth(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
         )
         return [Notice("warning", "no-better-than-mean", text)]
     return []
-
-
-METHODS = [
-    Method(
-        "curve",
-        "Non-linear curve",
-        "non-linear least squares",
-        "regression",
-        fit,
-        ("curve", "squares", "intervals", "descent"),
-        standard_errors="asymptotic",
-    )
-]

@@ -9,7 +9,7 @@ Values = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Entry:
+class LibraryCurve:
     """In the equation, `t` is x measured from an origin near the data, which keeps years and Unix
     times from overflowing. Each parameter has a meaning, and a value for the thumbnail.
     """
@@ -61,7 +61,7 @@ WAVE = {
 PEAK = {"height": ("the height above the baseline", 1.0), "centre": ("where the peak is", 5.0)}
 
 LIBRARY = {
-    "exponential-growth": Entry(
+    "exponential-growth": LibraryCurve(
         "Exponential growth",
         "a*exp(k*t)",
         {
@@ -69,7 +69,7 @@ LIBRARY = {
             "k": ("the growth rate; doubling takes 0.693/k", 0.35),
         },
     ),
-    "exponential-decay": Entry(
+    "exponential-decay": LibraryCurve(
         "Exponential decay",
         "a*exp(-t/tau) + c",
         {
@@ -78,7 +78,7 @@ LIBRARY = {
             "c": ("the level that it decays to", 0.0),
         },
     ),
-    "plateau": Entry(
+    "plateau": LibraryCurve(
         "Approach to a plateau",
         "plateau + (y0 - plateau)*exp(-k*t)",
         {
@@ -87,7 +87,7 @@ LIBRARY = {
             "k": ("the rate; half the way takes 0.693/k", 0.5),
         },
     ),
-    "double-exponential": Entry(
+    "double-exponential": LibraryCurve(
         "Double exponential",
         "a1*exp(-t/tau1) + a2*exp(-t/tau2) + c",
         {
@@ -100,10 +100,10 @@ LIBRARY = {
         _fast_first,
         inverted="tau1 as the slow part",
     ),
-    "power-law": Entry(
+    "power-law": LibraryCurve(
         "Power law", "a*x^b", {"a": ("the value at x = 1", 1.0), "b": ("the exponent", 2.2)}
     ),
-    "logarithm": Entry(
+    "logarithm": LibraryCurve(
         "Logarithm",
         "a + b*log(x)",
         {
@@ -111,7 +111,7 @@ LIBRARY = {
             "b": ("the rise each time x grows by a factor of e", 1.0),
         },
     ),
-    "logistic": Entry(
+    "logistic": LibraryCurve(
         "Logistic",
         "top/(1 + exp(-k*(x - midpoint)))",
         {
@@ -120,7 +120,7 @@ LIBRARY = {
             "midpoint": ("where it is halfway", 5.0),
         },
     ),
-    "dose-response": Entry(
+    "dose-response": LibraryCurve(
         "Dose-response (4PL)",
         "bottom + (top - bottom)/(1 + (EC50/x)^hill)",
         {
@@ -133,7 +133,7 @@ LIBRARY = {
         log_x=True,
         inverted="top below bottom (a falling curve has a negative hill)",
     ),
-    "gompertz": Entry(
+    "gompertz": LibraryCurve(
         "Gompertz",
         "top*exp(-exp(-k*(x - turn)))",
         {
@@ -142,7 +142,7 @@ LIBRARY = {
             "turn": ("where growth is fastest", 3.0),
         },
     ),
-    "michaelis-menten": Entry(
+    "michaelis-menten": LibraryCurve(
         "Michaelis-Menten",
         "Vmax*x/(Km + x)",
         {
@@ -150,7 +150,7 @@ LIBRARY = {
             "Km": ("the concentration that gives half of Vmax", 1.5),
         },
     ),
-    "hill": Entry(
+    "hill": LibraryCurve(
         "Hill",
         "Vmax/(1 + (K/x)^n)",
         {
@@ -159,21 +159,21 @@ LIBRARY = {
             "n": ("the cooperativity", 2.5),
         },
     ),
-    "gaussian": Entry(
+    "gaussian": LibraryCurve(
         "Gaussian peak",
         "height*exp(-((x - centre)/sigma)^2/2) + c",
         PEAK
         | {"sigma": ("the SD; the full width at half height is 2.355 sigma", 1.3), "c": BASELINE},
         _positive("sigma"),
     ),
-    "lorentzian": Entry(
+    "lorentzian": LibraryCurve(
         "Lorentzian peak",
         "height/(1 + ((x - centre)/gamma)^2) + c",
         PEAK | {"gamma": ("half the width at half height", 0.7), "c": BASELINE},
         _positive("gamma"),
     ),
-    "sine": Entry("Sine", "a*sin(2*pi*t/period + phase) + c", WAVE, _upright_wave),
-    "damped-sine": Entry(
+    "sine": LibraryCurve("Sine", "a*sin(2*pi*t/period + phase) + c", WAVE, _upright_wave),
+    "damped-sine": LibraryCurve(
         "Damped sine",
         "a*exp(-t/tau)*sin(2*pi*t/period + phase) + c",
         WAVE

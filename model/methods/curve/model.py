@@ -8,19 +8,29 @@ from typing import Self
 import numpy as np
 
 from model.core.arrays import Floats, spans
-from model.core.expressions.tree import Expression, Name, evaluate, label, names_in, source
+from model.core.expressions.tree import (
+    Expression,
+    Name,
+    Number,
+    evaluate,
+    label,
+    names_in,
+    source,
+    substituted,
+)
 from model.core.text.numbers import rounded
 from model.fitting.encoder import Variable
-from model.fitting.model import ON_THE_WAY, NumberModel, Uncertainty
+from model.fitting.forms import ClosedForm, Level, Sum
+from model.fitting.model import ON_THE_WAY, ParametricModel, Uncertainty
 from model.fitting.rows import Columns
 from model.methods.curve.problem import PIECE, evaluated
 
 
 @dataclass(frozen=True)
-class CurveModel(NumberModel):
+class CurveModel(ParametricModel):
     """With a category, each level has its own set of `coefficients`, one after the other."""
 
-    expression: Expression
+    curve: Expression
     parameters: tuple[str, ...]
     fixed: Mapping[str, float]
     by: Variable | None = None
@@ -43,7 +53,7 @@ class CurveModel(NumberModel):
                 not isinstance(self.uncertainty, Uncertainty)
                 or self.uncertainty.root.shape == (width, width)
             )
-            and set(names_in(self.expression)) <= {*self.parameters, *self.fixed, *numeric}
+            and set(names_in(self.curve)) <= {*self.parameters, *self.fixed, *numeric}
             and (
                 not self.by
                 or (
@@ -70,7 +80,7 @@ class CurveModel(NumberModel):
     def predict(self, columns: Columns, size: int) -> Floats:
         given, values, _ = self._given(columns, size, self.coefficients)
         predictions = evaluate(
-            self.expression, given | dict(zip(self.parameters, values, strict=True)), size
+            self.curve, given | dict(zip(self.parameters, values, strict=True)), size
         )
         return np.where(np.isfinite(predictions), predictions, np.nan)
 
@@ -81,7 +91,7 @@ class CurveModel(NumberModel):
             :, groups.clip(max=self.groups - 1)
         ]
         many = evaluate(
-            self.expression,
+            self.curve,
             given | dict(zip(self.parameters, np.moveaxis(values, 2, 0), strict=True)),
             size,
         )
@@ -89,7 +99,7 @@ class CurveModel(NumberModel):
 
     def jacobian(self, columns: Columns, size: int) -> Floats:
         given, values, groups = self._given(columns, size, self.coefficients)
-        own = evaluated(self.expression, list(self.parameters), values, given, size)[:-1].T
+        own = evaluated(self.curve, list(self.parameters), values, given, size)[:-1].T
         return (
             np.hstack([own * (groups == group)[:, None] for group in range(self.groups)])
             if self.by
@@ -118,7 +128,7 @@ class CurveModel(NumberModel):
     def equation(self, spread: float, least_digits: int = 6) -> str:
         assert self.spec.response
         if self.by:
-            right = f"{_typeset(label(self.expression))}, for each {label(self.by.expression)}"
+            right = f"{_typeset(label(self.curve))}, for each {label(self.by.expression)}"
             return f"{label(self.spec.response)} = {right}"
         digits = self._digits_needed(spread, least_digits)
         values = dict(zip(self.parameters, self.coefficients.tolist(), strict=True)) | dict(
@@ -135,9 +145,20 @@ class CurveModel(NumberModel):
             )
 
         # Columns' names are set apart, so that their own punctuation is left alone.
-        parts = source(self.expression, spell).split("\0")
+        parts = source(self.curve, spell).split("\0")
         right = "".join(part if place % 2 else _typeset(part) for place, part in enumerate(parts))
         return f"{label(self.spec.response)} = {right}"
+
+    def expression(self) -> ClosedForm:
+        """The curve with its numbers put in."""
+        by = self.by
+        levels = [Level(by, level) for level in by.levels or ()] if by else [None]
+        cases: dict[Level | None, Sum] = {}
+        for level, row in zip(levels, self.coefficients.reshape(len(levels), -1), strict=True):
+            values = dict(zip(self.parameters, row.tolist(), strict=True)) | dict(self.fixed)
+            numbers = {name: Number(value) for name, value in values.items()}
+            cases[level] = ((substituted(self.curve, numbers),),)
+        return ClosedForm(cases, (by,) if by else ())
 
     def _digits_needed(self, spread: float, least: int) -> int:
         columns = {

@@ -27,7 +27,7 @@ def best_values(spec: Spec, problem: Problem, starts: dict[str, float]) -> Polis
         return None
     if searching and is_wave(problem.expression):
         found = _unwound(problem, found)
-    if not spec.curve:
+    if not spec.options.curve:
         return _upright(spec, problem, found)
     if not searching or (values := usual_form(problem, found.values, starts)) is found.values:
         return found
@@ -39,8 +39,10 @@ def best_values(spec: Spec, problem: Problem, starts: dict[str, float]) -> Polis
 
 def is_upright(spec: Spec, problem: Problem, values: Floats) -> bool:
     """Whether a library curve's values are the usual ones of those that draw it."""
-    tidy = None if spec.curve else _tidy(spec, problem, values)
-    return bool(spec.curve) or (tidy is not None and _same_but_for_turns(problem, tidy, values))
+    tidy = None if spec.options.curve else _tidy(spec, problem, values)
+    return bool(spec.options.curve) or (
+        tidy is not None and _same_but_for_turns(problem, tidy, values)
+    )
 
 
 def _same_but_for_turns(problem: Problem, a: Floats, b: Floats) -> bool:
@@ -57,11 +59,11 @@ def _floor(problem: Problem) -> float:
 
 def _tidy(spec: Spec, problem: Problem, values: Floats, loosely: bool = False) -> Floats | None:
     """None if that would move a fixed parameter; but `loosely`, it is then a place to start."""
-    assert spec.library
+    assert spec.options.library
     own = library_names(spec)
-    fixed = {each.name: each.start or 0.0 for each in spec.parameters if each.fixed}
+    fixed = {each.name: each.start or 0.0 for each in spec.options.parameters if each.fixed}
     given = dict(zip(problem.names, values.tolist(), strict=True)) | fixed
-    tidy = LIBRARY[spec.library].tidy({name: given[column] for name, column in own.items()})
+    tidy = LIBRARY[spec.options.library].tidy({name: given[column] for name, column in own.items()})
     tidy = {own[name]: value for name, value in tidy.items()}
     if phase := own.get("phase"):  # within its bounds if it can be, and where it was fixed
         place = problem.names.index(phase) if phase in problem.names else None

@@ -1,7 +1,8 @@
 """The library's curves, ranked on the data."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import cast
 
 from model.core import progress
 from model.core.notices import Refusal
@@ -9,6 +10,7 @@ from model.fitting.rows import Rows
 from model.fitting.spec import Spec
 from model.methods.curve import fit as curve
 from model.methods.curve.library import LIBRARY
+from model.methods.curve.model import CurveModel
 from model.results.metrics import Errors
 from model.views.sheet import Entry, Heading, Sheet
 
@@ -37,12 +39,12 @@ def suggest(spec: Spec, all_rows: Rows) -> Ranking:
     for place, key in enumerate(LIBRARY):
         progress.report(place / len(LIBRARY))
         try:
-            fit = curve.fit(replace(spec, curve=None, library=key, parameters=()), rows)
+            fit = curve.fit(spec.changed(curve=None, library=key, parameters=()), rows)
         except Refusal:
             continue
         errors = Errors(rows.y, fit.residuals, rows.weights)
         n = len(rows)
-        k = len(fit.model.coefficients) + 1
+        k = len(cast(CurveModel, fit.model).coefficients) + 1
         if n > k + 1:
             squares = max(errors.residual_squares, 1e-24 * errors.total_squares, 1e-300)
             aicc = n * (math.log(2 * math.pi * squares / n) + 1) + 2 * k * n / (n - k - 1)

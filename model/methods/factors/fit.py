@@ -1,6 +1,7 @@
 """Factor analysis by maximum likelihood, and principal components, on standardised columns."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -8,25 +9,61 @@ from model.core import progress
 from model.core.arrays import Array, Floats
 from model.core.notices import Notice, Refusal
 from model.core.text.phrases import count, listing
-from model.fitting.method import Method
-from model.fitting.model import Labeller
+from model.core.translation import _, ngettext
+from model.fitting.fit import Fit
+from model.fitting.forms import Program, standardised
+from model.fitting.model import Model
+from model.fitting.options import option
 from model.fitting.rows import Columns, Rows
 from model.fitting.spec import Spec
 from model.fitting.standard import Standard
+from model.results.structure import HowMany
 
 LEAST_UNIQUENESS = 0.005
 
 
 @dataclass(frozen=True)
-class Factors(Labeller):
+class ComponentOptions(HowMany):
+    column_name: ClassVar = _("Component {number}")
+
+    def headline(self) -> str:
+        return ngettext("{k} component of {columns}", "{k} components of {columns}", self.k)
+
+
+@dataclass(frozen=True)
+class FactorOptions(HowMany):
+    column_name: ClassVar = _("Factor {number}")
+    rotate: bool = option(
+        True,
+        _("Rotation"),
+        help=_("leave out the varimax rotation"),
+        choices={True: _("varimax"), False: _("none")},
+        flag="--no-rotation",
+    )
+
+    def headline(self) -> str:
+        return ngettext("{k} factor of {columns}", "{k} factors of {columns}", self.k)
+
+
+@dataclass(frozen=True)
+class Factors(Model):
     standard: Standard
     loadings: Floats  # a row for each column
     weights: Floats  # from standardised columns to scores
 
     @property
     def names(self) -> list[str]:
-        noun = "Component" if self.spec.method == "pca" else "Factor"
-        return [f"{noun} {place + 1}" for place in range(self.loadings.shape[1])]
+        name = self.spec.options.column_name
+        return [name.format(number=place + 1) for place in range(self.loadings.shape[1])]
+
+    def headings(self) -> dict[str, str]:
+        return {name: name for name in self.names}
+
+    def program(self) -> Program:
+        line = "return [math.fsum(w * f for w, f in zip(row, features)) for row in WEIGHTS]"
+        constants = {"WEIGHTS": self.weights.T.tolist()}
+        returns = "The score on each factor or component"
+        return Program(returns, constants, (line,), standardised(self.standard))
 
     def is_whole(self) -> bool:
         shaped = (
@@ -44,51 +81,57 @@ class Factors(Labeller):
 
 
 @dataclass(frozen=True)
-class Factored:
+class Factored(Fit):
     model: Factors
     correlations: Floats
-    notices: tuple[Notice, ...]
 
 
-def fit(spec: Spec, rows: Rows, previous: Factored | None = None) -> Factored:
-    standard, notices = Standard.learn(spec, rows, 2 if spec.method == "pca" else 3)
-    matrix = standard.matrix(rows.columns)
-    correlations = matrix.T @ matrix / len(rows)
-    width = len(standard.names)
-    k = spec.k
+def fit_components(spec: Spec, rows: Rows, previous: Factored | None = None) -> Factored:
+    standard, notices = Standard.learn(spec, rows, 2)
+    correlations = _correlations(standard, rows)
     sizes, axes = np.linalg.eigh(correlations)
-    if spec.method == "pca":
-        if k > (most := int(np.count_nonzero(sizes > 1e-10))):
-            raise Refusal(f"These columns and rows allow at most {count(most, 'component')}.")
-        loadings = (axes * np.sqrt(sizes.clip(min=0)))[:, ::-1][:, :k]
-    else:
-        if k > (most := max(j for j in range(width) if (width - j) ** 2 >= width + j)):
-            raise Refusal(f"{count(width, 'column')} allow at most {count(most, 'factor')}.")
-        if sizes[0] < 1e-10:
-            raise Refusal(
-                "Factor analysis needs more rows than columns, and no column that follows from"
-                " the others."
-            )
-        loadings, uniquenesses = _most_likely(correlations, k, spec.seed)
-        if bare := [
-            f"“{name}”"
-            for name, share in zip(standard.names, uniquenesses, strict=True)
-            if share < LEAST_UNIQUENESS * 1.001
-        ]:
-            text = (
-                f"The factors claim all of {listing(bare)} (a Heywood case); these loadings are"
-                " not to be trusted. Try other columns, fewer factors or more rows."
-            )
-            notices += (Notice("warning", "heywood", text),)
-        loadings = _varimax(loadings) if spec.rotate else loadings
-        loadings = loadings[:, np.argsort(-np.square(loadings).sum(axis=0))]
+    if spec.options.k > (most := int(np.count_nonzero(sizes > 1e-10))):
+        raise Refusal(f"These columns and rows allow at most {count(most, 'component')}.")
+    loadings = (axes * np.sqrt(sizes.clip(min=0)))[:, ::-1][:, : spec.options.k]
+    model = _model(spec, rows, standard, correlations, loadings)
+    return Factored(model, correlations, notices=notices)
+
+
+def fit_factors(spec: Spec, rows: Rows, previous: Factored | None = None) -> Factored:
+    standard, notices = Standard.learn(spec, rows, 3)
+    correlations, width, k = _correlations(standard, rows), len(standard.names), spec.options.k
+    if k > (most := max(j for j in range(width) if (width - j) ** 2 >= width + j)):
+        raise Refusal(f"{count(width, 'column')} allow at most {count(most, 'factor')}.")
+    if np.linalg.eigvalsh(correlations)[0] < 1e-10:
+        raise Refusal(
+            "Factor analysis needs more rows than columns, and no column that follows from"
+            " the others."
+        )
+    loadings, uniquenesses = _most_likely(correlations, k, spec.seed)
+    shares = zip(standard.names, uniquenesses, strict=True)
+    if bare := [f"“{name}”" for name, share in shares if share < LEAST_UNIQUENESS * 1.001]:
+        text = (
+            f"The factors claim all of {listing(bare)} (a Heywood case); these loadings are"
+            " not to be trusted. Try other columns, fewer factors or more rows."
+        )
+        notices += (Notice("warning", "heywood", text),)
+    loadings = _varimax(loadings) if spec.options.rotate else loadings
+    loadings = loadings[:, np.argsort(-np.square(loadings).sum(axis=0))]
+    model = _model(spec, rows, standard, correlations, loadings)
+    return Factored(model, correlations, notices=notices)
+
+
+def _correlations(standard: Standard, rows: Rows) -> Floats:
+    matrix = standard.matrix(rows.columns)
+    return matrix.T @ matrix / len(rows)
+
+
+def _model(
+    spec: Spec, rows: Rows, standard: Standard, correlations: Floats, loadings: Floats
+) -> Factors:
     loadings = loadings * np.where(loadings.sum(axis=0) < 0, -1, 1)
     weights = np.linalg.lstsq(correlations, loadings, rcond=1e-10)[0]
-    return Factored(
-        Factors(spec, rows.inputs(spec), len(rows), standard, loadings, weights),
-        correlations,
-        notices,
-    )
+    return Factors(spec, rows.inputs(spec), len(rows), standard, loadings, weights)
 
 
 def _most_likely(correlations: Floats, k: int, seed: int) -> tuple[Floats, Floats]:
@@ -134,31 +177,12 @@ def _varimax(loadings: Floats) -> Floats:
     """Turn the factors so that each column loads on few, with Kaiser's normalisation."""
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True).clip(min=1e-12)
     unit, turn = loadings / lengths, np.eye(loadings.shape[1])
-    for _ in range(1000):
+    for _round in range(1000):
         turned = unit @ turn
-        left, _, right = np.linalg.svd(
+        left, _sizes, right = np.linalg.svd(
             unit.T @ (turned**3 - turned * np.square(turned).mean(axis=0))
         )
         turn, before = left @ right, turn
         if np.abs(turn - before).max() < 1e-10:
             break
     return loadings @ turn
-
-
-METHODS = [
-    Method(
-        "factors",
-        "Factor analysis",
-        "maximum-likelihood factor analysis of standardised columns",
-        "factoring",
-        fit,
-        ("rotate",),
-    ),
-    Method(
-        "pca",
-        "Principal components",
-        "principal component analysis of standardised columns",
-        "factoring",
-        fit,
-    ),
-]

@@ -1,5 +1,6 @@
 """Factors or principal components, evaluated on their rows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -7,49 +8,61 @@ from typing import Any
 import numpy as np
 
 from model.core import progress
-from model.core.arrays import Array, Floats, thinned
-from model.core.notices import Notice
-from model.core.text.phrases import count, listing
-from model.fitting.rows import Rows
-from model.methods.factors.fit import Factored, Factors
+from model.core.arrays import Floats, thinned
+from model.core.text.phrases import listing
+from model.core.translation import _
+from model.data.table import Table
+from model.document.choosing import continuous
+from model.fitting.method import Method
+from model.fitting.spec import Spec, plain_term
+from model.methods.factors.fit import (
+    ComponentOptions,
+    Factored,
+    FactorOptions,
+    Factors,
+    fit_components,
+    fit_factors,
+)
 from model.results.analysis import Analysis
+from model.results.structure import Structure
+from model.views.charts import Chart, Scree
 from model.views.plane import NOTHING, grouped, scatter_within
-from model.views.sheet import Entry, Heading, Sheet
+from model.views.sheet import Entry, Heading, Sheet, listed
 from model.views.view import Axis, View
 
 COMMUNALITY = Heading(
-    "Communality", "The share of the column's variance that the factors account for.\nΣ loading²"
+    "Communality",
+    "The share of the column's variance that the factors account for.\nΣ loading²",
+    "communality",
 )
 LOADING = "The correlation of the column with it."
 
 
-class Factoring(Analysis):
-    model: Factors | None
-    factored: Factored | None = None
+class Factoring(Structure):
+    command = "factors"
+    model: Factors
+    fit: Factored | None
 
-    def _response(self) -> Floats:
-        return np.zeros(self.document.table.size)
-
-    def _fit(self, rows: Rows, previous: Any) -> None:
-        self.factored = self.method.fit(self.spec, rows, None)
-        self.model = self.factored.model if self.factored else None
+    @classmethod
+    def view_for(cls, analysis: Analysis) -> View:
+        return NOTHING
 
     @cached_property
     def scree(self) -> tuple[Floats, Floats]:
         """The eigenvalues; and those that unrelated columns would pass only one time in twenty."""
-        assert self.factored and self.model
-        width = len(self.factored.correlations)
+        assert self.fit
+        width = len(self.fit.correlations)
         freedom = self.model.n - 1
         rng = np.random.default_rng(self.spec.seed)
         chance = []
-        for _ in range(100 if width < 200 else 20):
+        for _draw in range(100 if width < 200 else 20):
             progress.report()
             # Bartlett's triangle has the cross-products of random rows, however many those are.
             root = np.tril(rng.normal(size=(width, min(width, freedom))), -1)
             np.fill_diagonal(root, np.sqrt(rng.chisquare(freedom - np.arange(root.shape[1]))))
             root /= np.linalg.norm(root, axis=1, keepdims=True)
             chance.append(np.linalg.eigvalsh(root @ root.T)[::-1])
-        return np.linalg.eigvalsh(self.factored.correlations)[::-1].clip(min=0), np.quantile(
+        return np.linalg.eigvalsh(self.fit.correlations)[::-1].clip(min=0), np.quantile(
             chance, 0.95, axis=0
         )
 
@@ -60,8 +73,6 @@ class Factoring(Analysis):
     @cached_property
     def view(self) -> View:
         model, rows = self.model, self.rows
-        if not model:
-            return NOTHING
         scores = list(model.apply(rows.columns, len(rows)).values()) if rows else [np.zeros(0)] * 2
         reach = float(np.quantile(np.abs(thinned(scores[0], 100_000)), 0.98)) if rows else 1.0
         heights: Floats
@@ -73,7 +84,7 @@ class Factoring(Analysis):
             up, y, heights = Axis(model.names[1]), scores[1], model.loadings[:, 1] * reach
         lengths = model.loadings[:, 0] * reach
         return replace(
-            grouped(self, (Axis(model.names[0]), up), scores[0], y, None, ()),
+            grouped(self.drawn, (Axis(model.names[0]), up), scores[0], y, None, ()),
             arrows=tuple(
                 zip(model.standard.names, lengths.tolist(), heights.tolist(), strict=True)
             ),
@@ -83,35 +94,29 @@ class Factoring(Analysis):
 
     @cached_property
     def equation(self) -> str:
-        if not self.model:
-            return ""
-        return (
-            f"{count(self.spec.k, 'component' if self.spec.method == 'pca' else 'factor')} of"
-            f" {listing(self.model.standard.names, 3)}"
-        )
+        columns = listing(self.model.standard.names, 3)
+        return self.spec.options.headline().format(k=self.spec.options.k, columns=columns)
 
     @property
     def _share(self) -> float:
-        assert self.model
         return float(np.square(self.model.loadings).sum()) / len(self.model.loadings)
 
     @cached_property
     def remark(self) -> str:
-        return f"{self._share:.0%} shared" if self.model else ""
+        return f"{self._share:.0%} shared"
 
     @cached_property
     def sentence(self) -> str:
-        if not self.factored:
+        if not self.fit:
             return ""
         return (
-            f"{'Together they account' if self.spec.k > 1 else 'It accounts'} for"
+            f"{'Together they account' if self.spec.options.k > 1 else 'It accounts'} for"
             f" {self._share:.0%} of the columns' variance. Parallel"
             f" analysis suggests keeping {self.suggested or 'none'}."
         )
 
     @cached_property
-    def loadings(self) -> Sheet:
-        assert self.model
+    def per_term(self) -> Sheet:
         model = self.model
         columns = *(Heading(name, LOADING) for name in model.names), COMMUNALITY
         lines = np.column_stack([model.loadings, np.square(model.loadings).sum(axis=1)]).tolist()
@@ -121,23 +126,19 @@ class Factoring(Analysis):
         )
         return Sheet("Loadings", columns, rows, decimals=3, heat=len(model.names))
 
-    @cached_property
-    def brief(self) -> list[Sheet]:
-        if not self.model:
-            return []
+    def in_brief(self) -> list[Sheet]:
         return [
             Sheet(
                 "Column",
                 (COMMUNALITY,),
-                tuple((name, entries[-1:]) for name, entries in self.loadings.rows[:15]),
+                tuple((name, entries[-1:]) for name, entries in self.per_term.rows[:15]),
                 decimals=3,
             )
         ]
 
-    @cached_property
-    def sheets(self) -> list[Sheet]:
-        if not self.factored:
-            return [self.loadings] if self.model else []
+    def in_full(self) -> list[Sheet]:
+        if not self.fit:
+            return [self.per_term]
         columns = (
             Heading("Eigenvalue"),
             Heading("By chance", "The 95th percentile for unrelated columns."),
@@ -151,22 +152,60 @@ class Factoring(Analysis):
             )
             for place in range(min(len(sizes), 20))
         )
-        return [self.loadings, Sheet("Principal component", columns, rows, decimals=3)]
+        return [self.per_term, Sheet("Principal component", columns, rows, decimals=3)]
 
-    def findings(self) -> list[Notice]:
-        return list(self.factored.notices) if self.factored else []
+    def per_model(self, keys: Iterable[str] | None = None) -> Sheet:
+        return listed(_("Fit"), {Heading(_("Share"), key="share"): self._share}, keys)
 
-    def per_row(self) -> dict[str, Array]:
-        assert self.rows and self.model
-        return self.model.apply(self.rows.columns, len(self.rows))
+    def charts(self) -> list[Chart]:
+        return [Scree(*self.scree)] if self.fit else []
 
     def as_json(self) -> dict[str, Any]:
         variables = [
             {"name": name.label, "loadings": list(entries[:-1]), "communality": entries[-1]}
-            for name, entries in self.loadings.rows
+            for name, entries in self.per_term.rows
         ]
         return {
             "variables": variables,
             "eigenvalues": self.scree[0].tolist(),
             "suggested": self.suggested,
         }
+
+
+class CommonFactors(Factoring):
+    def how(self) -> list[str]:
+        rotated = self.spec.options.rotate and self.spec.options.k > 1
+        return super().how() + [_("The factors were rotated by varimax.")] * rotated
+
+
+def _start_factors(spec: Spec, table: Table) -> Spec:
+    """One factor needs three columns, and two need five."""
+    names = spec.predictors
+    names = names if len(names) >= 3 else max(names, continuous(table)[:30], key=len)
+    return spec.changed(terms=tuple(map(plain_term, names)), k=1 + (len(names) >= 5))
+
+
+FACTORS = Method(
+    "factors",
+    _("Factor analysis"),
+    _("maximum-likelihood factor analysis of standardised columns"),
+    fit_factors,
+    Factors,
+    CommonFactors,
+    FactorOptions,
+    frozenset(),
+    is_random=True,
+    start=_start_factors,
+)
+PCA = Method(
+    "pca",
+    _("Principal components"),
+    _("principal component analysis of standardised columns"),
+    fit_components,
+    Factors,
+    Factoring,
+    ComponentOptions,
+    frozenset(),
+    is_random=True,
+    start=lambda spec, table: spec.changed(k=min(max(len(spec.predictors), 1), 2)),
+)

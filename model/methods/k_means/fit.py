@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.core.arrays import Array, Floats, spans, total
-from model.core.notices import Notice, Refusal
-from model.fitting.method import Method
-from model.fitting.model import Labeller
+from model.core.notices import Refusal
+from model.core.translation import _
+from model.fitting.fit import Fit
+from model.fitting.forms import Program, standardised
+from model.fitting.model import Model
 from model.fitting.rows import Columns, Rows
 from model.fitting.spec import Spec
 from model.fitting.standard import Standard
@@ -23,7 +25,9 @@ TRIAL_ROWS = 10_000  # the starts are tried on so many, and the best is finished
 
 
 @dataclass(frozen=True)
-class Clusters(Labeller):
+class Clusters(Model):
+    verdict = "value"
+
     standard: Standard
     centres: Floats
 
@@ -42,12 +46,24 @@ class Clusters(Labeller):
         names = [str(place + 1) for place in range(len(self.centres))]
         return {"value": np.array([*names, None], object)[places]}
 
+    def headings(self) -> dict[str, str]:
+        return {"value": _("cluster")}
+
+    def program(self) -> Program:
+        lines = (
+            "gaps = [math.dist(features, centre) for centre in CENTRES]",
+            "return gaps.index(min(gaps)) + 1",
+        )
+        returns = "The number of the nearest cluster, counted from 1"
+        return Program(
+            returns, {"CENTRES": self.centres.tolist()}, lines, standardised(self.standard)
+        )
+
 
 @dataclass(frozen=True)
-class Clustered:
+class Clustered(Fit):
     model: Clusters
     start: Floats  # the centres that the best run began with
-    notices: tuple[Notice, ...]
 
 
 def nearest(matrix: Floats, centres: Floats) -> Array:
@@ -68,7 +84,7 @@ def lloyd(
     matrix: Floats, centres: Floats, tolerance: float = 0.0
 ) -> Iterator[tuple[Array, Floats]]:
     """Round by round, each row's cluster and then the clusters' means, until those stay put."""
-    for _ in range(MOST_ROUNDS):
+    for _unused in range(MOST_ROUNDS):
         labels, before = nearest(matrix, centres), centres
         sizes = np.bincount(labels, minlength=len(centres))
         sums = np.column_stack([np.bincount(labels, column, len(centres)) for column in matrix.T])
@@ -92,7 +108,7 @@ def transfers(matrix: Floats, labels: Array, centres: Floats) -> tuple[Array, Fl
         np.arange(len(labels)),
     )
     gaps = np.array([np.square(matrix - centre).sum(axis=1) for centre in centres])
-    for _ in range(MOST_TRANSFERS):
+    for _unused in range(MOST_TRANSFERS):
         leaving = np.where(sizes > 1, sizes / (sizes - 1).clip(min=1), 0)
         changes = gaps * (sizes / (sizes + 1))[:, None] - gaps[labels, everyone] * leaving[labels]
         changes[labels, everyone] = 0
@@ -112,16 +128,16 @@ def fit(spec: Spec, rows: Rows, previous: Clustered | None = None) -> Clustered:
     matrix = standard.matrix(rows.columns)
     warm = (
         previous.model.centres
-        if previous and previous.model.centres.shape == (spec.k, matrix.shape[1])
+        if previous and previous.model.centres.shape == (spec.options.k, matrix.shape[1])
         else None
     )
-    start, centres, _ = best_run(matrix, spec.k, spec.seed, warm)
+    start, centres, _unused = best_run(matrix, spec.options.k, spec.seed, warm)
     # Numbered from left to right, so that an edit does not swap the colours.
-    order = np.arange(spec.k) if warm is not None else np.argsort(centres[:, 0])
+    order = np.arange(spec.options.k) if warm is not None else np.argsort(centres[:, 0])
     return Clustered(
         Clusters(spec, rows.inputs(spec), len(rows), standard, centres[order]),
         start[order],
-        notices,
+        notices=notices,
     )
 
 
@@ -151,11 +167,11 @@ def best_run(
     if warm is not None:
         return run(matrix, warm)
     starts = min(max(START_CELLS // (len(trial) * k), FEWEST_STARTS), most_starts)
-    runs = (run(trial, _far_apart(trial, k, rng)) for _ in range(starts))
+    runs = (run(trial, _far_apart(trial, k, rng)) for _unused in range(starts))
     start, centres, inertia = min(runs, key=lambda found: found[2])
     # Each larger set of rows starts close to its answer, so the whole takes few rounds.
     for rows in (sample(30 * TRIAL_ROWS), matrix) if trial is not matrix else ():
-        _, centres, inertia = run(rows, centres)
+        _unused, centres, inertia = run(rows, centres)
     return start, centres, inertia
 
 
@@ -164,22 +180,10 @@ def _far_apart(matrix: Floats, k: int, rng: np.random.Generator) -> Floats:
     lengths = np.square(matrix).sum(axis=1)
     chosen = [int(rng.integers(len(matrix)))]
     gaps = np.square(matrix - matrix[chosen[0]]).sum(axis=1)
-    for _ in range(k - 1):
+    for _unused in range(k - 1):
         ends = gaps.cumsum()
         drawn = ends.searchsorted(rng.random(2 + int(np.log(k))) * ends[-1])
         apart = lengths[drawn, None] - 2 * matrix[drawn] @ matrix.T + lengths
         chosen.append(int(drawn[np.minimum(gaps, apart).sum(axis=1).argmin()]))
         gaps = np.minimum(gaps, np.square(matrix - matrix[chosen[-1]]).sum(axis=1))
     return matrix[chosen]
-
-
-METHODS = [
-    Method(
-        "k-means",
-        "k-means clusters",
-        "k-means on standardised columns, keeping the best of several starts",
-        "clustering",
-        fit,
-        ("steps",),
-    )
-]

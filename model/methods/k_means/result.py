@@ -1,5 +1,6 @@
 """Clusters, evaluated on their rows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +11,8 @@ from model.core.arrays import Array, Floats
 from model.core.notices import Notice
 from model.core.text.numbers import rounded, value_text
 from model.core.text.phrases import count, listing
-from model.fitting.rows import Rows
+from model.core.translation import _
+from model.fitting.method import Method
 from model.methods.k_means.fit import (
     FEWEST_STARTS,
     MOST_STARTS,
@@ -18,6 +20,7 @@ from model.methods.k_means.fit import (
     Clustered,
     Clusters,
     best_run,
+    fit,
     inertia_of,
     lloyd,
     nearest,
@@ -25,54 +28,55 @@ from model.methods.k_means.fit import (
 )
 from model.methods.k_means.silhouette import Silhouettes
 from model.results.analysis import Analysis
+from model.results.result import Stepping
+from model.results.structure import HowMany, Structure
+from model.views.charts import Chart, Elbow
 from model.views.plane import NOTHING, grouped, plane, scatter_within
-from model.views.sheet import Entry, Heading, Sheet
+from model.views.sheet import Entry, Heading, Sheet, listed
 from model.views.steps import Step, Steps
 from model.views.view import Axis, Points, View
 
 MOST_K = 10
 SAMPLED_ROWS = 2_000
 INERTIA = Heading(
-    "Inertia", "The sum of squared distances to the nearest centre, in standard deviations."
+    "Inertia",
+    "The sum of squared distances to the nearest centre, in standard deviations.",
+    "inertia",
 )
 SILHOUETTE = Heading(
     "Silhouette", "From −1 to 1: how much nearer rows are to their own cluster than to the next."
 )
 
 
-class Clustering(Analysis):
-    model: Clusters | None
-    clustered: Clustered | None = None
+class Clustering(Structure, Stepping):
+    command = "cluster"
+    model: Clusters
+    fit: Clustered | None
 
-    def _response(self) -> Floats:
-        return np.zeros(self.document.table.size)
-
-    def _fit(self, rows: Rows, previous: "Clustering | None") -> None:
-        self.clustered = self.method.fit(self.spec, rows, previous.clustered if previous else None)
-        self.model = self.clustered.model if self.clustered else None
+    @classmethod
+    def view_for(cls, analysis: Analysis) -> View:
+        return plane(analysis.drawn, None, (), None, analysis.model) or NOTHING
 
     @cached_property
     def _matrix(self) -> Floats:
-        assert self.model and self.training
+        assert self.training
         return self.model.standard.matrix(self.training.columns)
 
     @cached_property
     def _sample(self) -> Floats:
-        assert self.model and self.training
+        assert self.training
         return self.model.standard.matrix(self.training.sample(SAMPLED_ROWS).columns)
 
     @cached_property
     def labels(self) -> Array:
-        assert self.model
         return nearest(self._matrix, self.model.centres)
 
     @cached_property
     def sizes(self) -> list[int]:
-        return np.bincount(self.labels, minlength=self.spec.k).tolist()
+        return np.bincount(self.labels, minlength=self.spec.options.k).tolist()
 
     @cached_property
     def inertia(self) -> float:
-        assert self.model
         return inertia_of(self._matrix, self.model.centres, self.labels)
 
     @cached_property
@@ -80,9 +84,11 @@ class Clustering(Analysis):
         """Rows of k, inertia and silhouette, to choose k by. Many rows are sampled."""
         sample, found = self._sample, []
         silhouettes = Silhouettes(sample)
-        for k in range(1, min(max(MOST_K, self.spec.k), len(np.unique(sample, axis=0)), 30) + 1):
-            starts = MOST_STARTS if k == self.spec.k else FEWEST_STARTS
-            _, centres, inertia = best_run(sample, k, self.spec.seed, most_starts=starts)
+        for k in range(
+            1, min(max(MOST_K, self.spec.options.k), len(np.unique(sample, axis=0)), 30) + 1
+        ):
+            starts = MOST_STARTS if k == self.spec.options.k else FEWEST_STARTS
+            _start, centres, inertia = best_run(sample, k, self.spec.seed, most_starts=starts)
             apart = silhouettes.mean(nearest(sample, centres))
             found.append([k, inertia * len(self._matrix) / len(sample), apart])
         return np.array(found)
@@ -95,18 +101,14 @@ class Clustering(Analysis):
     @cached_property
     def view(self) -> View:
         model, rows = self.model, self.rows
-        if not model or rows is None:
-            flat = plane(self, None, (), None) or NOTHING
-            return (
-                self._with_centres(flat, model.centres)
-                if model and len(model.standard.names) == 2
-                else flat
-            )
+        if rows is None:
+            flat = self.view_for(self)
+            return self._with_centres(flat, model.centres) if self._is_plane else flat
         matrix = self._matrix if rows is self.training else model.standard.matrix(rows.columns)
         groups = self.labels if rows is self.training else nearest(matrix, model.centres)
-        names = tuple(str(place + 1) for place in range(self.spec.k))
+        names = tuple(str(place + 1) for place in range(self.spec.options.k))
         if self._is_plane:
-            view = plane(self, groups, names, "cluster")
+            view = plane(self.drawn, groups, names, "cluster", model)
             assert view
         elif matrix.shape[1] == 1:
             axes = (
@@ -114,7 +116,7 @@ class Clustering(Analysis):
                 Axis("", "text", levels=("",)),
             )
             view = grouped(
-                self,
+                self.drawn,
                 axes,
                 np.asarray(rows.columns[axes[0].title]),
                 scatter_within(rows.ids),
@@ -125,7 +127,7 @@ class Clustering(Analysis):
         else:
             x, y = (matrix @ self._axes).T
             view = grouped(
-                self,
+                self.drawn,
                 (Axis("first principal component"), Axis("second component")),
                 x,
                 y,
@@ -137,10 +139,9 @@ class Clustering(Analysis):
 
     @property
     def _is_plane(self) -> bool:
-        return bool(self.model and len(self.model.standard.names) == len(self.spec.predictors) == 2)
+        return bool(len(self.model.standard.names) == len(self.spec.predictors) == 2)
 
     def _with_centres(self, view: View, centres: Floats) -> View:
-        assert self.model
         standard = self.model.standard
         if not self._is_plane:
             flat = (
@@ -158,19 +159,15 @@ class Clustering(Analysis):
 
     @cached_property
     def equation(self) -> str:
-        return (
-            f"{count(self.spec.k, 'cluster')} of {listing(self.model.standard.names, 3)}"
-            if self.model
-            else ""
-        )
+        return f"{count(self.spec.options.k, 'cluster')} of {listing(self.model.standard.names, 3)}"
 
     @cached_property
     def remark(self) -> str:
-        return f"inertia {rounded(self.inertia, 3)}" if self.clustered else ""
+        return f"inertia {rounded(self.inertia, 3)}" if self.fit else ""
 
     @cached_property
     def sentence(self) -> str:
-        if not self.clustered:
+        if not self.fit:
             return ""
         share = 1 - self.inertia / self._matrix.size
         return (
@@ -180,12 +177,11 @@ class Clustering(Analysis):
 
     @cached_property
     def profile(self) -> Sheet:
-        assert self.model
         standard, inputs = self.model.standard, self.model.inputs
         found = self.model.centres * standard.spreads + standard.means
         means = np.where(np.abs(found) > 1e-12 * standard.spreads, found, 0.0).T.tolist()
         rows: list[tuple[Heading, tuple[Entry, ...]]] = (
-            [(Heading("Rows"), tuple(map(float, self.sizes)))] if self.clustered else []
+            [(Heading("Rows"), tuple(map(float, self.sizes)))] if self.fit else []
         )
         for name, line in zip(standard.names, means, strict=True):
             kind = inputs[name].kind
@@ -199,15 +195,14 @@ class Clustering(Analysis):
             )
         return Sheet(
             "Cluster means",
-            tuple(Heading(str(place + 1)) for place in range(self.spec.k)),
+            tuple(Heading(str(place + 1)) for place in range(self.spec.options.k)),
             tuple(rows),
             digits=3,
         )
 
-    @cached_property
-    def brief(self) -> list[Sheet]:
-        if not self.clustered or self.spec.k <= 3:
-            return [self.profile] if self.model else []
+    def in_brief(self) -> list[Sheet]:
+        if not self.fit or self.spec.options.k <= 3:
+            return [self.profile]
         return [
             Sheet(
                 "Cluster",
@@ -219,9 +214,8 @@ class Clustering(Analysis):
             )
         ]
 
-    @cached_property
-    def sheets(self) -> list[Sheet]:
-        if not self.clustered:
+    def in_full(self) -> list[Sheet]:
+        if not self.fit:
             return self.brief
         rows = tuple(
             (Heading(f"k = {k:.0f}"), (inertia, apart if apart == apart else ""))
@@ -229,15 +223,23 @@ class Clustering(Analysis):
         )
         return [self.profile, Sheet("Choosing k", (INERTIA, SILHOUETTE), rows)]
 
-    def findings(self) -> list[Notice]:
-        return list(self.clustered.notices) if self.clustered else []
+    @cached_property
+    def per_term(self) -> Sheet:
+        return replace(self.profile, rows=self.profile.rows[-len(self.model.standard.names) :])
+
+    def per_model(self, keys: Iterable[str] | None = None) -> Sheet:
+        return listed(_("Fit"), {INERTIA: self.inertia}, keys)
 
     def per_row(self) -> dict[str, Array]:
-        assert self.rows and self.model
-        return {"cluster": self.model.apply(self.rows.columns, len(self.rows))["value"]}
+        return {"cluster": super().per_row()["value"]}
+
+    def step_charts(self) -> list[Chart]:
+        return self.charts()
+
+    def charts(self) -> list[Chart]:
+        return [Elbow(self.choices, self.spec.options.k)] if self.fit else []
 
     def as_json(self) -> dict[str, Any]:
-        assert self.model
         standard = self.model.standard
         centres = [
             dict(zip(standard.names, line, strict=True))
@@ -247,11 +249,11 @@ class Clustering(Analysis):
 
     def trace(self) -> Steps:
         """Lloyd's two steps in turn, from the start that gave the best fit."""
-        assert self.clustered and self.training
+        assert self.fit and self.training
         rows, view = self.training.sample(3_000), self.view
         places = view.points.places(rows.ids)
-        matrix = self.clustered.model.standard.matrix(rows.columns)
-        centres, labels = self.clustered.start, None
+        matrix = self.fit.model.standard.matrix(rows.columns)
+        centres, labels = self.fit.start, None
         stages: list[tuple[Floats, Array | None, str]] = [
             (centres, None, "The centres start on a few of the points, chosen to lie far apart.")
         ]
@@ -281,9 +283,23 @@ class Clustering(Analysis):
                 own.roles[places],
                 None,
                 labels,
-                1 if labels is None else self.spec.k,
+                1 if labels is None else self.spec.options.k,
             )
             return Step(step, self._with_centres(replace(view, points=points), centres), words)
 
         notice = Notice("info", "settled", f"k-means settled after {count(rounds, 'round')}.")
         return Steps(len(stages) - 1, at, notice, arrives=True, seconds_a_step=0.9)
+
+
+K_MEANS = Method(
+    "k-means",
+    _("k-means clusters"),
+    _("k-means on standardised columns, keeping the best of several starts"),
+    fit,
+    Clusters,
+    Clustering,
+    HowMany,
+    frozenset(),
+    is_random=True,
+    start=lambda spec, table: spec.changed(k=3),
+)

@@ -4,6 +4,7 @@ import numpy as np
 
 from model.core.distributions import f_upper
 from model.core.notices import Undefined
+from model.core.translation import _
 from model.fitting.aliasing import aliases_of
 from model.fitting.encoder import Encoder
 from model.fitting.linear import LinearModel
@@ -12,31 +13,29 @@ from model.methods.linear.term_tests import Hypotheses, Powers
 from model.results.metrics import Errors
 from model.views.sheet import Entry, Heading, Sheet
 
-TYPE = "II"
-DF = Heading("df", "Degrees of freedom: the coefficients that it takes.")
+ANOVA_TYPE = "II"
+DF = Heading("df", "Degrees of freedom: the coefficients that it takes.", "df")
 SS = Heading(
     "SS",
     "The sum of squares that it explains beyond every term that does not contain it (type II), so"
     " the order of the terms does not matter, and the sums need not add up.",
+    "ss",
 )
-MS = Heading("MS", "The mean square.\nSS / df")
-F = Heading("F", "Its mean square against the residuals'.\nMS / residual MS")
-ROBUST_F = Heading("F", "Wald's test with the HC3 covariance V, in place of MS.\nbᵀV⁻¹b / df")
-P = Heading("p", "The chance of an F this large if the term added nothing.")
+MS = Heading("MS", "The mean square.\nSS / df", "ms")
+F = Heading("F", "Its mean square against the residuals'.\nMS / residual MS", "f")
+ROBUST_F = Heading("F", "Wald's test with the HC3 covariance V, in place of MS.\nbᵀV⁻¹b / df", "f")
+P = Heading("p", "The chance of an F this large if the term added nothing.", "p_value")
 NOTHING_NEW = Undefined("The other terms already hold all that this one does.")
 
 
-def anova(errors: Errors) -> Sheet | None:
-    fit, rows = errors.fit, errors.rows
-    if not fit or not rows or fit.factor is None or fit.explained is None:
-        return None
-    model = fit.model
-    assert isinstance(model, LinearModel)
+def anova(model: LinearModel, errors: Errors) -> Sheet:
+    fit, rows = errors.least_squares, errors.rows
+    assert rows
     hypotheses = Hypotheses(model)
     if len(model.estimates) > len(model.coefficients):
         full = Encoder.learn(model.spec, rows)
         hypotheses = Hypotheses(model, *aliases_of(full, model.encoder, rows))
-    residual_df, robust = errors.n - errors.terms, model.spec.errors == "hc3"
+    residual_df, robust = errors.n - errors.terms, fit.robust
     noise = errors.residual_squares / residual_df if residual_df else 0.0
     inverse = np.linalg.inv(fit.factor)
 
@@ -63,9 +62,14 @@ def anova(errors: Errors) -> Sheet | None:
         for term, own in terms.items()
     ]
     if len(terms) > 1:
-        lines.append((Heading("Model (all terms)"), row(list(terms), [])))
+        lines.append(
+            (Heading(_("Model (all terms)"), key="Model (all terms)"), row(list(terms), []))
+        )
     left = float(residual_df), errors.residual_squares, noise if residual_df else "", "", ""
     whole = float(errors.n - errors.centred), errors.total_squares, "", "", ""
-    lines += [(Heading("Residual"), left), (Heading("Total"), whole)]
-    title = f"ANOVA (type {TYPE}{', HC3' * robust})"
+    lines += [
+        (Heading(_("Residual"), key="Residual"), left),
+        (Heading(_("Total"), key="Total"), whole),
+    ]
+    title = f"ANOVA (type {ANOVA_TYPE}{', HC3' * robust})"
     return Sheet(title, (DF, SS, MS, ROBUST_F if robust else F, P), tuple(lines), digits=5)

@@ -4,14 +4,16 @@ import numpy as np
 
 from model.core.notices import Notice, Undefined
 from model.core.text.phrases import count
+from model.core.translation import _
 from model.fitting.encoder import Encoder, round_centre
+from model.fitting.fit import Fit, NumberFit
 from model.fitting.linear import LinearModel
 from model.fitting.method import Method
-from model.fitting.model import Fit
+from model.fitting.redundancy import dropped_notices, solve_without_redundant
 from model.fitting.rows import Rows
 from model.fitting.solver import Redundant, solve
 from model.fitting.spec import Spec
-from model.methods.linear.least_squares import dropped_notices, solve_without_redundant
+from model.methods.linear.result import WITH_FORMULA, Linear
 
 BEND = 1.345  # in robust standard deviations; this keeps 95% of least squares' efficiency
 NORMAL_MEDIAN = 0.6744897501960817  # of |z|
@@ -19,7 +21,11 @@ MOST_PASSES = 200
 NOT_VALID = Undefined("The usual standard errors would not be valid for a robust fit.")
 
 
-def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
+class Huber(Linear):
+    has_errors = False
+
+
+def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> NumberFit:
     """Least squares again and again, each time with less weight on the rows that lie far out."""
     full = Encoder.learn(spec, rows)
     centre = round_centre(rows.y) if spec.intercept else 0.0
@@ -28,7 +34,7 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     trust = np.ones(len(rows))
     floor = 1e-10 * np.abs(solution.residuals * np.sqrt(given)).max()
     notices = list(dropped_notices(full, design.encoder, len(rows)))
-    for _ in range(MOST_PASSES):
+    for _pass in range(MOST_PASSES):
         sizes = np.abs(solution.residuals) * np.sqrt(given)
         bend = BEND * np.median(sizes) / NORMAL_MEDIAN
         if bend <= floor or len(rows) == design.width:
@@ -60,16 +66,15 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
     coefficients = solution.coefficients[0].copy()
     coefficients[0] += centre
     model = LinearModel.of(spec, rows, design.encoder, coefficients, NOT_VALID, full)
-    return Fit(model, solution.residuals, notices=tuple(notices))
+    return NumberFit(model, solution.residuals, notices=tuple(notices))
 
 
-METHODS = [
-    Method(
-        "huber",
-        "Huber (for outliers)",
-        "Huber's robust regression, which gives large residuals less weight",
-        "regression",
-        fit,
-        ("formula",),
-    )
-]
+HUBER = Method(
+    "huber",
+    _("Huber (for outliers)"),
+    _("Huber's robust regression, which gives large residuals less weight"),
+    fit,
+    LinearModel,
+    Huber,
+    takes=WITH_FORMULA,
+)

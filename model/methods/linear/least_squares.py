@@ -1,24 +1,96 @@
 """Ordinary and weighted least squares."""
 
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any, ClassVar
 
 import numpy as np
 
-from model.core.arrays import EPSILON, Floats, thinned
-from model.core.notices import Notice, Refusal, Undefined
-from model.core.text.phrases import count, listing
+from model.core.arrays import EPSILON, Array, Floats, thinned
+from model.core.notices import Undefined
+from model.core.translation import _
+from model.document.document import Document
 from model.fitting.encoder import Design, Encoder, round_centre
+from model.fitting.fit import Fit, SquaresFit
+from model.fitting.formula import formula_text
 from model.fitting.linear import LinearModel
 from model.fitting.method import Method
-from model.fitting.model import NO_RESIDUAL_DF, Fit, Uncertainty
+from model.fitting.model import NO_RESIDUAL_DF, Uncertainty
+from model.fitting.options import Options, option
+from model.fitting.redundancy import dropped_notices, solve_without_redundant
 from model.fitting.rows import Rows
-from model.fitting.solver import Redundant, Solution, solve
+from model.fitting.solver import FULL_LEVERAGE
 from model.fitting.spec import Spec
+from model.methods.linear.anova import ANOVA_TYPE, anova
+from model.methods.linear.downdating import downdated
+from model.methods.linear.losses import AbsoluteLoss, SquaredLoss
+from model.methods.linear.result import WITH_FORMULA, Linear
+from model.views.sheet import Sheet
 
-FULL_LEVERAGE = 1 - 1e-10
+LINE_KEYS = ["r", "r2", "mae", "median_ae", "mse", "rmse", "s"]
 
 
-def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
+@dataclass(frozen=True)
+class LeastSquaresOptions(Options):
+    errors: str = option(
+        "classical",
+        _("Errors"),
+        help=_("the kind of standard errors"),
+        choices={"classical": _("classical"), "hc3": _("HC3 (robust)")},
+    )
+
+
+@dataclass(frozen=True)
+class LeastSquaresFit(SquaresFit):
+    model: LinearModel
+
+    def held_out(self, rows: Rows, folds: Array) -> Floats | None:
+        return downdated(self.model, self.factor, self.residuals, rows, folds)
+
+
+class LeastSquares(Linear):
+    has_squares = True
+    losses: ClassVar = {"squared": SquaredLoss, "absolute": AbsoluteLoss}
+
+    @property
+    def brief_keys(self) -> list[str]:
+        return LINE_KEYS if is_line(self.document) else super().brief_keys
+
+    def term_tests(self) -> Sheet | None:
+        return anova(self.model, self.errors) if self.errors else None
+
+    def as_json(self) -> dict[str, Any]:
+        tests = self.term_tests()
+        return super().as_json() | {"anova_type": ANOVA_TYPE, "anova": tests and tests.records()}
+
+    @property
+    def summary(self) -> str:
+        return formula_text(self.spec)
+
+    @property
+    def description(self) -> str:
+        return _("weighted least squares") if self.spec.weights else super().description
+
+    def how(self) -> list[str]:
+        said = [
+            _("Standard errors are robust (HC3); intervals are at 95%, from the t distribution.")
+            if self.spec.options.errors == "hc3"
+            else _("Standard errors are classical; intervals are at 95%, from the t distribution.")
+        ]
+        if len(self.spec.terms) > 1:
+            said.append(_("Each term was tested after all those that do not contain it (type II)."))
+        return said
+
+
+def is_line(document: Document) -> bool:
+    """Whether it is the textbook case: one numeric predictor, and an intercept."""
+    spec, factors = document.spec, document.spec.factors
+    numeric = all(document.table[name].kind != "text" for name in spec.predictors)
+    return spec.intercept and len(factors) == 1 and factors[0][1:] == (1, False) and numeric
+
+
+def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> LeastSquaresFit:
+    robust = spec.options.errors == "hc3"
     full = Encoder.learn(spec, rows)
     centre = round_centre(rows.y) if spec.intercept else 0.0
     design, solution = solve_without_redundant(full, rows, centre)
@@ -43,19 +115,21 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> Fit:
         s = (squares / residual_df) ** 0.5
         root = (
             _sandwich(design, solution.inverse, rows.weights, weighted)
-            if spec.errors == "hc3"
+            if robust
             else s * solution.inverse
         )
         uncertainty = root if isinstance(root, Undefined) else Uncertainty(root, s, residual_df)
     model = LinearModel.of(spec, rows, design.encoder, centred, uncertainty, full)
     # When little is explained, total less residual would cancel.
     explained = (solution.factor @ (high * matters))[int(spec.intercept) :]
-    return Fit(
+    return LeastSquaresFit(
         model,
         residuals,
         solution.factor,
-        dropped_notices(full, design.encoder, len(rows)),
+        design.encoder,
         float(explained @ explained),
+        robust,
+        notices=dropped_notices(full, design.encoder, len(rows)),
     )
 
 
@@ -75,17 +149,6 @@ def _sandwich(
     return inverse @ (axes * np.sqrt(sizes.clip(min=0)))
 
 
-def solve_without_redundant(encoder: Encoder, rows: Rows, centre: float) -> tuple[Design, Solution]:
-    while encoder.products:
-        design = encoder.design(rows.columns, len(rows))
-        try:
-            return design, solve(design, rows.y, centre, rows.weights)
-        except Redundant as found:
-            gone = set(found.columns)
-            encoder = encoder.keeping([p for i, p in enumerate(encoder.products) if i not in gone])
-    raise Refusal("Every predictor is zero and there is no intercept, so there is nothing to fit.")
-
-
 def is_rounding(squares: float, parts: Floats, rows: Rows, intercept: float) -> bool:
     """Whether the residuals are only the error of writing decimals in binary: a perfect fit."""
     if squares > 1e-20 * float(parts @ parts):
@@ -95,36 +158,13 @@ def is_rounding(squares: float, parts: Floats, rows: Rows, intercept: float) -> 
     return bool(squares**0.5 <= EPSILON * size)
 
 
-def dropped_notices(encoder: Encoder, kept: Encoder, n: int) -> tuple[Notice, ...]:
-    dropped = sorted(set(encoder.products) - set(kept.products), key=encoder.products.index)
-    if not dropped:
-        return ()
-    names = listing([f"“{encoder.name(product)}”" for product in dropped])
-    is_are, it_they = ("is", "it") if len(dropped) == 1 else ("are", "they")
-    variables = [encoder.variables[index] for product in dropped for index, _ in product]
-    if n == 1:
-        text = "One point is not enough to give a slope."
-    elif all(v.low == v.high and len(v.levels or ()) < 2 for v in variables):
-        text = f"{names} {is_are} the same in every row, so no slope can be found."
-    elif all(sum(bool(encoder.variables[i].levels) for i, _ in p) > 1 for p in dropped):
-        text = f"Some combinations of levels have no rows, so {names} {is_are} dropped."
-    elif len(encoder.products) > n:
-        text = (
-            f"The model has {len(encoder.products):,} terms but only {count(n, 'row')},"
-            f" so {names} {is_are} dropped."
-        )
-    else:
-        text = f"{names} can be worked out from earlier terms, so {it_they} {is_are} dropped."
-    return (Notice("warning", "redundant", text),)
-
-
-METHODS = [
-    Method(
-        "ols",
-        "Least squares",
-        "ordinary least squares",
-        "regression",
-        fit,
-        ("formula", "squares", "intervals", "errors", "descent", "absolute-loss", "working"),
-    )
-]
+OLS = Method(
+    "ols",
+    _("Least squares"),
+    _("ordinary least squares"),
+    fit,
+    LinearModel,
+    LeastSquares,
+    LeastSquaresOptions,
+    WITH_FORMULA,
+)

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,22 +13,23 @@ from model.descent.arithmetic import MOST_SHOWN
 from model.descent.race import Course
 from model.descent.run import Run
 from model.fitting.linear import LinearModel
+from model.methods.linear.result import Linear
 from model.results.metrics import Errors
-from model.results.regression import Regression
 from model.results.sheets import statistic_heading
+from model.results.validation import refit
 from model.views.sheet import Heading, Sheet
 
 SCORES = ("mae", "rmse", "median_ae", "r2")
 
 
-def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
+def beside_scikit_learn(analysis: Linear, run: Run) -> Sheet:
     """Four ways to the same fit, each really run on the same rows and timed."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LinearRegression, SGDRegressor
     from sklearn.preprocessing import StandardScaler
 
     model, rows, spec = analysis.model, analysis.training, analysis.spec
-    assert isinstance(model, LinearModel) and rows and analysis.errors
+    assert rows and analysis.errors
     scored = analysis.test if analysis.test else rows
     limits.check_cells(3 * len(rows) * len(model.coefficients), "scikit-learn's copy of the design")
     first = int(spec.intercept)
@@ -56,7 +57,7 @@ def beside_scikit_learn(analysis: Regression, run: Run) -> Sheet:
 
     ways: dict[str, Callable[[], Floats]] = {
         "Our descent": descent,
-        "Our exact fit": lambda: analysis.method.fit(spec, rows, None).model.coefficients,
+        "Our exact fit": lambda: cast(LinearModel, refit(spec, rows).model).coefficients,
         "LinearRegression": linear_regression,
         "SGDRegressor": sgd_regressor,
     }

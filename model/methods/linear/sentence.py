@@ -2,34 +2,25 @@
 
 import math
 
-import numpy as np
-
 from model.core.expressions.tree import Call, Expression, Name, label, names_in
 from model.core.notices import Undefined
-from model.core.text.numbers import rounded, value_text
+from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
 from model.fitting.encoder import Product
 from model.fitting.linear import LinearModel
-from model.fitting.model import NumberModel
-from model.methods.generalised.fit import LogisticModel
 from model.methods.linear.term_tests import p_value, powers_of
 from model.results.terms import TermRow
+from model.results.wording import SIGNIFICANT, held_still, shape_of_curve, shape_sentence
 from model.views.slicer import LOGARITHMS, Slicer
 
-SIGNIFICANT = 0.05
 LOG_OF_BASE = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
 
 
-def sentence(model: NumberModel, terms: list[TermRow], slicer: Slicer) -> str:
+def sentence(model: LinearModel, terms: list[TermRow], slicer: Slicer) -> str:
     response, along = model.spec.response, slicer.along
     assert response
     if slicer.against_predicted:
-        return (
-            f"Each point is a row's {label(response)} against its prediction; the nearer the"
-            " diagonal, the better."
-        )
-    if not isinstance(model, LinearModel):
-        return f"{_shape(model, slicer)}{_held(model, slicer)}."
+        return shape_sentence(model, slicer)
     encoder = model.encoder
     rows = dict(
         zip(
@@ -62,12 +53,14 @@ def sentence(model: NumberModel, terms: list[TermRow], slicer: Slicer) -> str:
     if variable.levels is not None:
         return (
             _levels(response, along, variable.levels, [(p[0][1], rows[p]) for p in own])
-            + f"{_held(model, slicer)}."
+            + f"{held_still(model, slicer, True)}."
         )
     straight = isinstance(variable.expression, Name) or _logged(variable.expression)
     if len(own) > 1 or own[0][0][1] > 1 or not straight:
         return _bend(model, slicer, own)
-    return _slope(model, response, variable.expression, rows[own[0]], _held(model, slicer))
+    return _slope(
+        model, response, variable.expression, rows[own[0]], held_still(model, slicer, True)
+    )
 
 
 def _tested(model: LinearModel, products: list[Product]) -> float | None:
@@ -80,7 +73,9 @@ def _interaction(
     """The data are said to show it only if they do: a model may merely allow for it."""
     name, along = model.spec.response_label, slicer.along
     what = "difference" if slicer.x_axis.levels else "slope"
-    drawn = f"; it is drawn{_held(model, slicer).removeprefix(',')}" if slicer.held else ""
+    drawn = (
+        f"; it is drawn{held_still(model, slicer, True).removeprefix(',')}" if slicer.held else ""
+    )
     p = _tested(model, crossings) if len(crossings) < own else None
     if p is not None and p <= SIGNIFICANT:
         return (
@@ -94,7 +89,7 @@ def _interaction(
 
 
 def _bend(model: LinearModel, slicer: Slicer, own: list[Product]) -> str:
-    encoder, held = model.encoder, _held(model, slicer)
+    encoder, held = model.encoder, held_still(model, slicer, True)
     lines = [
         p for p in own if p[0][1] == 1 and isinstance(encoder.variables[p[0][0]].expression, Name)
     ]
@@ -107,7 +102,7 @@ def _bend(model: LinearModel, slicer: Slicer, own: list[Product]) -> str:
             f" ({_p(p)}){held}."
         )
     bends_so = "The model is a curve" if p is None else f"The curve bends ({_p(p)})"
-    return f"{_shape(model, slicer)}{held}. {bends_so}, so it has no single slope."
+    return f"{shape_of_curve(model, slicer)}{held}. {bends_so}, so it has no single slope."
 
 
 def _p(value: float) -> str:
@@ -133,7 +128,7 @@ def _change(response: Expression, amount: float) -> tuple[str, str]:
 
 
 def _slope(
-    model: NumberModel, response: Expression, predictor: Expression, term: TermRow, held: str
+    model: LinearModel, response: Expression, predictor: Expression, term: TermRow, held: str
 ) -> str:
     assert isinstance(term.estimate, float)
     step, size = f"extra unit of {label(predictor)}", 1.0
@@ -141,7 +136,7 @@ def _slope(
         step, size = f"1% more {logged[0]}", math.log(1.01) / logged[1]
     elif isinstance(predictor, Name) and (known := model.inputs[predictor.name]).kind != "number":
         step, size = ("extra day", 1.0) if known.high - known.low > 2 else ("extra hour", 1 / 24)
-    if term.estimate == 0 and model.spec.method in ("lasso", "elastic-net"):
+    if term.estimate == 0 and not model.has_intervals and model.n > len(model.coefficients):
         return (
             f"The penalty has removed {label(predictor)} from the model, so the line along it is"
             " flat."
@@ -186,93 +181,3 @@ def _levels(
         )
     more = f"; {len(terms) - 3} more levels are in the table" if len(terms) > 3 else ""
     return f"Compared with {levels[0]}, the reference level of {column}, {listing(changes)}{more}"
-
-
-def _shape(model: NumberModel, slicer: Slicer) -> str:
-    assert model.spec.response
-    name, along = label(model.spec.response), slicer.along
-    x = np.linspace(*slicer.span(), 401)
-    shapes = set()
-    for group in range(slicer.lines):
-        heights = slicer.curve_of(model)(x, group)
-        finite = np.isfinite(heights)
-        steps = np.diff(heights[finite])
-        moving = np.flatnonzero(np.abs(steps) > 1e-9 * np.abs(steps).max(initial=0))
-        rising = steps[moving] > 0
-        turns = moving[1:][rising[1:] != rising[:-1]]
-        if not len(moving):
-            shapes.add(f"does not change with {along}")
-        elif not len(turns):
-            shapes.add(f"{'rises' if rising[0] else 'falls'} as {along} grows")
-        elif len(turns) == 1:
-            at = slicer.x_axis.text(
-                slicer.x_axis.rounded(float(x[finite][turns[0]]), (x[-1] - x[0]) / 100)
-            )
-            where = f" near {along} = {at}" if slicer.lines == 1 else ""
-            shapes.add(
-                f"rises to a peak{where}, then falls"
-                if rising[0]
-                else f"falls to a low{where}, then rises"
-            )
-        else:
-            shapes.add(f"rises and falls as {along} grows")
-    return (
-        f"Within the data, {name} {shapes.pop()}"
-        if len(shapes) == 1
-        else f"Each {slicer.colour} has a curve of its own"
-    )
-
-
-def _held(model: NumberModel, slicer: Slicer) -> str:
-    same = (
-        [f"within each {slicer.colour}"]
-        if slicer.lines > 1 and isinstance(model, LinearModel)
-        else []
-    )
-    if len(slicer.held) > 3:
-        held = (
-            f"with the {len(slicer.held)} other predictors held at their means or commonest levels"
-        )
-    else:
-        inputs = ((name, model.inputs[name]) for name in slicer.held)
-        held = listing(
-            [f"{name} held at {value_text(known.typical, known.kind, 3)}" for name, known in inputs]
-        )
-        held = held and f"with {held}"
-    return "".join(f", {part}" for part in (*same, held) if part)
-
-
-def odds_sentence(model: LogisticModel, terms: list[TermRow], slicer: Slicer) -> str:
-    along, encoder = slicer.along, model.encoder
-    if model.unbounded:
-        return (
-            f"Where the classes are separated, the chance of {model.event} is all or nothing, and"
-            " no odds can be put on it."
-        )
-    kept = [
-        t for t, (_, estimate) in zip(terms, model.estimates, strict=True) if estimate is not None
-    ]
-    own = [
-        (p, t)
-        for p, t in zip(encoder.products, kept, strict=True)
-        if any(along in names_in(encoder.variables[i].expression) for i, _ in p)
-    ]
-    if len(own) != 1 or len(own[0][0]) > 1 or not isinstance((term := own[0][1]).estimate, float):
-        return (
-            f"The curve is the chance of {model.event}{_held(model, slicer)}; no single odds"
-            " ratio describes it."
-        )
-    index, number = own[0][0][0]
-    ratio = rounded(math.exp(min(term.estimate, 700)), 3)
-    levels = encoder.variables[index].levels
-    step = (
-        f"Against {levels[0]}, {along} = {levels[number]}"
-        if levels
-        else f"Each extra unit of {term.name}"
-    )
-    doubt = (
-        ", but these data can't tell that from no change"
-        if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT
-        else ""
-    )
-    return f"{step} goes with {ratio} times the odds of {model.event}{_held(model, slicer)}{doubt}."

@@ -5,13 +5,13 @@ import numpy as np
 from model.core.expressions.tree import evaluate, label
 from model.core.notices import Undefined
 from model.core.text.numbers import rounded
-from model.results.regression import Regression
+from model.methods.linear.result import Linear
 from model.views.sheet import Entry, Heading, Sheet
 
 MOST_ROWS = 30
 
 
-def working(analysis: Regression) -> tuple[Sheet, list[tuple[str, str]]] | None:
+def working(analysis: Linear) -> tuple[Sheet, list[tuple[str, str]]] | None:
     """The table of deviations, and each step's name with its arithmetic."""
     rows, errors, spec = analysis.training, analysis.errors, analysis.spec
     if (

@@ -11,6 +11,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.numbers import exact
 from model.descent.optimisers import OPTIMISERS, SOLVER
+from model.descent.race import descent_of
 from model.views.descent import MOST_STEPS, SCALINGS
 
 
@@ -110,6 +111,6 @@ class DescentSettings(QWidget):
             )
         for key in ("momentum", "smoothing", "batch", "seed"):
             self.more_form.setRowVisible(self._fields[key], key in run.optimiser.settings)
-        self.more_form.setRowVisible(
-            self.choices["loss"], "absolute-loss" in self._workspace.analysis.offers
-        )
+        descending = descent_of(self._workspace.analysis)
+        has_choice = bool(descending and len(descending.losses) > 1)
+        self.more_form.setRowVisible(self.choices["loss"], has_choice)

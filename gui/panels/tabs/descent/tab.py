@@ -16,11 +16,13 @@ from gui.plots.plot import Plot
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
+from model.core.translation import _
 from model.descent.arithmetic import this_step
 from model.descent.race import MOST_RUNS, Lesson
 from model.fitting.linear import LinearModel
 from model.methods.linear.peers import beside_scikit_learn
-from model.results.regression import Regression
+from model.methods.linear.result import Linear
+from model.results.parametric import Parametric
 
 LESSONS: dict[Lesson, str] = {
     "optimisers": "Race four optimisers",
@@ -30,7 +32,7 @@ LESSONS: dict[Lesson, str] = {
 
 
 class DescentTab(Tab):
-    title, needs = "Descent", "descent"
+    key, title, shows = "descent", _("Descent"), Parametric
     absent = "Once there is a line to find, gradient descent can look for it here."
 
     def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
@@ -92,6 +94,10 @@ class DescentTab(Tab):
         workspace.playback.moved.connect(self._follow_frame)
         workspace.display_changed.connect(self._follow_display)
         self._follow_race()
+
+    def applies(self) -> bool:
+        kind = self.workspace.analysis.method.result
+        return super().applies() and issubclass(kind, Parametric) and bool(kind.losses)
 
     def refresh(self) -> None:
         """It follows the playback, and not the analysis."""
@@ -170,7 +176,7 @@ class DescentTab(Tab):
         self.lane.cancel()
         if reading == "race":
             self.sheet.show_sheet(figures.race.standings)
-        elif reading == "peers" and isinstance(analysis, Regression):
+        elif reading == "peers" and isinstance(analysis, Linear):
             self.sheet.show_sheet(None)
             self.lane.submit(
                 partial(beside_scikit_learn, analysis, figures.lead), self.sheet.show_sheet

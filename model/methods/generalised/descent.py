@@ -1,0 +1,68 @@
+"""Gradient descent on half of the mean deviance."""
+
+from typing import cast
+
+import numpy as np
+
+from model.core.arrays import Floats, Ids, thinned, triangular
+from model.descent.objective import Objective
+from model.fitting.fit import NumberFit
+from model.fitting.model import ParametricModel
+from model.fitting.rows import Rows
+from model.fitting.solver import triangle_of
+from model.methods.generalised.model import GeneralisedModel
+from model.methods.linear.losses import EXACT_ROWS
+from model.views.descent import Scaling
+
+
+class DevianceLoss(Objective):
+    quadratic = False
+    model: GeneralisedModel
+
+    def __init__(self, fit: NumberFit, rows: Rows, scaling: Scaling | None) -> None:
+        model = cast(GeneralisedModel, fit.model)
+        self._family, self.loss_name = model.family, model.family.loss_name
+        design = model.encoder.design(rows.columns, len(rows))
+        super().__init__(model, rows, triangle_of(design, rows.y, 0.0, None)[:-1, :-1], scaling)
+        self.root = self.root * self._family.greatest_weight(rows.y) ** 0.5
+        self._matrix, self._eta = self._parts(rows)
+        self.least_loss = float(self._family.loss(self._eta, rows.y).mean())
+        matrix, eta, y = (thinned(v, 10 * EXACT_ROWS) for v in (self._matrix, self._eta, rows.y))
+        weights = self._family.working(eta, y)[1] / len(eta)
+        self._near = triangular(matrix * np.sqrt(weights)[:, None])
+
+    def _parts(self, rows: Rows) -> tuple[Floats, Floats]:
+        matrix = self.model.jacobian(rows.columns, len(rows))
+        return matrix @ self.backward, matrix @ self.model.coefficients
+
+    def gradient(self, offset: Floats, batch: Ids | None = None) -> Floats:
+        rows = slice(None) if batch is None else batch
+        eta = self._eta[rows] + self._matrix[rows] @ offset
+        residuals, weights = self._family.working(eta, self.rows.y[rows])
+        return -(residuals * weights) @ self._matrix[rows] / len(eta)
+
+    def excess(self, offset: Floats) -> float:
+        # Near the minimum a difference of losses cancels, and the bowl there is the better guide.
+        near = float(np.square(self._near @ offset).sum()) / 2
+        if near < (1e-9 if len(self.rows) <= EXACT_ROWS else 1e-3):
+            return near
+        step = len(self.rows) // EXACT_ROWS + 1
+        eta, y = self._eta[::step], self.rows.y[::step]
+        moved = eta + self._matrix[::step] @ offset
+        return abs(float((self._family.loss(moved, y) - self._family.loss(eta, y)).mean()))
+
+    def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
+        rows = rows.sample(1_000)
+        matrix, eta = self._parts(rows)
+        parts = np.array_split(offsets, len(offsets) // 12 + 1)  # each fits the processor's cache
+        return np.concatenate(
+            [self._family.loss(eta + p @ matrix.T, rows.y).mean(axis=1) for p in parts]
+        )
+
+    def offset_of_model(self, model: ParametricModel) -> Floats:
+        matrix, eta = self._parts(self.sample)
+        gaps = (
+            cast(GeneralisedModel, model).linear_predictor(self.sample.columns, len(self.sample))
+            - eta
+        )
+        return np.linalg.lstsq(matrix, np.nan_to_num(gaps))[0]

@@ -1,0 +1,67 @@
+"""A document's rows, divided into those that are fitted, held out and excluded."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from model.core.arrays import Array, Floats
+from model.core.notices import Notice, Refusal
+from model.core.text.phrases import count, listing
+from model.core.translation import _
+from model.document.document import Document
+from model.fitting.rows import Rows, gather
+from model.fitting.splits import held_out
+from model.views.view import EXCLUDED, TEST
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A response that is not simply the number in its column."""
+
+    values: Floats
+    classes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Division:
+    rows: Rows  # every row that can be drawn, excluded ones too
+    roles: Array
+    training: Rows
+    test: Rows | None
+    notices: tuple[Notice, ...]
+
+    @classmethod
+    def of(cls, document: Document, response: Coded | None) -> "Division":
+        spec = document.spec
+        rows, notices = gather(
+            document.table, spec, document.in_play(), response and response.values
+        )
+        rows = replace(rows, classes=response.classes) if response else rows
+        ids, excluded = rows.ids, document.excluded.put(spec.without, True)
+        roles = np.zeros(len(ids), np.uint8)
+        if splitting := spec.test and "test" in spec.method.takes:
+            roles[held_out(ids, spec.test, spec.seed)] = TEST
+        if excluded.patches:
+            size = max(document.table.size, *spec.without, 0) + 1
+            roles[excluded.dense(size)[ids]] = EXCLUDED
+        training = rows.where(roles == 0)
+        test = rows.where(roles == TEST) if splitting else None
+        if test is not None and not test and len(training):
+            text = f"{spec.test:.0%} of {count(len(ids), 'row')} leaves none to test on."
+            notices.append(Notice("warning", "no-test-rows", text))
+        return cls(rows, roles, training, test, tuple(notices))
+
+    def require_rows(self, document: Document) -> None:
+        if self.training:
+            return
+        if self.rows:
+            raise Refusal(_("Every row is excluded or held out, so there is nothing to fit."))
+        if document.filters and not document.in_play().any():
+            raise Refusal(_("No row passes the filter, so there is nothing to fit."))
+        names = [f"“{name}”" for name in document.spec.columns]
+        text = (
+            _("No row has a usable value for all of {columns}, so there is nothing to fit.")
+            if len(names) > 2
+            else _("No row has a usable value for {columns}, so there is nothing to fit.")
+        )
+        raise Refusal(text.format(columns=listing(names, 6)))

@@ -1,0 +1,160 @@
+"""A model with coefficients: their estimates, and other values for them to be tried."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from model.core.notices import Undefined
+from model.core.translation import _
+from model.fitting.model import ParametricModel
+from model.fitting.rows import Rows
+from model.results.analysis import Analysis
+from model.results.metrics import ERROR_KEYS, Errors
+from model.results.regression import Regression
+from model.results.sheets import narrowed, statistic_heading, terms_sheet
+from model.results.terms import TermRow, term_rows
+from model.views.display import Display
+from model.views.sheet import Entry, Estimated, Heading, Sheet
+
+if TYPE_CHECKING:
+    from model.descent.objective import Objective
+    from model.descent.run import Run
+
+BRIEF_TERMS = 12
+MOST_ROWS_PER_FRAME = 60_000
+MOVING_POINTS = 3_000
+OF_THE_EXACT_FIT = Undefined("This belongs to the exact fit alone.")
+
+
+class Parametric(Regression):
+    # The losses that gradient descent can follow, the usual one first; and the method's own solver.
+    losses: ClassVar[Mapping[str, "Callable[..., Objective]"]] = {}
+    solver: "ClassVar[type[Run] | None]" = None
+    has_errors: ClassVar[bool] = True  # whether its estimates can have standard errors
+    model: ParametricModel
+
+    @property
+    def descends(self) -> bool:
+        return bool(self.losses and self.fit)
+
+    def prepared(self, display: Display) -> Self:
+        _ready = self.errors and self._frame_rows
+        return super().prepared(display)
+
+    @cached_property
+    def terms(self) -> list[TermRow]:
+        return term_rows(self.model, self.fit.squares if self.fit else None)
+
+    @property
+    def size(self) -> Entry:
+        return float(len(self.model.coefficients))
+
+    def tabulated(self, terms: list[TermRow]) -> Sheet:
+        return terms_sheet(terms)
+
+    @cached_property
+    def per_term(self) -> Sheet:
+        return self.tabulated(self.terms)
+
+    @cached_property
+    def equation(self) -> str:
+        return self.model.equation(self.spread)
+
+    @property
+    def brief_columns(self) -> tuple[str, ...]:
+        return ("estimate", "std_error") if self.has_errors else ("estimate",)
+
+    def _brief_terms(self, terms: list[TermRow]) -> Sheet:
+        shown = terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms
+        sheet = narrowed(self.tabulated(shown).with_columns(self.brief_columns))
+        if left := len(terms) - len(shown):
+            more = Heading(_("and {n} more, in the Summary tab").format(n=f"{left:,}"))
+            sheet = replace(sheet, rows=(*sheet.rows, (more, ("",) * len(sheet.columns))))
+        return sheet
+
+    def in_brief(self) -> list[Sheet]:
+        return [self._brief_terms(self.terms), *super().in_brief()]
+
+    def in_full(self) -> list[Sheet]:
+        has_vif = any(isinstance(term.vif, float) for term in self.terms)
+        keys = [column.name for column in self.per_term.columns if has_vif or column.name != "vif"]
+        shown = self.per_term.with_columns(keys if self.has_errors else ["estimate"])
+        return [shown, *super().in_full()]
+
+    def brief_on_the_way(
+        self, model: ParametricModel, squares: float | None, title: str
+    ) -> list[Sheet]:
+        """`brief` for a model that is still moving, cheaply enough for every frame."""
+        assert self.errors and self.training
+        exact, rows = self.errors, self._frame_rows
+        errors = Errors(rows.y, rows.y - model.predict(rows.columns, len(rows)), rows.weights)
+        known: dict[str, Entry] = {}
+        if squares is not None and rows.weights is None:
+            known = {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5}
+        if squares is not None and exact.total_squares:
+            known["r2"] = 1 - squares / exact.total_squares
+
+        def entry(key: str) -> Entry:
+            if key in known or key not in ERROR_KEYS:
+                return known.get(key, OF_THE_EXACT_FIT)
+            value = errors[key]
+            return (
+                value if rows is self.training or isinstance(value, Undefined) else Estimated(value)
+            )
+
+        metrics = Sheet(
+            title, (), tuple((statistic_heading(k, exact), (entry(k),)) for k in self.brief_keys)
+        )
+        return [replace(self._brief_terms(term_rows(model)), title=title), metrics]
+
+    def reaches(self) -> list[float]:
+        """For each coefficient, a change that is worth trying: one that plainly moves the curve."""
+        rows = self._frame_rows if self.training else None
+        sizes = np.abs(self.model.coefficients)
+        if rows is None:
+            return list(np.where(sizes > 0, sizes, 1.0))
+        pull = np.abs(self.model.jacobian(rows.columns, len(rows))).max(axis=0)
+        moving = self.spread / np.where(pull > 0, pull, np.inf)
+        return list(
+            np.where(moving > 0, np.minimum(moving, np.maximum(sizes, moving / 10) * 3), sizes + 1)
+        )
+
+    def with_values(self, values: tuple[float, ...] | None) -> ParametricModel | None:
+        """The model with coefficients of the user's own."""
+        if not values or len(values) != len(self.model.coefficients):
+            return None
+        return self.model.moved(np.array(values) - self.model.coefficients)
+
+    def squares_of(self, model: ParametricModel) -> float:
+        """Another model's sum of squares on the training rows; on many, scaled up from a sample."""
+        assert self.training
+        rows = self._frame_rows
+        with np.errstate(over="ignore"):
+            squares = np.square(rows.y - model.predict(rows.columns, len(rows))) * (
+                1.0 if rows.weights is None else rows.weights
+            )
+        return float(squares.sum()) * len(self.training) / len(rows)
+
+    @cached_property
+    def drawn_sample(self) -> Rows:
+        """The rows whose points move with the coefficients during a run."""
+        assert self.rows
+        return self.rows.sample(MOVING_POINTS)
+
+    @cached_property
+    def _frame_rows(self) -> Rows:
+        assert self.training
+        most = MOST_ROWS_PER_FRAME * 2 // max(len(self.model.coefficients), 2)
+        return (
+            self.training
+            if len(self.training) <= most
+            else self.training.sample(max(most // 3, 500))
+        )
+
+
+def has_intervals(analysis: Analysis) -> bool:
+    kind = analysis.method.result
+    return issubclass(kind, Parametric) and kind.has_errors
