@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, QStandardPaths, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
@@ -23,6 +23,13 @@ def isolate(folder):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     QSettings().setValue("folder", str(folder))
     QSettings().setValue("recovery_folder", f"{folder}/recovery")
+
+
+def axis_labels(plot, side):
+    """What an axis paints: each text, and its middle in the widget."""
+    plot.grab()
+    axis = plot.getAxis(side)
+    return [(text, axis.mapToScene(room.center())) for room, _, text in axis.picture[2]]
 
 
 class Driver:
@@ -71,6 +78,20 @@ class Driver:
     def at(self, x, y, plot=None):
         frame = (plot or self.canvas).frame
         return (frame.point(x, y) + frame.rect.topLeft()).toPoint()
+
+    def wheel(self, at, across=0, up=0, modifiers=PLAIN, pixels=(0, 0), plot=None):
+        viewport = (plot or self.canvas).viewport()
+        places = QPointF(at), QPointF(viewport.mapToGlobal(at))
+        turn = QPoint(*pixels), QPoint(across, up), Qt.MouseButton.NoButton, modifiers
+        event = QWheelEvent(*places, *turn, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(viewport, event)
+
+    def pinch(self, at, growth):
+        viewport = self.canvas.viewport()
+        kind = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice(), 2
+        places = viewport.mapTo(self.window, at), viewport.mapToGlobal(at)
+        event = QNativeGestureEvent(*kind, QPointF(at), *map(QPointF, places), growth, QPointF())
+        QApplication.sendEvent(viewport, event)
 
     def click(self, x, y, modifiers=PLAIN, plot=None):
         QTest.mouseClick((plot or self.canvas).viewport(), LEFT, modifiers, self.at(x, y, plot))

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 
 from gui import theme
 from gui.plots.canvas import Canvas
-from gui.plots.frame import drawable
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.numbers import cell_text
@@ -69,6 +68,6 @@ def edit_axis(parent: QWidget, workspace: Workspace, canvas: Canvas, which: int)
                 "rename column",
                 partial(edits.rename_column, name=axis.column, new=dialog.name.text()),
             )
-        ranges[which] = drawable(dialog.span)
+        ranges[which] = dialog.span
         canvas.move_to((ranges[0], ranges[1]))
     dialog.deleteLater()

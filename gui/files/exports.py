@@ -14,9 +14,9 @@ from gui.dialogs import messages, paths
 from gui.dialogs.export_plot import ExportPlotDialog
 from gui.files.opening import Files
 from gui.plots.export import Page, image_of, save_figure
-from gui.plots.figure import Figure
+from gui.plots.figure import NOTHING, Figure
 from gui.plots.fit_figure import plain_figure
-from gui.plots.plot import NOTHING, Plot
+from gui.plots.plot import Plot
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -42,7 +42,7 @@ class Exports(QObject):
         self._page = Page()
         self.with_notes = False  # it is asked for anew with each document
         workspace.opened.connect(partial(setattr, self, "with_notes", False))
-        self.lane = Lane(self, "Exporting")
+        self.lane = Lane(self, "Exporting", waits=False)  # plots need the GUI thread free
         self.lane.refused.connect(partial(messages.tell_failure, window))
 
     def _write(
@@ -142,6 +142,7 @@ class Exports(QObject):
                 display=workspace.display,
                 race=race,
                 ranges=canvas.frame.ranges,
+                legend_at=canvas.figure.legend_at,
             )
             self._write("animation", ("gif",), save, "descent")
 

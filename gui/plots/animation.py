@@ -8,8 +8,8 @@ from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 
 from gui.plots.descent_figures import DescentFigures
-from gui.plots.export import UNITS_AN_INCH, Page, paint_page
-from gui.plots.figure import Figure
+from gui.plots.export import Page, image_of
+from gui.plots.figure import Figure, Shares
 from gui.plots.fit_figure import scene_figure
 from gui.plots.frame import Ranges
 from gui.plots.layers import Cloud
@@ -22,13 +22,17 @@ from model.files.writing import replacing
 from model.results.analysis import Analysis
 from model.views.display import Display
 
-MAIN, SIDE = Page(6.25, 5.0, points=11), Page(3.25, 2.5, points=9.5)
-SCALE = 1.25
+MAIN, SIDE = Page(6.25, 5.0, 120, 11), Page(3.25, 2.5, 120, 9.5)
 FRAME_MILLISECONDS, FIRST_MILLISECONDS, LAST_MILLISECONDS = 50, 600, 2000
 
 
 def save_animation(
-    path: Path, analysis: Analysis, display: Display, race: Race, ranges: Ranges
+    path: Path,
+    analysis: Analysis,
+    display: Display,
+    race: Race,
+    ranges: Ranges,
+    legend_at: Shares | None = None,
 ) -> None:
     if path.suffix.lower() != ".gif":
         raise Refusal(f"{path.name} must end in .gif to be saved as an animation.")
@@ -42,7 +46,7 @@ def save_animation(
         position = pace.position_at(share)
         frames = race.frames(position)
         scene = Scene(analysis, display, "descent", race, frames, share == 1 and race.arrives)
-        canvas = scene_figure(scene, cloud, ranges)
+        canvas = replace(scene_figure(scene, cloud, ranges), legend_at=legend_at)
         second = (
             figures.contours(frames)
             if len(race.runs[0].offsets[0]) > 1
@@ -95,16 +99,12 @@ def _nearest(picture: Image.Image, palette: Image.Image) -> Image.Image:
 
 
 def _compose(main: Figure, sides: list[Figure]) -> QImage:
-    width, height = (
-        round(inches * UNITS_AN_INCH * SCALE) for inches in (MAIN.width + SIDE.width, MAIN.height)
+    image = QImage(
+        MAIN.pixels.width() + SIDE.pixels.width(), MAIN.pixels.height(), QImage.Format.Format_RGB32
     )
-    image = QImage(width, height, QImage.Format.Format_RGB32)
-    image.fill("white")
     with QPainter(image) as painter:
-        painter.scale(SCALE, SCALE)
-        paint_page(painter, main, MAIN, "image")
-        painter.translate(MAIN.size.width(), 0)
-        for figure in sides:
-            paint_page(painter, replace(figure, title=""), SIDE, "image")
-            painter.translate(0, SIDE.size.height())
+        painter.drawImage(0, 0, image_of(main, MAIN))
+        for place, figure in enumerate(sides):
+            side = image_of(replace(figure, title=""), SIDE)
+            painter.drawImage(MAIN.pixels.width(), place * side.height(), side)
     return image

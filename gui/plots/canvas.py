@@ -1,16 +1,18 @@
 """The main plot: points are clicked into it and dragged, and "My line" is moved by its handles."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
+from gui.plots.area import Gesture
 from gui.plots.figure import Figure, Key
 from gui.plots.fit_figure import all_of, scene_figure
 from gui.plots.frame import Layer, Ranges
-from gui.plots.layers import HANDLE_RADIUS, Cloud, Graph, Invitation, Marks
-from gui.plots.plot import Gesture
+from gui.plots.items import HandleItem, is_under
+from gui.plots.layers import Cloud, Graph, Invitation, Marks
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
 from gui.state.workspace import Workspace
@@ -40,6 +42,8 @@ class Canvas(PointPlot):
         self._held: tuple[Floats, Floats] | None = None
         super().__init__(workspace, "Canvas")
         self.setObjectName("canvas")
+        self.handles = [HandleItem(self.area, partial(self._moving_handle, end)) for end in (0, 1)]
+        self.chart.legend.gives_way = self._can_drag_point
         workspace.analysis_changed.connect(self._follow_analysis)
         workspace.display_changed.connect(self._follow_display)
         workspace.playback.moved.connect(self.refresh)
@@ -49,6 +53,9 @@ class Canvas(PointPlot):
     @property
     def _editing(self) -> bool:
         return self.workspace.display.edit_points and self.view.editable
+
+    def _can_drag_point(self, position: QPointF) -> bool:
+        return self._editing and self.row_at(position) is not None
 
     def _follow_analysis(self) -> None:
         workspace, view = self.workspace, self.workspace.analysis.view
@@ -78,6 +85,14 @@ class Canvas(PointPlot):
         self.refresh_overlay()
         if self.workspace.display.ranges != self.figure.ranges:
             self.move_to(self.figure.ranges)
+
+    def refresh(self) -> None:
+        super().refresh()
+        line = self.workspace.display.my_line
+        if not (self.view.plain and "mine" in self.workspace.scene.curves):
+            line = None
+        self.handles[0].stand_at((line.x1, line.y1) if line else None)
+        self.handles[1].stand_at((line.x2, line.y2) if line else None)
 
     def compose(self, cloud: Cloud) -> Figure:
         workspace = self.workspace
@@ -111,10 +126,10 @@ class Canvas(PointPlot):
             figure = replace(figure, layers=(*ghosts, *figure.layers, truth), legend=legend)
         return figure
 
-    def move_to(self, ranges: Ranges) -> None:
-        self.workspace.note_ranges(ranges)
-        super().move_to(ranges)
-        self._moved_to = None  # the workspace remembers it
+    def follow_move(self) -> None:
+        super().follow_move()
+        self.workspace.note_ranges(self.area.asked)
+        self._moved = False  # the workspace remembers it
 
     def show_all(self) -> None:
         self.move_to(all_of(self.view))
@@ -155,7 +170,8 @@ class Canvas(PointPlot):
             x, y = self._values_at(position)
             text = f"x {view.x_axis.text(x, 15)}    y {view.y_axis.text(y, 15)}"
             on_point = self.workspace.hovered is not None
-            if self._handle_at(position) is not None or (on_point and self._editing):
+            grips = *self.handles, self.chart.legend
+            if any(is_under(grip, position) for grip in grips) or (on_point and self._editing):
                 self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
             elif self._editing:
                 self.viewport().setCursor(Qt.CursorShape.CrossCursor)
@@ -175,12 +191,11 @@ class Canvas(PointPlot):
         gesture = super().gesture_at(position, modifiers)
         if modifiers & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier):
             return gesture
-        if (handle := self._handle_at(position)) is not None:
-            return self._moving_handle(handle)
         row = self.row_at(position)
         if row is not None and self._editing:
             return replace(self._moving_point(row, position), click=gesture.click)
-        if row is None and not len(self.workspace.selection):
+        on_legend = is_under(self.chart.legend, position)
+        if row is None and not on_legend and not len(self.workspace.selection):
             gesture.click = self._add_point
         return gesture
 
@@ -226,14 +241,7 @@ class Canvas(PointPlot):
 
         return Gesture(drag=drag, drop=drop, cancel=cancel)
 
-    def _handle_at(self, position: QPointF) -> int | None:
-        if self.view.plain and (line := self.workspace.display.my_line):
-            for handle, end in enumerate(((line.x1, line.y1), (line.x2, line.y2))):
-                if (self.frame.point(*end) - position).manhattanLength() <= 2 * HANDLE_RADIUS:
-                    return handle
-        return None
-
-    def _moving_handle(self, handle: int) -> Gesture:
+    def _moving_handle(self, handle: int, pressed: QPointF) -> Gesture:
         line = self.workspace.display.my_line
         assert line
 

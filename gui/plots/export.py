@@ -1,17 +1,29 @@
-"""A figure on white paper: as an image, or as a true vector file."""
+"""A figure on white paper: as an image, or as a true vector file.
 
-from dataclasses import dataclass
+Any thread may ask. The caller bins the points and compresses the image, which is the slow part,
+and the GUI thread renders the chart.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
-from typing import Literal
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF, Qt
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from gui.plots.figure import PAD, Axes, Figure
-from gui.plots.frame import Frame
+from gui.plots.binning import needs_binning
+from gui.plots.chart import Chart
+from gui.plots.figure import PAD, Figure
+from gui.plots.frame import Frame, Medium
+from gui.plots.gui_thread import on_gui_thread
+from gui.plots.layers import Dots
 from gui.theme import LIGHT
+from model.core import progress
 from model.core.notices import Refusal
 from model.core.text.phrases import left_to_right
 from model.files.writing import replacing
@@ -19,6 +31,8 @@ from model.files.writing import replacing
 FORMATS = ("png", "svg", "pdf")
 UNITS_AN_INCH = 96  # figures are laid out in these, whatever they are drawn on
 MOST_PIXELS = 200_000_000
+STRIP_PIXELS = 4_000_000  # a larger image is rendered in strips, and the window lives between them
+WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 @dataclass(frozen=True)
@@ -31,6 +45,10 @@ class Page:
     @property
     def size(self) -> QSizeF:
         return QSizeF(self.width, self.height) * UNITS_AN_INCH
+
+    @property
+    def title_font(self) -> QFont:
+        return print_font(self.points * 1.1)
 
     @property
     def pixels(self) -> QSize:
@@ -47,10 +65,17 @@ def save_figure(figure: Figure, path: Path, page: Page) -> None:
 
 
 def encoded(figure: Figure, page: Page, format: str) -> bytes:
+    if format != "png":
+        _bin_points(figure, page, "vector")
+        return on_gui_thread(partial(_vector_file, figure, page, format))
     buffer = open_buffer()
-    if format == "png":
-        image_of(figure, page).save(buffer, "PNG")  # type: ignore[call-overload]
-    elif format == "svg":
+    image_of(figure, page).save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _vector_file(figure: Figure, page: Page, format: str) -> bytes:
+    buffer = open_buffer()
+    if format == "svg":
         svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny, can't clip
         svg.setOutputDevice(buffer)
         svg.setResolution(UNITS_AN_INCH)
@@ -59,7 +84,7 @@ def encoded(figure: Figure, page: Page, format: str) -> bytes:
         svg.setTitle(figure.title)
         svg.setDescription(figure.caption)
         with QPainter(svg) as painter:
-            paint_page(painter, figure, page, "vector")
+            _paint_page(painter, figure, page, "vector")
     else:
         size = QPageSize(
             QSizeF(page.width, page.height),
@@ -69,7 +94,7 @@ def encoded(figure: Figure, page: Page, format: str) -> bytes:
         )
         pdf = pdf_writer(buffer, figure.title, size, QMarginsF())
         with QPainter(pdf) as painter:
-            paint_page(painter, figure, page, "vector")
+            _paint_page(painter, figure, page, "vector")
     return bytes(buffer.data().data())
 
 
@@ -94,46 +119,87 @@ def image_of(figure: Figure, page: Page) -> QImage:
         raise Refusal(
             "That image would have more than 200 million pixels; lower its size or its DPI."
         )
+    _bin_points(figure, page, "image")
     image = QImage(page.pixels, QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
-    with QPainter(image) as painter:
-        painter.scale(page.dpi / UNITS_AN_INCH, page.dpi / UNITS_AN_INCH)
-        paint_page(painter, figure, page, "image")
+    rows = max(STRIP_PIXELS // image.width(), 1)
+
+    def paint_strip(top: int) -> None:
+        with QPainter(image) as painter:
+            painter.setClipRect(0, top, image.width(), rows)
+            painter.scale(page.dpi / UNITS_AN_INCH, page.dpi / UNITS_AN_INCH)
+            _paint_page(painter, figure, page, "image")
+
+    for top in range(0, image.height(), rows):
+        progress.report()
+        on_gui_thread(partial(paint_strip, top))
     image.setDotsPerMeterX(round(page.dpi / 0.0254))
     image.setDotsPerMeterY(round(page.dpi / 0.0254))
     return image
 
 
-def paint_page(
-    painter: QPainter, figure: Figure, page: Page, medium: Literal["image", "vector"]
-) -> None:
-    width, height = page.size.width(), page.size.height()
+def _bin_points(figure: Figure, page: Page, medium: Medium) -> None:
+    """Clouds keep their bins, so the GUI thread will find them ready."""
+
+    def measure() -> Frame:
+        with _charted(figure, page, medium) as chart:
+            return chart.area.frame
+
+    clouds = [layer.cloud for layer in figure.layers if isinstance(layer, Dots)]
+    for cloud in clouds:
+        if needs_binning(cloud.points):
+            cloud.binned(on_gui_thread(measure))
+
+
+def _paint_page(painter: QPainter, figure: Figure, page: Page, medium: Medium) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillRect(QRectF(0, 0, width, height), LIGHT.colour("paper"))
-    font = print_font(page.points)
-    top, bottom = float(PAD), height
-    wrapped = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-    for text, text_font, ink in (
-        (figure.title, print_font(page.points * 1.1), "text"),
-        (figure.caption, font, "muted"),
+    painter.fillRect(QRectF(QPointF(), page.size), LIGHT.colour("paper"))
+    title, middle, caption = _rooms(figure, page)
+    for text, room, font, ink in (
+        (figure.title, title, page.title_font, "text"),
+        (figure.caption, caption, print_font(page.points), "muted"),
     ):
         if text:
-            room = QRectF(2 * PAD, 0, width - 4 * PAD, height / 3)
-            room.setHeight(
-                min(QFontMetricsF(text_font).boundingRect(room, wrapped, text).height(), height / 3)
-            )
-            room.moveTop(top if ink == "text" else bottom - room.height() - PAD)
-            top, bottom = (room.bottom(), bottom) if ink == "text" else (top, room.top())
-            painter.setFont(text_font)
+            painter.setFont(font)
             painter.setPen(LIGHT.colour(ink))
-            painter.drawText(room, wrapped, left_to_right(text))
-    axes = Axes.fitted(
-        figure, Frame(figure.ranges, width, bottom - top, LIGHT, medium, 0, round(top)), font
-    )
-    axes.paint(painter)
-    axes.paint_layers(
-        painter, (*figure.backdrop, *figure.layers), figure.legend, figure.legend_right
-    )
+            painter.drawText(room, WRAPPED, left_to_right(text))
+    with _charted(figure, page, medium) as chart:
+        chart.scene().render(painter, middle, QRectF(QPointF(), middle.size()))
+
+
+def _rooms(figure: Figure, page: Page) -> tuple[QRectF, QRectF, QRectF]:
+    """For the title, the chart and the caption."""
+    width, height = page.size.width(), page.size.height()
+
+    def room_for(text: str, font: QFont) -> QRectF:
+        most = QRectF(2 * PAD, PAD, width - 4 * PAD, height / 3)
+        needed = QFontMetricsF(font).boundingRect(most, WRAPPED, text).height() if text else 0
+        return QRectF(most.topLeft(), QSizeF(most.width(), min(needed, most.height())))
+
+    title = room_for(figure.title, page.title_font)
+    caption = room_for(figure.caption, print_font(page.points))
+    caption.moveBottom(height - PAD if figure.caption else height)
+    top = round(title.bottom())
+    return title, QRectF(0, top, width, round(caption.top()) - top), caption
+
+
+@contextmanager
+def _charted(figure: Figure, page: Page, medium: Medium) -> Iterator[Chart]:
+    chart = _paper_chart()
+    chart.prepare(_rooms(figure, page)[1].size(), LIGHT, print_font(page.points), medium)
+    chart.show_figure(figure)
+    try:
+        yield chart
+    finally:
+        chart.show_figure(replace(figure, layers=(), backdrop=()))  # lets go of the data
+
+
+@cache
+def _paper_chart() -> Chart:
+    """One serves every export, as an animation would otherwise build hundreds."""
+    chart = Chart()
+    pg.GraphicsScene(parent=QApplication.instance()).addItem(chart)
+    return chart
 
 
 def print_font(points: float) -> QFont:

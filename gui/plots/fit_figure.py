@@ -5,7 +5,7 @@ import numpy as np
 from gui.plots.figure import Figure, Key
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.group_layers import Centres, NamedArrows, Regions
-from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Handles, Note, Path, Rings
+from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Note, Path, Rings
 from gui.plots.residuals import Residuals
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
 from model.core.arrays import thinned
@@ -52,8 +52,6 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
         points.append(Rings(cloud.points, cloud.points.places(batch), "descent"))
     lines, legend = _lines(scene)
     over = [*points, *lines] if len(cloud.points) > LINES_OVER_POINTS else [*lines, *points]
-    if display.my_line and "mine" in scene.curves:
-        over.append(Handles(display.my_line))
     return Figure(
         view.x_axis,
         view.y_axis,

@@ -4,13 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from gui.theme import Theme
 from model.views.view import Range
 
 Ranges = tuple[Range, Range]
+Medium = Literal["screen", "image", "vector"]
+UNCLIPPED = Qt.TextFlag.TextDontClip
 FAR = 1e6  # pixels; Qt can't draw much further out than this
 
 
@@ -20,7 +22,7 @@ class Frame:
     width: float
     height: float
     theme: Theme
-    medium: Literal["screen", "image", "vector"] = "screen"
+    medium: Medium = "screen"
     left: float = 0.0
     top: float = 0.0
 
@@ -48,6 +50,12 @@ class Frame:
         (left, _), (_, top) = self.ranges
         return left + point.x() * self.pixel[0], top - point.y() * self.pixel[1]
 
+    def shifted(self, across: float, down: float) -> Ranges:
+        """The ranges once the picture is pushed by so many pixels."""
+        (x0, x1), (y0, y1) = self.ranges
+        dx, dy = across * self.pixel[0], down * self.pixel[1]
+        return (x0 - dx, x1 - dx), (y0 + dy, y1 + dy)
+
 
 class Layer(Protocol):
     def paint(self, painter: QPainter, frame: Frame) -> None: ...
@@ -62,5 +70,7 @@ def padded(extent: Range, share: float = 0.08) -> Range:
 def drawable(wanted: Range) -> Range:
     """A range that floating point can both hold and divide into pixels."""
     low, high = (min(max(end, -1e290), 1e290) for end in wanted)
-    least = max(math.ulp(max(abs(low), abs(high))) * 16, 1e-290)
-    return (low, high) if high - low >= least else (low - least / 2, low + least / 2)
+    # Any narrower, and the view box would widen it in its own way.
+    least = max(math.ulp(max(abs(low), abs(high))) * 64, 1e-290)
+    middle = (low + high) / 2
+    return (low, high) if high - low >= least else (middle - least / 2, middle + least / 2)

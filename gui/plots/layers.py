@@ -13,9 +13,7 @@ from gui.plots.frame import Frame
 from gui.plots.shapes import Marker
 from gui.theme import Ink
 from model.core.arrays import Floats, Ids, thinned
-from model.views.view import ALTERED, EXCLUDED, TEST, Band, Curve, Line, Points
-
-HANDLE_RADIUS = 7.0
+from model.views.view import ALTERED, EXCLUDED, TEST, Band, Curve, Points
 
 
 class Cloud:
@@ -28,9 +26,10 @@ class Cloud:
     def binned(self, frame: Frame) -> Binned:
         if frame.medium == "screen" and self._on_screen:
             return self._on_screen
-        if not self._exported or self._exported[0] != frame:
-            self._exported = frame, gather(self.points, frame)
-        return self._exported[1]
+        exported = self._exported  # read once, as a preview and an export may both be at work
+        if not exported or exported[0] != frame:
+            exported = self._exported = frame, gather(self.points, frame)
+        return exported[1]
 
 
 def radius_for(count: int) -> float:
@@ -219,18 +218,6 @@ class Arrow:
             painter.setPen(frame.theme.pen(self.ink, 1.2))
             painter.drawLine(QPointF(), tip := QPointF(self.length, 0))
             painter.drawPolyline([tip - QPointF(5, 3), tip, tip - QPointF(5, -3)])
-
-
-@dataclass(frozen=True)
-class Handles:
-    line: Line
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        if frame.medium == "screen":
-            painter.setPen(frame.theme.pen("mine", 2.5))
-            painter.setBrush(frame.theme.colour("paper"))
-            for x, y in ((self.line.x1, self.line.y1), (self.line.x2, self.line.y2)):
-                painter.drawEllipse(frame.point(x, y), HANDLE_RADIUS, HANDLE_RADIUS)
 
 
 @dataclass(frozen=True)

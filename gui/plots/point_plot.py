@@ -7,11 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
+from gui.plots.area import Gesture
 from gui.plots.binning import MOST_MARKERS, Binned, gather, needs_binning
 from gui.plots.figure import Figure
-from gui.plots.frame import Layer, Ranges
+from gui.plots.frame import Layer
 from gui.plots.layers import Box, Card, Cloud, Rings
-from gui.plots.plot import Gesture, Plot
+from gui.plots.plot import Plot
 from gui.state import row_commands
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
@@ -51,8 +52,8 @@ class PointPlot(Plot):
     def refresh(self) -> None:
         self.show_figure(self.compose(Cloud(self.view.points, self._crowd)))
 
-    def move_to(self, ranges: Ranges) -> None:
-        super().move_to(ranges)
+    def follow_move(self) -> None:
+        super().follow_move()
         self._sharpen_at_rest()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:

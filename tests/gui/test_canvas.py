@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from pytest import approx
 
-from tests.driver import CONTROL, LEFT, PLAIN, SHIFT
+from tests.driver import CONTROL, LEFT, PLAIN, SHIFT, axis_labels
 from tests.helpers import CUSTOMERS, estimates
 
 POINTS = (2, 2), (4, 6), (6, 4), (8, 8)
@@ -215,8 +215,9 @@ def test_awkward_data_draws_and_plays(app, write, rows):
     if app.playback.trace:
         app.do("step")
     app.window.grab()
-    shown = str([app.equation, app.metrics, app.sheets[0].texts(), app.canvas.axes.x_ticks])
-    assert "nan" not in shown and len(app.canvas.axes.x_ticks) > 1
+    labels = axis_labels(app.canvas, "bottom")
+    shown = str([app.equation, app.metrics, app.sheets[0].texts(), labels])
+    assert "nan" not in shown and len(labels) > 1
 
 
 def test_double_clicking_an_axis_sets_its_name_and_range(app, answer):
