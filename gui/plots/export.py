@@ -4,6 +4,7 @@ Any thread may ask. The caller bins the points and compresses the image, which i
 and the GUI thread renders the chart.
 """
 
+import atexit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import pyqtgraph as pg
+import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -197,8 +199,10 @@ def _charted(figure: Figure, page: Page, medium: Medium) -> Iterator[Chart]:
 @cache
 def _paper_chart() -> Chart:
     """One serves every export, as an animation would otherwise build hundreds."""
-    chart = Chart()
-    pg.GraphicsScene(parent=QApplication.instance()).addItem(chart)
+    chart, scene = Chart(), pg.GraphicsScene()
+    scene.setItemIndexMethod(scene.ItemIndexMethod.NoIndex)
+    scene.addItem(chart)
+    atexit.register(shiboken6.delete, scene)  # while Qt is still there
     return chart
 
 

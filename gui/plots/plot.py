@@ -42,7 +42,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.setMinimumSize(150, 110)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # The scene asks for a repaint one turn of the event loop late, which would be a second one.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         tune_pointer(self.scene())
@@ -74,8 +75,10 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.viewport().update()
 
     def show_overlay(self, *layers: Layer) -> None:
-        self.overlay = layers
-        self.chart.overlay.show_layers(layers)
+        if layers or self.overlay:
+            self.overlay = layers
+            self.chart.overlay.show_layers(layers)
+            self.viewport().update()
 
     def move_to(self, ranges: Ranges) -> None:
         self.area.set_ranges(ranges)
@@ -93,6 +96,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def _move_legend(self, to: Shares | None) -> None:
         self._legend_at = to
         self.chart.show_figure(replace(self.figure, legend_at=to))
+        self.viewport().update()
 
     def _prepare(self) -> None:
         self.chart.prepare(

@@ -125,6 +125,13 @@ def run():
 
         report(f"pan frame, {rows:,} rows", median_seconds(pan, 40))
         app.release(QPoint(100, 60))
+        turns = itertools.cycle((120, -120))
+
+        def zoom(turns=turns):
+            app.wheel(QPoint(200, 100), up=next(turns))
+            QApplication.processEvents()
+
+        report(f"zoom frame, {rows:,} rows", median_seconds(zoom, 40))
     for rows in (10, 100, 250, 1_000):
         load(app, cloud(rows))
         report(f"drag step to repainted window, {rows:,} points", drag_seconds(app))

@@ -205,3 +205,20 @@ def test_an_error_in_a_gesture_is_not_swallowed(app, monkeypatch):
     monkeypatch.setattr(edits, "place_point", lambda *_: 1 / 0)
     app.click(5, 5)
     assert told == [ZeroDivisionError]
+
+
+def test_each_change_repaints_the_canvas_once(app, legend):
+    paints = []
+    app.canvas.setFocus()
+    app.canvas.scene().sigPrepareForPaint.connect(lambda: paints.append(1))
+    QTest.mousePress(app.canvas.viewport(), LEFT, PLAIN, middle(legend))
+    for change in (
+        lambda: app.move((5, 5)),
+        lambda: app.key(Qt.Key.Key_Plus),
+        lambda: app.workspace.hover(1),
+    ):
+        QTest.qWait(20)
+        paints.clear()
+        change()
+        QTest.qWait(20)
+        assert paints == [1]
