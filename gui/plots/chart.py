@@ -18,8 +18,7 @@ from gui.theme import Theme
 
 
 class LayerStack:
-    """Items for some layers, at one depth. They are reused, as a descent brings new layers
-    sixty times a second."""
+    """Items for some layers, at one depth. They are reused, as each frame brings new layers."""
 
     def __init__(self, area: PlotArea, kind: type[LayerItem], depth: float) -> None:
         self._area, self._kind, self._depth = area, kind, depth

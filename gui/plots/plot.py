@@ -50,7 +50,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.area.gesture_at = self.gesture_at
         self.area.gesture_ended.connect(self._end_hover)
         chart.moved.connect(self.follow_move)
-        chart.legend.dragged.connect(self._move_legend)
+        chart.legend.dragged.connect(self.move_legend)
 
     @property
     def figure(self) -> Figure:
@@ -93,7 +93,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         self.move_to(self._given.ranges)
         self._moved = False
 
-    def _move_legend(self, to: Shares | None) -> None:
+    def move_legend(self, to: Shares | None) -> None:
         self._legend_at = to
         self.chart.show_figure(replace(self.figure, legend_at=to))
         self.viewport().update()
@@ -186,7 +186,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def fill_menu(self, menu: QMenu, position: QPointF) -> None:
         menu.addAction("Show all", self.show_all)
         if self._legend_at and self.figure.legend:
-            menu.addAction("Put the legend back", lambda: self._move_legend(None))
+            menu.addAction("Put the legend back", lambda: self.move_legend(None))
         menu.addAction("Copy plot", self.copy_asked.emit)
         menu.addAction("Export plot…", self.export_asked.emit)
 

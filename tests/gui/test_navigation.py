@@ -190,6 +190,14 @@ def test_the_legend_stays_within_the_plot_and_is_exported_where_it_is(app, legen
     assert gap.manhattanLength() < 1 and ink_in_the_corner()
 
 
+def test_another_table_starts_with_the_legend_in_its_corner(app, legend, write):
+    pull(app, middle(legend), QPoint(200, 90))
+    assert app.canvas.figure.legend_at
+    app.window.files.may_discard = lambda: True
+    app.open(write("x,y\n1,2\n2,3\n3,5"))
+    assert app.canvas.figure.legend_at is None
+
+
 def test_a_point_under_the_legend_is_dragged_instead(app, legend):
     home = middle(legend)
     x, y = app.canvas.frame.data(app.canvas.inner(QPointF(home)))
