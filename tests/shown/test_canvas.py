@@ -136,3 +136,19 @@ def test_a_calibrations_nines_are_not_rounded_to_one(fit):
     x, y = [1, 2, 3, 4.5], [10, 20.1, 29.9, 45.1]
     title = fit(pd.DataFrame({"x": x, "y": y}), "y ~ x").figure.title
     assert title.endswith(f"R² {sig(np.corrcoef(x, y)[0, 1] ** 2, 5)}")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["fit", "-y", "gain", "-x", "dose", "-x", "heat", "--method", "lasso"],
+        ["cluster", "-k", 2],
+        ["factors", "-k", 2, "--method", "pca"],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_no_side_plot_cuts_off_its_lines(ask, trial, arguments):
+    for figure in ask(arguments[0], trial, *arguments[1:]).plots.values():
+        for path in layers(figure, "Path"):
+            for (low, high), values in zip(figure.ranges, (path.x, path.y), strict=True):
+                assert low <= values.min() and values.max() <= high, figure.title

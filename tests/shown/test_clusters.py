@@ -96,3 +96,9 @@ def test_the_mean_of_clock_times_is_a_clock_time(ask):
     frame = pd.DataFrame({"at": times, "load": [1.5, 2.1, 1.2, 8.4, 9.9, 8.8]})
     profile = ask("cluster", frame, "-x", "at", "-x", "load", "-k", 2).sheet("Cluster means")
     assert profile.rows["at"] == ["09:00:00", "18:00:00"]
+
+
+def test_clusters_of_one_column_lie_along_it(ask):
+    figure = ask("cluster", pd.DataFrame({"size": [1, 9, 2, 13, 3]}), "-x", "size", "-k", 2).figure
+    assert titles(figure)[0] == "size" and list(points(figure).x) == [1, 9, 2, 13, 3]
+    assert layers(figure, "Centres")[0].places[:, 0] == approx([2, 11])

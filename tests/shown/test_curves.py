@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import stats
 from scipy.optimize import curve_fit
 
-from tests.shown.asking import bands, grid, heights
+from tests.shown.asking import bands, grid, heights, legend
 from tests.shown.notation import last_line, worked_out
 from tests.shown.samples import sig
 
@@ -199,3 +199,23 @@ def test_suggests_formula_holds_with_the_aic_of_the_summary(app, ask, rates):
     formula = last_line(table.tips["AICc"])
     readings = [worked_out(formula, {"AIC": aic, "k": k, "n": len(rates)}) for k in (2, 3)]
     assert approx(table.row("Michaelis-Menten")["AICc"], abs=0.051) in readings
+
+
+def test_each_level_has_its_own_parameters_and_its_own_line(ask):
+    truths = {"cold": (3, 4), "warm": (8, 1.5)}
+    frame = pd.concat(
+        pd.DataFrame({"bath": bath, "x": X, "y": saturating(X, *values)})
+        for bath, values in truths.items()
+    )
+    ours = ask("fit", frame, "--curve", "michaelis-menten", "--by", "bath")
+    estimates, figure = ours.sheet("Coefficients").values, ours.figure
+    for bath, values in truths.items():
+        assert (estimates[f"Vmax[{bath}]"], estimates[f"Km[{bath}]"]) == approx(values)
+        assert heights(figure, X, legend(figure)[bath])[0] == approx(saturating(X, *values))
+
+
+def test_a_curve_far_from_zero_names_the_origin_that_it_counts_from(ask):
+    years = np.arange(1990.0, 2021, 3)
+    frame = pd.DataFrame({"x": years, "y": 3 * 2 ** ((years - 1990) / 8)})
+    right = ask("fit", frame, "-x", "x", "--curve", "exponential-growth").json["equation"][4:]
+    assert "1990" in right and worked_out(right, {"x": years}) == approx(list(frame.y), rel=1e-4)

@@ -132,6 +132,19 @@ def test_this_step_follows_the_rule_written_above_it(app, fit, trial):
             shown |= {"m̂": shown["m"] / (1 - 0.9**3), "v̂": shown["v"] / (1 - 0.999**3)}
         assert worked_out(second, shown) == approx(shown["new"])
 
+    decay = tab.settings.numbers["decay"]
+    app.choose(tab.settings.choices["optimiser"], "Mini-batch")
+    for name, text in {"rate": "0.3", "batch": "6", "decay": "0.5"}.items():
+        app.enter(tab.settings.numbers[name], text)
+    app.playback.seek(3)
+    shown, rule = columns(), re.search(r"step t is (.*)\.<", decay.toolTip())[1]
+    assert shown["rate"] == approx(worked_out(rule, {"rate": 0.3, "decay": 0.5, "t": 3}))
+    ringed = layers(app.canvas.figure, "Rings")[0].places
+    misses = (hand.design @ shown["old"] - hand.y)[ringed]
+    assert len(ringed) == 6 and shown["gradient"] == approx(misses @ hand.design[ringed] / 6)
+    shown["gradient of a few rows"] = shown["gradient"]
+    assert worked_out(tab.rule.text().removeprefix("new = "), shown) == approx(shown["new"])
+
 
 def test_the_test_loss_and_the_table_beside_scikit_learn(app, fit, trial):
     figure = fit(trial, "gain ~ dose", "--test", 0.3).show(app).figure
@@ -226,6 +239,7 @@ def test_verdicts_give_the_steps_the_rate_and_the_stable_limit(fit, trial, tmp_p
     )
     hand = ByHand(trial)
     line = hand.columns([0, 1]) @ hand.path(0.001, 7)[-1]
+    assert slow.json["descent"]["status"] == "out_of_steps"
     assert slow.json["descent"]["estimates"] == approx([line[0], line[1] - line[0]])
     assert (
         "without scaling"

@@ -232,3 +232,14 @@ def test_the_latex_of_a_chance_is_of_its_logit_and_a_curve_keeps_its_form(
     y = 8 / (1 + np.exp(-0.9 * (x - 5)))
     ask("fit", pd.DataFrame({"x": x, "y": y}), "--curve", "logistic", "--code", path)
     assert worked_out(typeset(path)[1], {"x": x}) == approx(y)
+
+
+def test_the_printed_descent_gives_its_step_and_where_it_stands(command, saved, trial):
+    out = command(*LINE, saved(trial), "--no-scale", "--rate", 0.01, "--steps", 1)[1]
+    misses = trial.gain - trial.gain.min()
+    words = out[out.index("Descent at step 1") :].split()
+    assert words[6:9] == [
+        sig(trial.gain.min() + 0.01 * misses.mean(), 6),
+        "dose",
+        sig(0.01 * (misses * trial.dose).mean(), 6),
+    ]

@@ -79,3 +79,12 @@ def test_the_scree_plot_sets_the_eigenvalues_against_the_95th_percentile_of_chan
     for name, column in {"the data": "Eigenvalue", "by chance": "By chance"}.items():
         path = paths[legend(figure)[name]]
         assert list(path.x) == [1, 2, 3, 4, 5, 6] and list(path.y) == table.column(column)
+
+
+def test_one_component_has_its_scores_and_loadings_along_one_axis(ask, marks):
+    ours = ask("factors", marks, "-k", 1, "--method", "pca")
+    loadings = np.corrcoef(points(ours.figure).x, marks.T)[0, 1:]
+    lengths = np.array([x for _, x, _ in layers(ours.figure, "NamedArrows")[0].arrows])
+    assert ours.sheet("Loadings").column("Component 1") == approx(loadings)
+    assert lengths / np.abs(lengths).max() == approx(loadings / np.abs(loadings).max())
+    assert ours.json["sentence"].startswith(f"It accounts for {np.mean(loadings**2):.0%} of")
