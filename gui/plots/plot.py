@@ -22,8 +22,6 @@ from gui.plots.figure import NOTHING, Figure, Shares
 from gui.plots.frame import Frame, Layer, Ranges
 from gui.widgets import controls
 
-__all__ = ["Gesture", "Plot"]
-
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     export_asked = Signal()

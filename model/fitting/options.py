@@ -87,9 +87,13 @@ def option(default: Any, label: str, **details: Any) -> Any:
     return field(default=default, metadata={"option": Option(label, **details)})
 
 
-@cache
 def declared(holder: type) -> dict[str, Option]:
     """The options of a dataclass, by name."""
+    return _declared(holder)
+
+
+@cache
+def _declared(holder: Any) -> dict[str, Option]:
     found = {}
     for each in fields(holder):
         if known := each.metadata.get("option"):

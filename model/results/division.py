@@ -34,7 +34,7 @@ class Division:
     def of(cls, document: Document, response: Coded | None) -> "Division":
         spec = document.spec
         rows, notices = gather(
-            document.table, spec, document.in_play(), response and response.values
+            document.table, spec, document.in_play(), response.values if response else None
         )
         rows = replace(rows, classes=response.classes) if response else rows
         ids, excluded = rows.ids, document.excluded.put(spec.without, True)

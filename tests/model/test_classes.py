@@ -75,7 +75,9 @@ def test_logistic_regression_agrees_with_statsmodels(seed):
     assert np.array(table) == approx(
         np.column_stack([theirs.params, theirs.bse, theirs.pvalues, theirs.conf_int()[0]]), rel=1e-6
     )
-    found = [ours.metrics[key] for key in ("deviance", "aic", "pseudo_r2", "lr_p_value")]
+    found = [
+        ours.per_model().values()[key] for key in ("deviance", "aic", "pseudo_r2", "lr_p_value")
+    ]
     assert found == approx(
         [-2 * theirs.llf, theirs.aic, theirs.prsquared, theirs.llr_pvalue], rel=1e-5
     )

@@ -100,7 +100,8 @@ def lab(seed=0, n=60, formula="y ~ a + a^2 + b + g", **settings):
     st.sampled_from([("ols", "squared"), ("ols", "absolute"), ("ridge", "squared")]),
 )
 def test_gradients_agree_with_finite_differences_of_the_plain_loss(seed, scaling, kind):
-    analysis = lab(seed, formula="y ~ a + b + g", method=kind[0], penalty=0.2, weights=Name("w"))
+    own = {"penalty": 0.2} if kind[0] == "ridge" else {}
+    analysis = lab(seed, formula="y ~ a + b + g", method=kind[0], **own, weights=Name("w"))
     objective = Course(analysis).objective(DescentOptions(loss=kind[1], scaling=scaling))
     rows = analysis.training
     spreads = np.sqrt(

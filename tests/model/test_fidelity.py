@@ -251,7 +251,7 @@ DECAY = "t,tau,y,z\n0,5,10.1,1\n1,3,6.2,4\n2,8,3.5,2\n3,1,2.3,8\n4,9,1.3,5\n5,2,
 
 def curve(text, formula="y ~ t"):
     def change(document):
-        spec = with_formula(spec_of(), formula, document.table)
+        spec = with_formula(spec_of(method="curve"), formula, document.table)
         return document.with_spec(with_curve(spec, text, document.table))
 
     return change
@@ -267,7 +267,7 @@ def curve(text, formula="y ~ t"):
         [lambda d: edits.delete_column(d, "tau"), curve("a*exp(-t/tau)")],
         [
             lambda d: d.with_spec(
-                with_formula(spec_of(), "y ~ t + t^2", d.table), method="lasso", penalty=0.0
+                with_formula(spec_of(method="lasso", penalty=0.0), "y ~ t + t^2", d.table)
             )
         ],
     ],

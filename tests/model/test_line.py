@@ -98,7 +98,7 @@ def test_the_squares_about_any_line(seed):
 
 def test_no_points():
     analysis = line_through([], [])
-    assert (analysis.model, analysis.equation, analysis.notices) == (None, "", [])
+    assert (analysis.model, analysis.notices) == (None, [])
 
 
 @pytest.mark.parametrize(

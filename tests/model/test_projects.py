@@ -84,7 +84,7 @@ def test_version_1_files_still_open(result):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"rows": 2}, "damaged"),
         ({"active": 5}, "damaged"),
         ({"columns": "none"}, "damaged"),

@@ -8,6 +8,7 @@ from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 from model.examples.generator import SHAPES, Simulation
 from model.results.analysis import Analysis
 
@@ -20,7 +21,8 @@ WHOLE_NUMBERS = {
 
 
 class GeneratorTab(Tab):
-    title, needs_model = "Generator", False
+    key, title = "generator", _("Generator")
+    needs_model = needs_rows = False
     changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:

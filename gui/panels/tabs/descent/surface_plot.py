@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QPointF, Qt, Signal
 
+from gui.plots.area import Gesture
 from gui.plots.bowl import Camera
-from gui.plots.plot import Gesture, Plot
+from gui.plots.plot import Plot
 
 
 class SurfacePlot(Plot):
