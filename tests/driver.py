@@ -197,7 +197,10 @@ class Driver:
 
     def tab(self, title):
         tabs = self.window.tabs
-        bar, page = tabs.tabBar(), next(tab for tab in tabs.pages.values() if tab.title == title)
+        bar, page = (
+            tabs.tabBar(),
+            next(tab for tab in tabs.pages.values() if title in (tab.title, tab.key)),
+        )
         assert tabs.isTabVisible(tabs.indexOf(page))
         QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(tabs.indexOf(page)).center())
         self.settle()

@@ -54,7 +54,7 @@ def _patterns(
     weighted = replace(rows, weights=evaluate(growing.weights, rows.columns, len(rows)))
     text = (
         f"The spread of the residuals grows with {growing.along}, so its high end counts for too"
-        f" much. Weights of {label(growing.weights)} would even it out."
+        " much, and the intervals are too wide at the low end."
     )
     changes = {"weights": growing.weights, "weights_are_deviations": False}
     remedy = Remedy(f"Weight by {label(growing.weights).replace('^2', '²')}", "spec", changes)

@@ -34,4 +34,4 @@ class Structure(Result):
         return Coded(np.zeros(document.table.size))
 
     def how(self) -> list[str]:
-        return [_("k was {k}.").format(k=self.spec.options.k)]
+        return [_("The number sought was k = {k}.").format(k=self.spec.options.k)]

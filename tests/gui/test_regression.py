@@ -54,8 +54,8 @@ def test_a_mistake_is_pointed_at_and_the_last_fit_stays_marked(app):
 
 def test_raising_the_degree_shows_over_fitting(app):
     options = app.window.model.options
-    app.choose(options.test, "30%")
-    app.choose(options.folds, "5-fold")
+    app.choose(options.declared.fields["test"], "30%")
+    app.choose(options.declared.fields["folds"], "5-fold")
     first = app.sheets[1].sheet.rows[-1][1]
     app.key(Qt.Key.Key_End, widget=options.degree)
     train, test, validated = app.sheets[1].sheet.rows[-1][1]

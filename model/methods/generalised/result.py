@@ -28,10 +28,7 @@ Z = Heading("z", _("Wald's test.\nestimate / std. error"), "statistic")
 STATISTICS = (
     Heading(
         _("Deviance"),
-        _(
-            "How badly the model fits; 0 is perfect."
-            "\n−2 × log-likelihood, less that of a perfect fit"
-        ),
+        _("How badly the model fits, counted from a perfect fit.\n−2 × log-likelihood"),
         "deviance",
     ),
     Heading(_("Null deviance"), _("The deviance with no predictors."), "null_deviance"),
