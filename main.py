@@ -28,12 +28,12 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
-    from model.cli import options
+    from model.cli.arguments import parse
     from model.core.notices import Refusal
 
     try:
         try:
-            arguments = options.parse(argv)
+            arguments = parse(argv)
             if arguments.command is None:
                 from gui.startup import open_window
 

@@ -1,7 +1,6 @@
 """Starts the application."""
 
 import gc
-import importlib
 import signal
 import sys
 import threading
@@ -14,10 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from gui.dialogs.messages import tell_unexpected
 from gui.window import Window
+from model.document.document import Document
+from model.views.display import Display
 from resources import FOLDER
-
-# Imported once the window is up, so that neither the start nor the first click waits for them.
-NEEDED_SOON = ("scipy.special", "model.files.opening", "pandas")
 
 
 def configure(app: QApplication) -> None:
@@ -27,23 +25,33 @@ def configure(app: QApplication) -> None:
     app.setWindowIcon(QIcon(str(FOLDER / "icon.svg")))
 
 
-def run(app: QApplication, path: Path | None) -> int:
+def run(app: QApplication, source: Path | Document | None) -> int:
+    """It leaves the interpreter as it found it, as it may have been called from a notebook."""
     configure(app)
     # Python's collector would destroy Qt objects on whichever thread it happened to run.
     collector = GarbageCollector()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    interrupt, hook = signal.signal(signal.SIGINT, signal.SIG_DFL), sys.excepthook
     window = Window()
-    sys.excepthook = lambda _, error, __: tell_unexpected(window, error)
+    sys.excepthook = lambda kind, error, trace: tell_unexpected(window, error)
     window.show()
-    if path:
-        window.files.open(path)
+    if isinstance(source, Document):
+        window.files.load(lambda: (source, Display(edit_points=False)), None)
+    elif source:
+        window.files.open(source)
     QTimer.singleShot(50, threading.Thread(target=_import_ahead).start)
     status = app.exec()
     collector.timer.stop()
+    signal.signal(signal.SIGINT, interrupt)
+    sys.excepthook = hook
+    gc.enable()
     return status
 
 
 def _import_ahead() -> None:
-    for module in NEEDED_SOON:
-        importlib.import_module(module)
+    """Once the window is up, so that neither the start nor the first click waits for them."""
+    import pandas  # noqa: F401
+    import scipy.special  # noqa: F401
+
+    from model.files import opening  # noqa: F401
+
     gc.freeze()  # modules live for ever, and walking them would make each collection a pause

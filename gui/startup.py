@@ -11,6 +11,8 @@ from model.core.notices import Refusal
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from model.document.document import Document
+
 
 # What Qt loads on Linux, and the Debian package that holds each.
 DRAWING_LIBRARIES = {
@@ -34,14 +36,14 @@ NO_DISPLAY = (
 )
 
 
-def open_window(path: Path | None) -> int:
+def open_window(source: "Path | Document | None") -> int:
     places = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     if sys.platform == "linux" and not any(map(os.environ.get, places)):
         raise Refusal(NO_DISPLAY)
     app = _application([], DRAWING_LIBRARIES | WINDOW_LIBRARIES)
     from gui.app import run
 
-    return run(app, path)
+    return run(app, source)
 
 
 def start_without_display() -> None:

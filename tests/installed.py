@@ -1,11 +1,26 @@
-"""Run by .ci/run in an environment that holds only the wheel: the console script opens a window."""
+"""Run by .ci/run where only the wheel is installed: it works beside a user's own files."""
 
 import os
+import sys
 import tempfile
-from importlib.metadata import entry_points
+from importlib.metadata import entry_points, files
+from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+for name in ("model", "gui", "main", "resources"):
+    Path(sys.path[0], f"{name}.py").write_text(
+        "raise ImportError('this is the user’s own')", "utf-8"
+    )
+
+import leastwise  # noqa: E402
+
+names = {file.parts[0] for file in files("leastwise")}
+assert {name for name in names if name != ".." and "dist-info" not in name} == {"leastwise"}, names
+line = leastwise.fit({"x": [1, 2, 3], "y": [3, 5, 7]}, "y ~ x")
+assert line.terms["estimate"].tolist() == [1, 2] and "<table>" in line._repr_html_()
+assert "PySide6" not in sys.modules
+
+from PySide6.QtCore import QSettings, QStandardPaths, QTimer  # noqa: E402
+from PySide6.QtWidgets import QApplication, QWidget  # noqa: E402
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 QStandardPaths.setTestModeEnabled(True)

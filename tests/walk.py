@@ -90,10 +90,13 @@ class Walk:
         shown = workspace.analysis
         fresh = analyse(workspace.document, workspace.display.look)
         assert shown.document is workspace.document, self.log
-        assert (shown.equation, shown.remark) == (fresh.equation, fresh.remark), self.log
+        said = [
+            (r.equation, r.remark) if (r := a.result) else ("", a.reason) for a in (shown, fresh)
+        ]
+        assert said[0] == said[1], self.log
         assert app.table.cells.ids.tolist() == workspace.document.shown_rows().tolist(), self.log
         if workspace.display.best and not app.playback.frames:
-            assert app.equation == fresh.equation, self.log
+            assert app.equation == said[1][0], self.log
 
     def _note_start(self):
         self.start = self.app.workspace.document

@@ -62,10 +62,8 @@ def run(arguments: Namespace, draw: Draw) -> None:
     if arguments.command == "predict":
         predict(arguments)
         return
-    writes_cells = bool(arguments.report and arguments.report.suffix.lower() == ".xlsx")
-    use = Use(named_columns(arguments), spellings=writes_cells)
     say = summary.analysis_json if arguments.json else summary.analysis_text
-    print(fit(lambda: open_file(arguments, use), arguments, draw, say))
+    print(fit(lambda: open_table(arguments), arguments, draw, say))
 
 
 def fit(
@@ -104,7 +102,11 @@ def _check_exports(arguments: Namespace) -> None:
         if path := vars(arguments).get(option):
             check_target(path, kind, [arguments.file])
             if other := taken.get(path.resolve()):
-                raise Refusal(f"{file_name(path)} is also given to --{other}; use another name.")
+                raise Refusal(
+                    _("{file} is also given to --{other}; use another name.").format(
+                        file=file_name(path), other=other
+                    )
+                )
             taken[path.resolve()] = option
 
 
@@ -142,8 +144,7 @@ def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
 
 def predict(arguments: Namespace) -> None:
     model = load_model(arguments.model)
-    purpose = Use(tuple(model.spec.predictors), model.conventions)
-    document = open_file(arguments, purpose)
+    document = open_file(arguments, Use(tuple(model.spec.predictors), model.conventions))
     table, predictions = predict_document(model, document)
     notices = predictions.notices
     if arguments.json:
@@ -156,11 +157,22 @@ def predict(arguments: Namespace) -> None:
         print(summary.notices_text(notices), file=sys.stderr)
 
 
-def open_file(arguments: Namespace, purpose: Use) -> Document:
+def open_table(arguments: Namespace) -> Document:
+    writes_cells = bool(arguments.report and arguments.report.suffix.lower() == ".xlsx")
+    return open_file(arguments, Use(named_columns(arguments), spellings=writes_cells))
+
+
+def open_file(arguments: Namespace, use: Use) -> Document:
+    with ThreadPoolExecutor(1) as beside:  # every result needs it, and it is slow to load
+        beside.submit(importlib.import_module, "scipy.special")
+        return open_document(arguments.file, reading_options(arguments), use)[0]
+
+
+def reading_options(arguments: Namespace) -> ReadOptions:
     codes: dict[str, tuple[float, ...]] = {}
     for column, code in arguments.missing:
         codes[column] = (*codes.get(column, ()), code)
-    options = ReadOptions(
+    return ReadOptions(
         encoding=arguments.encoding,
         separator=arguments.separator,
         quoting=arguments.quotes,
@@ -176,6 +188,3 @@ def open_file(arguments: Namespace, purpose: Use) -> Document:
         missing_in=codes,
         clock=arguments.clock,
     )
-    with ThreadPoolExecutor(1) as beside:  # every result needs it, and it is slow to load
-        beside.submit(importlib.import_module, "scipy.special")
-        return open_document(arguments.file, options, purpose)[0]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from model.cli.options import methods_of, options_of
+from model.cli.arguments import methods_of, options_of
 from model.core.expressions.parser import Mistake, parse_expression
 from model.core.expressions.tree import Expression, Name, names_in, renamed
 from model.core.notices import Refusal
@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 
 def source_name(arguments: Namespace) -> str:
-    return "Standard input" if arguments.file == STANDARD_INPUT else file_name(arguments.file)
+    return _("Standard input") if arguments.file == STANDARD_INPUT else file_name(arguments.file)
 
 
 def named_columns(arguments: Namespace) -> tuple[str, ...]:
@@ -101,7 +101,7 @@ def _columns(document: Document, method: Method, arguments: Namespace) -> Spec:
         return _to_classify(table, method, arguments)
     if formula := given.get("formula"):
         if arguments.x or arguments.y:
-            raise Refusal("--formula takes the place of -x and -y; give one or the other.")
+            raise Refusal(_("--formula takes the place of -x and -y; give one or the other."))
         return _pointing("--formula", lambda: with_formula(Spec.of(method), formula, table))
     if not arguments.x and not arguments.y and is_project(arguments.file):
         return document.spec
@@ -111,7 +111,7 @@ def _columns(document: Document, method: Method, arguments: Namespace) -> Spec:
 def _with_degree(spec: Spec, table: Table, degree: int) -> Spec:
     numeric = spec.split_predictors(table)[0]
     if not numeric:
-        raise Refusal("--degree needs a numeric predictor.")
+        raise Refusal(_("--degree needs a numeric predictor."))
     for name in numeric:
         spec = spec.with_degree(name, degree)
     return spec
@@ -121,10 +121,12 @@ def _to_classify(table: Table, method: Method, arguments: Namespace) -> Spec:
     label = table.find(arguments.y).name
     names = [table.find(name).name for name in arguments.x or [arguments.text]]
     if label in names:
-        raise Refusal(f"“{label}” can't be both the label and what it is told from.")
+        raise Refusal(
+            _("“{label}” can't be both the label and what it is told from.").format(label=label)
+        )
     if arguments.text and table[names[0]].kind != "text":
         raise Refusal(
-            f"--text needs a column of text, and “{names[0]}” holds {table[names[0]].kind}s."
+            _("--text needs a column of text, and “{name}” holds none.").format(name=names[0])
         )
     return Spec.of(method, label, *dict.fromkeys(names), prose=bool(arguments.text))
 
@@ -133,7 +135,11 @@ def _pointing(option: str, parse: Callable[[], T]) -> T:
     try:
         return parse()
     except Mistake as mistake:
-        raise Refusal(f"In {option}, at character {mistake.start + 1}: {mistake}") from mistake
+        raise Refusal(
+            _("In {option}, at character {n}: {mistake}").format(
+                option=option, n=mistake.start + 1, mistake=mistake
+            )
+        ) from mistake
 
 
 def _expression(text: str, table: Table, spec: Spec) -> Expression:
@@ -161,15 +167,23 @@ def _from_columns(table: Table, method: Method, arguments: Namespace) -> Spec:
     else:
         response = table.find(arguments.y).name if arguments.y else default_response(others)
     if response is None:
-        raise Refusal(f"{source_name(arguments)} has no numeric column to use as the response.")
+        raise Refusal(
+            _("{file} has no numeric column to use as the response.").format(
+                file=source_name(arguments)
+            )
+        )
     if response in (*predictors, by):
-        raise Refusal(f"“{response}” can't be both the response and a predictor.")
+        raise Refusal(
+            _("“{response}” can't be both the response and a predictor.").format(response=response)
+        )
     if not predictors:
         predictor = default_predictor(others, response) or default_predictor(table, response)
         if predictor is None:
             raise Refusal(
-                f"{source_name(arguments)} has no numeric or date column besides “{response}”;"
-                " name a text column with -x, or force a type with --type."
+                _(
+                    "{file} has no numeric or date column besides “{response}”; name a text"
+                    " column with -x, or force a type with --type."
+                ).format(file=source_name(arguments), response=response)
             )
         predictors = [predictor]
     return replace(Spec.of(method, response, *predictors), response=transformed or Name(response))

@@ -9,7 +9,7 @@ import numpy as np
 from model.core.text.numbers import rounded
 from model.descent.pace import Trace
 from model.descent.race import Race
-from model.fitting.equation import line_equation
+from model.fitting.equation import written_sum
 from model.fitting.model import ParametricModel
 from model.results.analysis import Analysis
 from model.results.metrics import Errors
@@ -118,7 +118,7 @@ class Scene:
         if self.my_model:
             return self.my_model.equation(regression.spread, 4)
         if line:
-            return line_equation(line, view.x_axis.title, view.y_axis.title, regression.spread)
+            return _line_equation(line, view.x_axis.title, view.y_axis.title, regression.spread)
         return ""
 
     @property
@@ -190,3 +190,9 @@ class Scene:
         height = curve(points.x[place : place + 1], group)[0]
         actual, predicted = view.y_axis.value(np.array([points.y[place], height]))
         return predicted, np.round((actual - predicted) / spread, 12) * spread
+
+
+def _line_equation(line: Line, x_name: str, y_name: str, spread: float) -> str:
+    intercept = line.y1 - line.slope * line.x1
+    parts = [(intercept, "", 1.0), (line.slope, x_name, max(abs(line.x1), abs(line.x2)))]
+    return f"{y_name} = {written_sum(parts, spread, least_digits=4)}"

@@ -14,6 +14,7 @@ from model.core.expressions.tree import names_in, renamed
 from model.core.notices import Refusal
 from model.core.text.names import unused_name
 from model.core.text.phrases import shortened
+from model.core.translation import _
 from model.data.arrangement import Filter, Order, SortKey, Test
 from model.data.cells import Cells
 from model.data.table import Column, Table, is_missing, shown_as_written
@@ -22,6 +23,18 @@ from model.document.document import Document
 from model.fitting.method import Purpose
 from model.fitting.rows import require_numbers
 from model.views.view import View
+
+NOT_OF_KIND = {
+    "number": _("“{text}” is not a number, as the cells of “{name}” must be."),
+    "date": _("“{text}” is not a date, as the cells of “{name}” must be."),
+    "time": _("“{text}” is not a time, as the cells of “{name}” must be."),
+}
+TYPE_TO_COMPARE = {
+    "number": _("Type a number to compare “{name}” with."),
+    "date": _("Type a date to compare “{name}” with."),
+    "time": _("Type a time to compare “{name}” with."),
+    "text": _("Type some text to compare “{name}” with."),
+}
 
 
 def place_point(
@@ -72,14 +85,16 @@ def type_cells(
 
     table, column = document.table, document.table[name]
     if column.expression is not None:
-        raise Refusal(f"“{name}” is computed from other columns, so change those instead.")
+        raise Refusal(
+            _("“{name}” is computed from other columns, so change those instead.").format(name=name)
+        )
     values = read_typed(texts, column, decimal_mark, document.receipt)
     if column.kind != "text" and None in values:
         kind = kind_of_typed(texts)
         in_use = _used_for_numbers(document, name) and kind == "text"
         if kind == column.kind or in_use or not is_missing(table.values(name)).all():
             unread = shortened(texts[values.index(None)], 30)
-            raise Refusal(f"“{unread}” is not a {column.kind}, as the cells of “{name}” must be.")
+            raise Refusal(NOT_OF_KIND[column.kind].format(text=unread, name=name))
         retyped = with_columns(document, table.with_column(name, Column.blank(name, kind)))
         return type_cells(retyped, name, ids, texts, decimal_mark)
     cells, used = (
@@ -117,11 +132,12 @@ def paste(
     width, size = max(map(len, rows)), document.table.size
     ids = np.concatenate([ids[: len(rows)], np.arange(size, size + len(rows) - len(ids))])
     limits.check_cells(
-        (size + len(rows)) * max(first_column + width, len(document.table.columns)), "The table"
+        (size + len(rows)) * max(first_column + width, len(document.table.columns)),
+        _("The table"),
     )
     for offset in range(width):
         if first_column + offset >= len(document.table.columns):
-            document = add_column(document, f"Column {first_column + offset + 1}")
+            document = add_column(document, _("Column {n}").format(n=first_column + offset + 1))
         texts = [row[offset] if offset < len(row) else "" for row in rows]
         document = type_cells(
             document, document.table.names[first_column + offset], ids, texts, decimal_mark
@@ -185,24 +201,30 @@ def with_names(document: Document, names: Mapping[str, str]) -> Document:
 def _checked_name(table: Table, wanted: str, own: str | None) -> str:
     name = " ".join(wanted.split())
     if not name:
-        raise Refusal("A column needs a name.")
+        raise Refusal(_("A column needs a name."))
     if name != own and name in table.names:
-        raise Refusal(f"There is already a column “{name}”.")
+        raise Refusal(_("There is already a column “{name}”.").format(name=name))
     return name
 
 
 def uses_of(document: Document, name: str) -> list[str]:
     """What would change, out of sight, if the column went."""
     table = document.table
-    uses = [f"the filter {each.text(table)}" for each in document.filters if each.column == name]
+    uses = [
+        _("the filter {text}").format(text=each.text(table))
+        for each in document.filters
+        if each.column == name
+    ]
     for place, spec in enumerate(document.specs):
         if place != document.active and name in spec.columns:
-            uses.append(f"the pinned model “{spec.name}”")
+            uses.append(_("the pinned model “{name}”").format(name=spec.name))
         elif spec.weights and name in names_in(spec.weights):
-            uses.append("the weights")
+            uses.append(_("the weights"))
     for spec in document.shelved:
         if name in spec.columns and name not in document.spec.columns:
-            uses.append(f"the model that is set aside for {spec.method.label}")
+            uses.append(
+                _("the model that is set aside for {label}").format(label=spec.method.label)
+            )
     return uses
 
 
@@ -210,7 +232,7 @@ def delete_column(document: Document, name: str) -> Document:
     """Columns that were computed from it keep their values."""
     table = document.table
     if len(table.columns) == 1:
-        raise Refusal("A table needs at least one column.")
+        raise Refusal(_("A table needs at least one column."))
     columns = tuple(
         replace(
             c,
@@ -244,7 +266,11 @@ def with_columns(document: Document, table: Table) -> Document:
 def pin(document: Document, **changes: Any) -> Document:
     """Keep a copy of the active model to compare with; with `changes`, a variant of it."""
     taken = [spec.name for spec in document.specs]
-    fresh = next(name for number in itertools.count(1) if (name := f"Model {number}") not in taken)
+    fresh = next(
+        name
+        for number in itertools.count(1)
+        if (name := _("Model {number}").format(number=number)) not in taken
+    )
     if changes:
         variant = document.spec.changed(**changes)
         return replace(
@@ -281,10 +307,7 @@ def add_filter(document: Document, name: str, test: Test, text: str, decimal_mar
     column = document.table[name]
     (value,) = read_typed([text], column, decimal_mark, document.receipt)
     if value is None or (column.kind != "text" and not np.isfinite(value)):
-        raise Refusal(
-            f"Type {'some text' if column.kind == 'text' else 'a ' + column.kind} to compare"
-            f" “{name}” with."
-        )
+        raise Refusal(TYPE_TO_COMPARE[column.kind].format(name=name))
     added = Filter(
         name, test, value if column.kind == "text" else float(value), document.table.size
     )

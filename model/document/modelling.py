@@ -4,6 +4,7 @@ import string
 from dataclasses import replace
 
 from model.core.expressions.tree import Chain, Expression, Name, Number, label, names_in
+from model.core.translation import _
 from model.document.document import Document
 from model.fitting.formula import crossed, in_order
 from model.fitting.method import Purpose
@@ -110,8 +111,8 @@ def weightings(document: Document, along: str | None) -> dict[Weighting, str]:
         )
     taken = {*spec.predictors, *(names_in(spec.response) if spec.response else ())}
     others = [c.name for c in document.table.columns if c.kind == "number" and c.name not in taken]
-    found |= {(Name(name), True): f"SD in {name}" for name in others}
-    found |= {(Name(name), False): f"weights in {name}" for name in others}
+    found |= {(Name(name), True): _("SD in {name}").format(name=name) for name in others}
+    found |= {(Name(name), False): _("weights in {name}").format(name=name) for name in others}
     if spec.weights:
         found.setdefault((spec.weights, spec.weights_are_deviations), label(spec.weights))
     return found

@@ -6,6 +6,7 @@ import numpy as np
 
 from model.core.expressions.tree import names_in
 from model.core.text.names import distinct_names
+from model.core.translation import _
 from model.data.cells import Cells
 from model.data.table import Column, Table
 from model.document.document import Document
@@ -90,16 +91,16 @@ def _losses(old: Document, new: Document) -> list[str]:
         edited = [c for c in document.table.columns if c.cells.patches and len(c.cells.base)]
         left_out = sum(len(spec.without) for spec in document.specs)
         return {
-            "your edits": len(edited) + len(document.removed()),
-            "your exclusions": len(document.excluded.changed()) + left_out,
-            "some filters": len(document.filters),
-            "the weights": sum(spec.weights is not None for spec in document.specs),
-            "some of the models' terms": sum(len(spec.terms) for spec in document.specs),
+            _("your edits"): len(edited) + len(document.removed()),
+            _("your exclusions"): len(document.excluded.changed()) + left_out,
+            _("some filters"): len(document.filters),
+            _("the weights"): sum(spec.weights is not None for spec in document.specs),
+            _("some of the models' terms"): sum(len(spec.terms) for spec in document.specs),
         }
 
     kept, known = work(new), set(new.table.names)
     made = [column.name for column in old.table.columns if not column.header]
     return [
         *(what for what, amount in work(old).items() if kept[what] < amount),
-        *(f"the column “{name}”" for name in made if name not in known),
+        *(_("the column “{name}”").format(name=name) for name in made if name not in known),
     ]

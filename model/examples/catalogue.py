@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from model.core.translation import _
 from model.data.table import Table
 from model.document.document import Document
 from model.fitting.spec import Spec
@@ -27,7 +28,7 @@ class Example:
     hint: str
     draw: Callable[[Random], Columns]
     spec: Spec
-    credit: str = "Generated data."
+    credit: str = _("Generated data.")
     tab: str = "descent"
 
     def document(self) -> Document:
@@ -43,7 +44,7 @@ def _leverage(rng: Random) -> Columns:
     return {"hours": [*hours, 14], "score": [*scores.round(), 45]}
 
 
-def _anscombe(_: Random) -> Columns:
+def _anscombe(rng: Random) -> Columns:
     return {
         "x": [10, 8, 13, 9, 11, 14, 6, 4, 12, 7, 5],
         "y1": [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68],
@@ -124,92 +125,115 @@ def _marks(rng: Random) -> Columns:
 
 EXAMPLES = (
     Example(
-        "A first line",
-        "Press Play, and watch descent shrink the squares. Then drag a customer, or turn on My"
-        " line and try to do better.",
-        lambda _: {"age": [32, 23, 39, 47], "spend": [40_000, 38_000, 46_000, 48_000]},
+        _("A first line"),
+        _(
+            "Press Play, and watch descent shrink the squares. Then drag a "
+            "customer, or turn on My line and try to do better."
+        ),
+        lambda rng: {"age": [32, 23, 39, 47], "spend": [40_000, 38_000, 46_000, 48_000]},
         Spec.of(OLS, "spend", "age"),
-        "Made-up data.",
+        _("Made-up data."),
     ),
     Example(
-        "A perfect line",
-        "A baby of 3 kg gains 0.75 kg a month, so no squares are left. Drag one point off the line"
-        " and see R² fall.",
-        lambda _: {"months": np.arange(9), "weight (kg)": 3 + 0.75 * np.arange(9)},
+        _("A perfect line"),
+        _(
+            "A baby of 3 kg gains 0.75 kg a month, so no squares are left. Drag one"
+            " point off the line and see R² fall."
+        ),
+        lambda rng: {"months": np.arange(9), "weight (kg)": 3 + 0.75 * np.arange(9)},
         Spec.of(OLS, "weight (kg)", "months"),
     ),
     Example(
-        "Leverage",
-        "One far point pulls the whole line over. Drag it about, or right-click to exclude it.",
+        _("Leverage"),
+        _("One far point pulls the whole line over. Drag it about, or right-click to exclude it."),
         _leverage,
         Spec.of(OLS, "score", "hours"),
         tab="diagnostics",
     ),
     Example(
-        "Anscombe",
-        "Change the response to y2 and y3, then fit y4 from x4. The line and R² stay the same, and"
-        " only the plot tells the four apart.",
+        _("Anscombe"),
+        _(
+            "Change the response to y2 and y3, then fit y4 from x4. The line and R²"
+            " stay the same, and only the plot tells the four apart."
+        ),
         _anscombe,
         Spec.of(OLS, "y1", "x"),
-        "Data: F. J. Anscombe, 1973.",
+        _("Data: F. J. Anscombe, 1973."),
     ),
     Example(
-        "Over-fitting",
-        "Degree 10 follows the noise, and misses the held-out triangles. Lower the degree"
-        " under More options, and watch the error on the test rows.",
+        _("Over-fitting"),
+        _(
+            "Degree 10 follows the noise, and misses the held-out triangles. Lower "
+            "the degree under More options, and watch the error on the test rows."
+        ),
         _bend,
         Spec.of(OLS, "y", "x", test=0.3).with_degree("x", 10),
         tab="compare",
     ),
     Example(
-        "Scaling",
-        "Play the descent, which heads straight for the best line. Then turn its scaling off:"
-        " years make the bowl a narrow valley, and it stalls.",
+        _("Scaling"),
+        _(
+            "Play the descent, which heads straight for the best line. Then turn "
+            "its scaling off: years make the bowl a narrow valley, and it stalls."
+        ),
         _years,
         Spec.of(OLS, "harvest", "year"),
     ),
     Example(
-        "Several predictors",
-        "Prices are shown against area, adjusted for age. Untick a predictor, and watch the squares"
-        " grow.",
+        _("Several predictors"),
+        _(
+            "Prices are shown against area, adjusted for age. Untick a predictor, "
+            "and watch the squares grow."
+        ),
         _flats,
         Spec.of(OLS, "price", "area", "age", "district"),
     ),
     Example(
-        "Dose-response",
-        "EC50 is the dose that gives half the effect. Move the sliders in the Parameters tab to"
-        " see what each one does.",
+        _("Dose-response"),
+        _(
+            "EC50 is the dose that gives half the effect. Move the sliders in the "
+            "Parameters tab to see what each one does."
+        ),
         _doses,
         Spec.of(CURVE, "effect", "dose", library="dose-response"),
         tab="parameters",
     ),
     Example(
-        "Two classes",
-        "Click to add seeds, and the boundary follows. Press Play to see it learn from one seed at"
-        " a time.",
+        _("Two classes"),
+        _(
+            "Click to add seeds, and the boundary follows. Press Play to see it "
+            "learn from one seed at a time."
+        ),
         _seeds,
         Spec.of(PASSIVE_AGGRESSIVE, "variety", "length", "width"),
         tab="steps",
     ),
     Example(
-        "Short texts",
-        "The Terms tab shows which words give spam away. Type a message of your own in the Predict"
-        " tab.",
+        _("Short texts"),
+        _(
+            "The Terms tab shows which words give spam away. Type a message of your"
+            " own in the Predict tab."
+        ),
         _messages,
         Spec.of(NAIVE_BAYES, "kind", "message", prose=True),
         tab="terms",
     ),
     Example(
-        "Clusters",
-        "Press Play to watch the centres settle. Change k, and see what the silhouette says of it.",
+        _("Clusters"),
+        _(
+            "Press Play to watch the centres settle. Change k, and see what the "
+            "silhouette says of it."
+        ),
         _clusters,
         Spec.of(K_MEANS, None, "x", "y", k=3),
         tab="steps",
     ),
     Example(
-        "Factors",
-        "Two abilities lie behind six marks. Find them in the loadings, then turn the rotation"
-        " off under More options.",
+        _("Factors"),
+        _(
+            "Two abilities lie behind six marks. Find them in the loadings, then "
+            "turn the rotation off under More options."
+        ),
         _marks,
         Spec.of(FACTORS, None, *SUBJECTS),
         tab="loadings",

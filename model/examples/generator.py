@@ -9,6 +9,7 @@ import numpy as np
 from model.core import limits
 from model.core.arrays import Floats
 from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.data.table import Table
 from model.document.document import Document
 from model.fitting.spec import Spec
@@ -20,17 +21,17 @@ from model.views.view import Curve, View
 MOST_GHOSTS = 40
 # Each shape's true curve from x = 0 to 10, and the degree that it is first fitted with.
 SHAPES: dict[str, tuple[Callable[[Floats], Floats], int]] = {
-    "Line": (lambda x: 2 + 0.6 * x, 1),
-    "Parabola": (lambda x: 2 + 0.25 * (x - 5) ** 2, 2),
-    "Growth": (lambda x: np.exp(0.22 * x), 2),
-    "Wave": (lambda x: 5 + 3 * np.sin(0.7 * x), 5),
-    "No relation": (lambda x: np.full(len(x), 5.0), 1),
+    _("Line"): (lambda x: 2 + 0.6 * x, 1),
+    _("Parabola"): (lambda x: 2 + 0.25 * (x - 5) ** 2, 2),
+    _("Growth"): (lambda x: np.exp(0.22 * x), 2),
+    _("Wave"): (lambda x: 5 + 3 * np.sin(0.7 * x), 5),
+    _("No relation"): (lambda x: np.full(len(x), 5.0), 1),
 }
 
 
 @dataclass(frozen=True)
 class Recipe:
-    shape: str = "Line"
+    shape: str = next(iter(SHAPES))
     rows: int = 20
     predictors: int = 1  # each further one adds half its value to y
     noise: float = 1.0  # its standard deviation
@@ -38,7 +39,7 @@ class Recipe:
     seed: int = 0
 
     def document(self) -> Document:
-        limits.check_cells(self.rows * (self.predictors + 1), "The table")
+        limits.check_cells(self.rows * (self.predictors + 1), _("The table"))
         rng, (truth, degree) = np.random.default_rng(self.seed), SHAPES[self.shape]
         # The same places in every draw, as a standard error assumes.
         places = np.random.default_rng(0)
@@ -84,16 +85,16 @@ class Simulation:
     def sentence(self, analysis: Analysis) -> str:
         now = _slope(analysis)
         if len(self.slopes) < 2 or len(now) < 2:
-            return (
-                "These data are generated about the dashed curve. Draw again, and the earlier fits"
-                " stay as ghosts: their spread is what a standard error measures."
+            return _(
+                "These data are generated about the dashed curve. Draw again, and the "
+                "earlier fits stay as ghosts: their spread is what a standard error "
+                "measures."
             )
         spread = float(np.std([*self.slopes, now[0]], ddof=1))
-        return (
-            f"Over {len(self.slopes) + 1} draws, the coefficient of x had a standard deviation of"
-            f" {rounded(spread, 2)}. From this draw alone, its standard error is"
-            f" {rounded(now[1], 2)}."
-        )
+        return _(
+            "Over {n} draws, the coefficient of x had a standard deviation of "
+            "{spread}. From this draw alone, its standard error is {value}."
+        ).format(n=len(self.slopes) + 1, spread=rounded(spread, 2), value=rounded(now[1], 2))
 
 
 def _traced(known_x: Floats, known_y: Floats, x: Floats, group: int) -> Floats:

@@ -2,8 +2,8 @@
 
 from model.core.expressions.tree import label
 from model.core.text.numbers import rounded
-from model.core.text.phrases import count, listing
-from model.core.translation import _
+from model.core.text.phrases import listing, rows_counted
+from model.core.translation import _, ngettext
 from model.descent.run import Run
 from model.results.result import Result
 
@@ -20,25 +20,35 @@ def methods(analysis: Result, run: Run | None = None) -> str:
             response=spec.response_label,
             predictors=listing(spec.predictors, 12) or _("a constant"),
             method=analysis.description,
-            rows=count(analysis.model.n, "row"),
+            rows=rows_counted(analysis.model.n),
         )
     ]
     if not spec.intercept:
-        said.append("There was no intercept, so R² is measured about zero.")
+        said.append(_("There was no intercept, so R² is measured about zero."))
     if spec.weights:
         weights = label(spec.weights)
         weights = f"1/({weights})²" if spec.weights_are_deviations else weights
-        said.append(f"Each row was weighted by {weights}.")
+        said.append(_("Each row was weighted by {weights}.").format(weights=weights))
     said += analysis.how()
     if analysis.test:
-        said.append(f"A further {count(len(analysis.test), 'row')} were held out for testing.")
+        said.append(
+            ngettext(
+                "A further row was held out for testing.",
+                "A further {n:,} rows were held out for testing.",
+                len(analysis.test),
+            ).format(n=len(analysis.test))
+        )
     if spec.folds and not method.usual_folds:
         said.append(_("It was scored by {k}-fold cross-validation.").format(k=spec.folds))
     if analysis.test or spec.folds or method.is_random:
-        said.append(f"Random choices used the seed {spec.seed}.")
+        said.append(_("Random choices used the seed {seed}.").format(seed=spec.seed))
     if run:
         said.append(
-            f"The fit was also sought by descent ({run.label}, at a rate of"
-            f" {rounded(run.rate)}) for {count(run.last_step, 'step')}."
+            ngettext(
+                "The fit was also sought by descent ({label}, at a rate of {rate}) for {n:,} step.",
+                "The fit was also sought by descent ({label}, at a rate of {rate}) for "
+                "{n:,} steps.",
+                run.last_step,
+            ).format(label=run.label, rate=rounded(run.rate), n=run.last_step)
         )
-    return " ".join([*said, "The analysis was made in Leastwise."])
+    return " ".join([*said, _("The analysis was made in Leastwise.")])

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from model.core.notices import Notice, Refusal
-from model.core.text.phrases import count, listing, shortened
+from model.core.text.phrases import listing, rows_counted, shortened
+from model.core.translation import _, ngettext
 from model.descent.run import Run
 from model.descent.verdict import verdict
 from model.export import summary
@@ -40,22 +41,30 @@ class Report:
 
     def __post_init__(self) -> None:
         if not self.analysis.training:
-            raise Refusal("A report needs the rows that were fitted.")
+            raise Refusal(_("A report needs the rows that were fitted."))
 
     @property
     def title(self) -> str:
         spec = self.analysis.spec
         predictors = listing(spec.predictors, 3)
         if not spec.response:
-            return f"{self.analysis.method.label} of {predictors}"
-        return f"{spec.response_label} from {predictors}" if predictors else spec.response_label
+            return _("{label} of {predictors}").format(
+                label=self.analysis.method.label, predictors=predictors
+            )
+        return (
+            _("{response_label} from {predictors}").format(
+                response_label=spec.response_label, predictors=predictors
+            )
+            if predictors
+            else spec.response_label
+        )
 
     @property
     def subtitle(self) -> str:
         analysis, receipt = self.analysis, self.analysis.document.receipt
         parts = (
             analysis.method.label,
-            count(analysis.model.n, "row"),
+            rows_counted(analysis.model.n),
             receipt.name if receipt else "",
         )
         return "  ·  ".join(filter(None, [*parts, analysis.remark]))
@@ -77,24 +86,32 @@ class Report:
     def data(self) -> list[str]:
         receipt = self.analysis.document.receipt
         receipt = receipt if self.with_notes else receipt and without_notes(receipt)
-        lines = receipt.lines if receipt else ["The data were entered or generated in Leastwise."]
+        lines = (
+            receipt.lines if receipt else [_("The data were entered or generated in Leastwise.")]
+        )
         if len(lines) > MOST_LISTED:
-            lines = [*lines[:MOST_LISTED], f"… and {len(lines) - MOST_LISTED:,} more."]
+            lines = [
+                *lines[:MOST_LISTED],
+                _("… and {n:,} more.").format(n=len(lines) - MOST_LISTED),
+            ]
         edits = []
         for notice in self.analysis.disclosures:
             rows = [f"{row + 1:,}" for row in notice.rows[:MOST_LISTED].tolist()]
-            which = f" (row{'s' * (len(rows) > 1)} {listing(rows, MOST_LISTED, len(notice.rows))})."
-            edits.append(
-                notice.text[:-1] + which if rows and notice.code != "split" else notice.text
-            )
+            which = ngettext("{what} (row {rows}).", "{what} (rows {rows}).", len(notice.rows))
+            listed = listing(rows, MOST_LISTED, len(notice.rows))
+            with_rows = which.format(what=notice.text.rstrip(".。"), rows=listed)
+            edits.append(with_rows if rows and notice.code != "split" else notice.text)
         return [*(shortened(line, 400) for line in lines), *edits]
 
     @property
     def paragraphs(self) -> dict[str, str]:
         document = self.analysis.document
-        lead = "This command gives the same results"
+        lead = _("This command gives the same results")
         if needs_project(self.analysis) and not self.saved_as:
-            lead += f", once the work as it now stands is saved as {project_name(document)}"
+            lead = _(
+                "This command gives the same results, once the work as it now stands is saved as"
+                " {file}"
+            ).format(file=project_name(document))
         return {
             "methods": methods(self.analysis, self.run),
             "lead": lead,
@@ -120,7 +137,7 @@ def _fitting_a_page(sheet: Sheet) -> Iterator[Sheet]:
     width = len(sheet.rows[0][1]) if sheet.rows else 0
     rows, most = sheet.rows[:MOST_ROWS], MOST_COLUMNS * 3
     if len(sheet.rows) > MOST_ROWS or width > most:
-        rows = (*rows, (Heading("The rest is in the workbook."), ("",) * width))
+        rows = (*rows, (Heading(_("The rest is in the workbook.")), ("",) * width))
     for start in range(0, min(width, most), MOST_COLUMNS):
         span = slice(start, start + MOST_COLUMNS)
         part = tuple((heading, entries[span]) for heading, entries in rows)

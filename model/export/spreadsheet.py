@@ -14,7 +14,7 @@ from model.fitting.model import Model, ParametricModel
 
 # Excel's limits.
 MOST_CHARACTERS, MOST_IN_A_STRING, MOST_ARGUMENTS = 8192, 255, 255
-TOO_LARGE = "This model is too large for a spreadsheet formula; export it as Python."
+TOO_LARGE = _("This model is too large for a spreadsheet formula; export it as Python.")
 NAMES = {"log": "LN", "arcsin": "ASIN", "arccos": "ACOS", "arctan": "ATAN"}
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from model.core.notices import Notice
-from model.core.text.phrases import count, shortened
+from model.core.text.phrases import shortened
+from model.core.translation import _, ngettext
 from model.descent.run import Run
 from model.descent.verdict import verdict
 from model.results.prediction import Predictions
@@ -16,6 +17,7 @@ from model.results.result import Result
 from model.views.sheet import Heading, Sheet, number_or_none
 
 MOST_LEFT_OUT = 20
+LEVELS = {"warning": _("Warning: {text}"), "info": _("Note: {text}")}
 
 
 def all_notices(analysis: Result, run: Run | None) -> list[Notice]:
@@ -42,7 +44,7 @@ def analysis_json(analysis: Result, run: Run | None) -> str:
     }
     if run:
         last = run.frame(run.last_step)
-        estimates = [number_or_none(estimate) for _, estimate in last.model.estimates]
+        estimates = [number_or_none(estimate) for _name, estimate in last.model.estimates]
         result["descent"] = {
             "status": run.status,
             "steps": last.step,
@@ -58,13 +60,22 @@ def all_sheets(analysis: Result, run: Run | None) -> list[Sheet]:
     if run:
         estimates = run.frame(run.last_step).model.estimates
         rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
-        sheets.append(Sheet(f"Descent at step {run.last_step:,}", (Heading("Estimate"),), rows, 6))
+        sheets.append(
+            Sheet(
+                _("Descent at step {last_step:,}").format(last_step=run.last_step),
+                (Heading(_("Estimate")),),
+                rows,
+                6,
+            )
+        )
     return sheets
 
 
 def analysis_text(analysis: Result, run: Run | None) -> str:
     sheets = all_sheets(analysis, run)
-    about = f"{analysis.method.label}, on {count(analysis.model.n, 'row')}. {analysis.sentence}"
+    about = ngettext(
+        "{label}, on {n:,} row. {sentence}", "{label}, on {n:,} rows. {sentence}", analysis.model.n
+    ).format(label=analysis.method.label, n=analysis.model.n, sentence=analysis.sentence)
     blocks = [analysis.equation, textwrap.fill(about, 88), *map(sheet_text, sheets)]
     return "\n\n".join([*blocks, notices_text(all_notices(analysis, run))])
 
@@ -89,7 +100,7 @@ def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:
 
 
 def notices_text(notices: Iterable[Notice]) -> str:
-    return "\n".join(f"{'Warning' if n.level == 'warning' else 'Note'}: {n.text}" for n in notices)
+    return "\n".join(LEVELS[n.level].format(text=n.text) for n in notices)
 
 
 def sheet_text(sheet: Sheet) -> str:

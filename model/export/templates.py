@@ -5,6 +5,7 @@ from typing import Any
 import jinja2
 
 from model.core.text.phrases import left_to_right
+from model.core.translation import _
 from resources import FOLDER
 
 _TEMPLATES = jinja2.Environment(
@@ -15,6 +16,7 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+_TEMPLATES.globals["_"] = _
 _TEMPLATES.filters["ltr"] = left_to_right
 
 

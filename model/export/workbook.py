@@ -6,6 +6,7 @@ from typing import Any
 
 from model.core.notices import Refusal
 from model.core.text.numbers import SHEET_EPOCH
+from model.core.translation import _
 from model.export.report import Report
 from model.export.spreadsheet import formula, inverse_formula
 from model.files.tables import workbook, write_sheet
@@ -58,7 +59,9 @@ def _write_prediction(book: Any, model: ParametricModel, text: str) -> None:
     page, bold = book.add_worksheet("Predict"), book.add_format({"bold": True})
     names = model.spec.predictors
     page.set_column(0, len(names), 20)
-    for place, name in enumerate([*names, f"predicted {model.spec.response_label}"]):
+    for place, name in enumerate(
+        [*names, _("predicted {response_label}").format(response_label=model.spec.response_label)]
+    ):
         page.write_string(0, place, name, bold)
     for place, known in enumerate(model.inputs[name] for name in names):
         if isinstance(known.typical, str):

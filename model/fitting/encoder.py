@@ -17,6 +17,7 @@ from model.core import limits
 from model.core.arrays import Array, Floats, spans, thinned
 from model.core.expressions.tree import NEGATION, Expression, Name, evaluate, label, names_in
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.data.categories import Categories
 from model.fitting import double_double as pairs
 from model.fitting.double_double import Pair
@@ -62,7 +63,7 @@ class Encoder:
         factors = list(dict.fromkeys(factor._replace(power=1) for factor in spec.factors))
         variables = [learn_variable(factor, rows) for factor in factors]
         products = _products(spec, factors, variables)
-        limits.check_cells(len(products) * len(rows), "The design matrix")
+        limits.check_cells(len(products) * len(rows), _("The design matrix"))
         return cls(tuple(variables), ()).keeping(products)
 
     def keeping(self, products: list[Product]) -> "Encoder":
@@ -208,7 +209,7 @@ class Design:
             out /= variable.scale
         if number > 1:
             base = out.copy()
-            for _ in range(number - 1):
+            for _power in range(number - 1):
                 out *= base
         return out
 
@@ -226,7 +227,7 @@ def as_float(fraction: Fraction) -> float:
     try:
         return float(fraction)
     except OverflowError:
-        raise Refusal("A coefficient is too large to write down; lower the degree.") from None
+        raise Refusal(_("A coefficient is too large to write down; lower the degree.")) from None
 
 
 def learn_variable(factor: Factor, rows: Rows) -> Variable:
@@ -238,8 +239,10 @@ def learn_variable(factor: Factor, rows: Rows) -> Variable:
         levels = tuple(found.levels[code] for code in np.flatnonzero(np.bincount(found.codes)))
         if len(levels) > max(10, 0.7 * len(rows)):
             raise Refusal(
-                f"“{label(expression)}” has {len(levels):,} different values in {len(rows):,} rows,"
-                " so it names the rows and can't be used as a category."
+                _(
+                    "“{expression}” has {n:,} different values in {other_n:,} rows, so it "
+                    "names the rows and can't be used as a category."
+                ).format(expression=label(expression), n=len(levels), other_n=len(rows))
             )
         return Variable(expression, levels)
     values = evaluate(expression, rows.columns, len(rows))
@@ -275,11 +278,15 @@ def _products(spec: Spec, factors: list[Factor], variables: list[Variable]) -> l
     for term in spec.terms:
         options = [choices(term, factor) for factor in term]
         if len(products) + math.prod(map(len, options)) > limits.TERMS:
-            raise Refusal(f"The model has more than {limits.TERMS:,} terms, which is the limit.")
+            raise Refusal(
+                _("The model has more than {terms:,} terms, which is the limit.").format(
+                    terms=limits.TERMS
+                )
+            )
         products += [tuple(sorted(parts)) for parts in itertools.product(*options)]
         spanned.add(frozenset(term))
     if not products:
-        raise Refusal("The model has no terms: choose a predictor, or keep the intercept.")
+        raise Refusal(_("The model has no terms: choose a predictor, or keep the intercept."))
     return list(dict.fromkeys(products))
 
 

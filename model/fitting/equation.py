@@ -7,7 +7,6 @@ from model.core.expressions.tree import NEGATION, Name, label
 from model.core.text.numbers import date_text, rounded
 from model.fitting.encoder import Encoder, Product
 from model.fitting.model import ParametricModel
-from model.views.view import Line
 
 LEAST_DIGITS, MOST_DIGITS = 6, 15
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -29,16 +28,10 @@ def linear_sum(model: ParametricModel, encoder: Encoder, spread: float, least_di
     dated = any(model.inputs[name].kind == "date" for name in model.spec.predictors)
     if dated or _digits(parts, spread) > MOST_DIGITS:
         parts = _parts(model, encoder, centred=True)
-    return _sum(parts, spread, least_digits)
+    return written_sum(parts, spread, least_digits)
 
 
-def line_equation(line: Line, x_name: str, y_name: str, spread: float) -> str:
-    intercept = line.y1 - line.slope * line.x1
-    parts = [(intercept, "", 1.0), (line.slope, x_name, max(abs(line.x1), abs(line.x2)))]
-    return f"{y_name} = {_sum(parts, spread, least_digits=4)}"
-
-
-def _sum(parts: Sequence[Summand], spread: float, least_digits: int) -> str:
+def written_sum(parts: Sequence[Summand], spread: float, least_digits: int) -> str:
     digits = min(max(least_digits, _digits(parts, spread) - LEAST_DIGITS + least_digits), 17)
     text = ""
     for coefficient, name, reach in parts:

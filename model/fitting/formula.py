@@ -16,6 +16,7 @@ from model.core.expressions.tree import (
     names_in,
     source,
 )
+from model.core.translation import _
 from model.data.table import Table
 from model.fitting.spec import Factor, Spec, Term
 
@@ -25,7 +26,7 @@ ONE: Term = ()  # the intercept
 def with_formula(spec: Spec, text: str, table: Table) -> Spec:
     if "~" not in text:
         raise Mistake(
-            "A formula is the response, then ~, then the predictors: y ~ a + b.", 0, len(text)
+            _("A formula is the response, then ~, then the predictors: y ~ a + b."), 0, len(text)
         )
     parser = Parser(text, table.names, formula=True, aliases=table.aliases)
     response = _arithmetic(parser.expression())
@@ -33,7 +34,7 @@ def with_formula(spec: Spec, text: str, table: Table) -> Spec:
     right = parser.expression()
     parser.expect("end")
     if not names_in(response):
-        raise Mistake("The response, before ~, must use a column.", 0, text.index("~"))
+        raise Mistake(_("The response, before ~, must use a column."), 0, text.index("~"))
     try:
         terms = _Expander(table, names_in(response)).sum([ONE], right)
     except Mistake as mistake:
@@ -89,7 +90,7 @@ def _arithmetic(node: Expression) -> Expression:
         case Call("I"):
             return _arithmetic(node.argument)
         case Call("C") | Chain((":", *_)):
-            raise Mistake("C() and : make terms, and can't stand inside arithmetic.")
+            raise Mistake(_("C() and : make terms, and can't stand inside arithmetic."))
         case Call():
             return Call(node.function, _arithmetic(node.argument))
         case Chain():
@@ -149,10 +150,16 @@ class _Expander:
         if operator == "/" and not any(
             self._is_category(factor) for term in left for factor in term
         ):
-            raise Mistake(f"In a formula, / does not divide; write I({label(whole)}).")
+            raise Mistake(
+                _("In a formula, / does not divide; write I({whole}).").format(whole=label(whole))
+            )
         right = self._terms(other)
         if len(left) * len(right) > limits.TERMS:
-            raise Mistake(f"The model has more than {limits.TERMS:,} terms, which is the limit.")
+            raise Mistake(
+                _("The model has more than {terms:,} terms, which is the limit.").format(
+                    terms=limits.TERMS
+                )
+            )
         products = [_product(a, b) for a, b in itertools.product(left, right)]
         return _distinct(
             {":": products, "/": left + products, "*": left + right + products}[operator]
@@ -164,25 +171,31 @@ class _Expander:
         if not isinstance(exponent, Number) or not terms:
             return [(self._factor(Chain(("^",), (base, exponent))),)]
         if exponent.value > limits.POWER:
-            raise Mistake(f"A power may be at most {limits.POWER}.")
+            raise Mistake(_("A power may be at most {power}.").format(power=limits.POWER))
         if len(terms) > 1:  # (a + b + c)^2 is every term and every pair
-            for _ in range(int(exponent.value) - 1):
+            for _power in range(int(exponent.value) - 1):
                 terms = self._combine(terms, "*", base, base)
             return terms
         if any(map(self._is_category, terms[0])):
-            raise Mistake(f"“{label(base)}” is a category, and has no powers.")
+            raise Mistake(_("“{base}” is a category, and has no powers.").format(base=label(base)))
         return [tuple(f._replace(power=f.power * int(exponent.value)) for f in terms[0])]
 
     def _factor(self, node: Expression) -> Factor:
         expression = _arithmetic(node)
         if not names_in(expression):
             raise Mistake(
-                f"“{label(expression, NEGATION)}” is not a term; put arithmetic inside I( )."
+                _("“{expression}” is not a term; put arithmetic inside I( ).").format(
+                    expression=label(expression, NEGATION)
+                )
             )
         if "." in names_in(expression) and "." not in self._table.names:
-            raise Mistake("“.” stands for all other columns, and can't be computed with.")
+            raise Mistake(_("“.” stands for all other columns, and can't be computed with."))
         if isinstance(expression, Name) and [expression.name] == self._response:
-            raise Mistake(f"“{expression.name}” can't be both the response and a predictor.")
+            raise Mistake(
+                _("“{name}” can't be both the response and a predictor.").format(
+                    name=expression.name
+                )
+            )
         match expression:
             case Chain(("^",), (base, Number(power))) if power in range(1, limits.POWER + 1):
                 return Factor(base, int(power))

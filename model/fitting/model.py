@@ -11,14 +11,17 @@ from model.core.arrays import Array, Floats, Mask
 from model.core.distributions import t_critical
 from model.core.expressions.tree import evaluate, names_in
 from model.core.notices import Undefined
+from model.core.translation import _
 from model.data.categories import Categories
 from model.data.receipt import Conventions
 from model.fitting.forms import ClosedForm, Program
 from model.fitting.rows import Columns, Input
 from model.fitting.spec import Spec
 
-NO_RESIDUAL_DF = Undefined("There are only as many rows as terms, so none is left to show error.")
-ON_THE_WAY = Undefined("Standard errors belong to the exact fit alone.")
+NO_RESIDUAL_DF = Undefined(
+    _("There are only as many rows as terms, so none is left to show error.")
+)
+ON_THE_WAY = Undefined(_("Standard errors belong to the exact fit alone."))
 
 
 @dataclass(frozen=True)
@@ -160,7 +163,7 @@ class ParametricModel(NumberModel):
 
     @property
     def plain_coefficients(self) -> Floats:
-        return np.array([estimate for _, estimate in self.estimates if estimate is not None])
+        return np.array([estimate for _name, estimate in self.estimates if estimate is not None])
 
     def variances(self, columns: Columns, size: int) -> tuple[Floats, Floats]:
         """Of the predicted mean, and of one new observation about it; NaN where unknown."""

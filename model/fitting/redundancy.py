@@ -1,7 +1,8 @@
 """Terms that add nothing to the earlier ones are dropped, and named."""
 
 from model.core.notices import Notice, Refusal
-from model.core.text.phrases import count, listing
+from model.core.text.phrases import listing, rows_counted
+from model.core.translation import _, ngettext
 from model.fitting.encoder import Design, Encoder
 from model.fitting.rows import Rows
 from model.fitting.solver import Redundant, Solution, solve
@@ -15,7 +16,9 @@ def solve_without_redundant(encoder: Encoder, rows: Rows, centre: float) -> tupl
         except Redundant as found:
             gone = set(found.columns)
             encoder = encoder.keeping([p for i, p in enumerate(encoder.products) if i not in gone])
-    raise Refusal("Every predictor is zero and there is no intercept, so there is nothing to fit.")
+    raise Refusal(
+        _("Every predictor is zero and there is no intercept, so there is nothing to fit.")
+    )
 
 
 def dropped_notices(encoder: Encoder, kept: Encoder, n: int) -> tuple[Notice, ...]:
@@ -23,19 +26,31 @@ def dropped_notices(encoder: Encoder, kept: Encoder, n: int) -> tuple[Notice, ..
     if not dropped:
         return ()
     names = listing([f"“{encoder.name(product)}”" for product in dropped])
-    is_are, it_they = ("is", "it") if len(dropped) == 1 else ("are", "they")
-    variables = [encoder.variables[index] for product in dropped for index, _ in product]
+    variables = [encoder.variables[index] for product in dropped for index, _power in product]
     if n == 1:
-        text = "One point is not enough to give a slope."
+        text = _("One point is not enough to give a slope.")
     elif all(v.low == v.high and len(v.levels or ()) < 2 for v in variables):
-        text = f"{names} {is_are} the same in every row, so no slope can be found."
-    elif all(sum(bool(encoder.variables[i].levels) for i, _ in p) > 1 for p in dropped):
-        text = f"Some combinations of levels have no rows, so {names} {is_are} dropped."
+        text = ngettext(
+            "{names} is the same in every row, so no slope can be found.",
+            "{names} are the same in every row, so no slope can be found.",
+            len(dropped),
+        ).format(names=names)
+    elif all(sum(bool(encoder.variables[i].levels) for i, _power in p) > 1 for p in dropped):
+        text = ngettext(
+            "Some combinations of levels have no rows, so {names} is dropped.",
+            "Some combinations of levels have no rows, so {names} are dropped.",
+            len(dropped),
+        ).format(names=names)
     elif len(encoder.products) > n:
-        text = (
-            f"The model has {len(encoder.products):,} terms but only {count(n, 'row')},"
-            f" so {names} {is_are} dropped."
-        )
+        text = ngettext(
+            "The model has {terms:,} terms but only {rows}, so {names} is dropped.",
+            "The model has {terms:,} terms but only {rows}, so {names} are dropped.",
+            len(dropped),
+        ).format(terms=len(encoder.products), rows=rows_counted(n), names=names)
     else:
-        text = f"{names} can be worked out from earlier terms, so {it_they} {is_are} dropped."
+        text = ngettext(
+            "{names} can be worked out from earlier terms, so it is dropped.",
+            "{names} can be worked out from earlier terms, so they are dropped.",
+            len(dropped),
+        ).format(names=names)
     return (Notice("warning", "redundant", text),)

@@ -9,7 +9,7 @@ from model.core.arrays import Floats, Ids, Mask, all_ids
 from model.core.expressions.tree import Expression, Name, evaluate, label, names_in
 from model.core.notices import Notice, Refusal
 from model.core.text.kinds import Kind
-from model.core.text.phrases import rows_have
+from model.core.translation import _, ngettext
 from model.data.categories import Categories
 from model.data.table import Table
 from model.fitting.spec import Spec
@@ -109,7 +109,7 @@ def gather(
     expressions = [*(f.expression for f in spec.factors), spec.weights]
     if y is None:
         if spec.response is None:
-            raise Refusal("Choose a numeric column as the response.")
+            raise Refusal(_("Choose a numeric column as the response."))
         require_numbers(table, spec.response)
         expressions.insert(0, spec.response)
     computed = dict.fromkeys(e for e in expressions if e and not isinstance(e, Name))
@@ -118,40 +118,41 @@ def gather(
     extents: dict[Expression, tuple[float, float]] = {}
     notices = []
 
-    def leave_out(bad: Mask, code: str, what: str, surprising: bool = True) -> None:
+    def leave_out(bad: Mask, code: str, name: str, surprising: bool = True) -> None:
         ids = np.flatnonzero(bad & usable)
         if len(ids):
             usable[ids] = False
-            text = f"{rows_have(len(ids))} {what} and {'is' if len(ids) == 1 else 'are'} left out."
+            text = _left_out(code, len(ids), spec.weights_are_deviations).format(
+                n=len(ids), name=name
+            )
             surprising = surprising or len(ids) > max(wanted.sum() / 2, 20)
             notices.append(Notice("warning" if surprising else "info", code, text, ids))
 
     for name, values in columns.items():
         if isinstance(values, Categories):
-            leave_out(values.codes < 0, "missing", f"no {name}", surprising=False)
+            leave_out(values.codes < 0, "missing", name, surprising=False)
         elif not _is_plain(extents.setdefault(Name(name), _extent(values))):
-            leave_out(np.isnan(values), "missing", f"no {name}", surprising=False)
-            leave_out(np.isinf(values), "infinite", f"an infinite {name}")
+            leave_out(np.isnan(values), "missing", name, surprising=False)
+            leave_out(np.isinf(values), "infinite", name)
             _check_size(name, values[usable])
     for expression in computed:
         require_numbers(table, expression)
         values = evaluate(expression, columns, table.size)
-        leave_out(~np.isfinite(values), "domain", f"no value for {label(expression)}")
+        leave_out(~np.isfinite(values), "domain", label(expression))
         _check_size(label(expression), values[usable])
 
     weights = None
     if spec.weights is not None:
         require_numbers(table, spec.weights)
         weights = evaluate(spec.weights, columns, table.size)
-        what = "standard deviation" if spec.weights_are_deviations else "weight"
         if len(negative := np.flatnonzero((weights < 0) & usable)):
-            raise Refusal(
-                f"A {what} can't be negative, but {label(spec.weights)} is in row"
-                f" {negative[0] + 1:,}."
+            text = (
+                _("A standard deviation can't be negative, but {name} is in row {row:,}.")
+                if spec.weights_are_deviations
+                else _("A weight can't be negative, but {name} is in row {row:,}.")
             )
-        leave_out(
-            weights == 0, "zero-weight", f"a {what} of zero", surprising=spec.weights_are_deviations
-        )
+            raise Refusal(text.format(name=label(spec.weights), row=negative[0] + 1))
+        leave_out(weights == 0, "zero-weight", "", surprising=spec.weights_are_deviations)
         if spec.weights_are_deviations:
             weights = np.where(usable, weights, 1.0) ** -2.0
 
@@ -162,10 +163,40 @@ def gather(
     return Rows(all_ids(table.size), columns, kinds, y, weights, extents).where(usable), notices
 
 
+def _left_out(code: str, n: int, deviations: bool) -> str:
+    return {
+        "missing": ngettext(
+            "{n:,} row has no {name} and is left out.",
+            "{n:,} rows have no {name} and are left out.",
+            n,
+        ),
+        "infinite": ngettext(
+            "{n:,} row has an infinite {name} and is left out.",
+            "{n:,} rows have an infinite {name} and are left out.",
+            n,
+        ),
+        "domain": ngettext(
+            "{n:,} row has no value for {name} and is left out.",
+            "{n:,} rows have no value for {name} and are left out.",
+            n,
+        ),
+        "zero-weight": ngettext(
+            "{n:,} row has a weight of zero and is left out.",
+            "{n:,} rows have a weight of zero and are left out.",
+            n,
+        ),
+        "zero-deviation": ngettext(
+            "{n:,} row has a standard deviation of zero and is left out.",
+            "{n:,} rows have a standard deviation of zero and are left out.",
+            n,
+        ),
+    }["zero-deviation" if deviations and code == "zero-weight" else code]
+
+
 def require_numbers(table: Table, expression: Expression) -> None:
     for name in names_in(expression):
         if table[name].kind == "text":
-            raise Refusal(f"“{name}” holds text, where numbers are needed.")
+            raise Refusal(_("“{name}” holds text, where numbers are needed.").format(name=name))
 
 
 def _extent(values: Floats) -> tuple[float, float]:
@@ -180,5 +211,9 @@ def _is_plain(extent: tuple[float, float]) -> bool:
 def _check_size(name: str, values: Floats) -> None:
     size = np.abs(values).max(initial=0)
     if size > LARGEST or 0 < size < SMALLEST:
-        extreme = "large" if size > 1 else "small"
-        raise Refusal(f"The values of “{name}” are too {extreme} to square; change their unit.")
+        text = (
+            _("The values of “{name}” are too large to square; change their unit.")
+            if size > 1
+            else _("The values of “{name}” are too small to square; change their unit.")
+        )
+        raise Refusal(text.format(name=name))

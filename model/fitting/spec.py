@@ -30,7 +30,7 @@ class Spec:
 
     method: Method
     options: Any  # of the method's own type
-    name: str = "Model 1"
+    name: str = _("Model 1")
     response: Expression | None = None
     terms: tuple[Term, ...] = ()
     intercept: bool = True

@@ -8,6 +8,7 @@ from model.core import limits
 from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal
 from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.fitting.rows import Columns, Rows
 from model.fitting.spec import Spec
 
@@ -22,18 +23,38 @@ class Standard:
     def learn(cls, spec: Spec, rows: Rows, least: int) -> "tuple[Standard, tuple[Notice, ...]]":
         """A constant column is left out, with a notice."""
         if words := [name for name in spec.predictors if rows.kinds[name] == "text"]:
-            raise Refusal(f"“{words[0]}” holds text, where numbers are needed.")
+            raise Refusal(
+                _("“{value}” holds text, where numbers are needed.").format(value=words[0])
+            )
         if len(spec.predictors) > limits.TERMS:
-            raise Refusal(f"There are more than {limits.TERMS:,} columns, which is the limit.")
+            raise Refusal(
+                _("There are more than {terms:,} columns, which is the limit.").format(
+                    terms=limits.TERMS
+                )
+            )
         values = {name: np.asarray(rows.columns[name]) for name in spec.predictors}
         names = tuple(name for name, column in values.items() if column.min() < column.max())
         if len(names) < least:
             raise Refusal(
-                f"This needs at least {least} column{'s' * (least > 1)} whose values vary."
+                ngettext(
+                    "This needs at least {n} column whose values vary.",
+                    "This needs at least {n} columns whose values vary.",
+                    least,
+                ).format(n=least)
             )
         constant = [f"“{name}”" for name in values if name not in names]
         notices = (
-            (Notice("warning", "constant", f"{listing(constant)} never varies, and is left out."),)
+            (
+                Notice(
+                    "warning",
+                    "constant",
+                    ngettext(
+                        "{names} never varies, and is left out.",
+                        "{names} never vary, and are left out.",
+                        len(constant),
+                    ).format(names=listing(constant)),
+                ),
+            )
             if constant
             else ()
         )

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 from pytest import approx
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
@@ -90,7 +89,6 @@ def test_each_step_does_what_its_words_say(app, ask):
     assert [plot.figure.title for plot in tab.plots] == ["Elbow", "Silhouette"]
 
 
-@pytest.mark.xfail(strict=True, reason="A mean clock time is rounded to a whole day.")
 def test_the_mean_of_clock_times_is_a_clock_time(ask):
     times = ["08:00:00", "09:00:00", "10:00:00", "17:00:00", "18:00:00", "19:00:00"]
     frame = pd.DataFrame({"at": times, "load": [1.5, 2.1, 1.2, 8.4, 9.9, 8.8]})

@@ -22,7 +22,8 @@ def modelled(how, response="gain", predictors="dose", rows=36):
 
 
 def analysed(how, k):
-    return f"The columns dose, heat and gain were analysed by {how}, on 36 rows, with k = {k}."
+    said = f"The columns dose, heat and gain were analysed by {how}, on 36 rows."
+    return f"{said} The number sought was k = {k}."
 
 
 COLUMNS = ["-x", "dose", "-x", "heat", "-x", "gain"]
@@ -58,6 +59,7 @@ METHODS = {
         [
             modelled("non-linear least squares (Power law)"),
             "Standard errors are asymptotic; intervals are at 95%, from the t distribution.",
+            "Random choices used the seed 0.",
         ],
     ),
     "lasso": (
@@ -103,7 +105,10 @@ METHODS = {
     ),
     "components": (
         ["factors", *COLUMNS, "-k", 2, "--method", "pca"],
-        [analysed("principal component analysis of standardised columns", 2)],
+        [
+            analysed("principal component analysis of standardised columns", 2),
+            "Random choices used the seed 0.",
+        ],
     ),
 }
 

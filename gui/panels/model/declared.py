@@ -1,6 +1,6 @@
 """The controls for a method's options, made from their declarations."""
 
-from PySide6.QtWidgets import QFormLayout
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -64,3 +64,8 @@ class DeclaredRows:
             field.entered.connect(change)
         self.fields[each.name] = field
         self._form.insertRow(row, controls.label(each.label, muted=True), field)
+        # A late widget would come last under the Tab key, wherever it stands.
+        if above := self._form.itemAt(row - 1, QFormLayout.ItemRole.FieldRole):
+            before = above.widget()
+            if before and field.window() is before.window():
+                QWidget.setTabOrder(before, field)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from model.core.translation import ngettext
+
 LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 RIGHT_TO_LEFT = re.compile(f"{LETTER}+(?:[ _]+{LETTER}+)*")
 
@@ -33,3 +35,7 @@ def left_to_right(text: str) -> str:
     """An Arabic or Hebrew name would otherwise drag the numbers beside it into its own order."""
     marked = RIGHT_TO_LEFT.sub("\\g<0>\u200e", text)
     return text if marked == text else "\u200e" + marked
+
+
+def rows_counted(n: int) -> str:
+    return ngettext("{n:,} row", "{n:,} rows", n).format(n=n)

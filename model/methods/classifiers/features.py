@@ -12,6 +12,7 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import Array, Floats, Mask, thinned
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.data.categories import Categories
 from model.fitting.encoder import Encoder
 from model.fitting.rows import Columns, Rows
@@ -114,9 +115,9 @@ class Source:
             self._counts = _count(list(texts.levels), self._tokens, places, grow=True)[texts.codes]
             self._terms = np.array(list(places), object)
             if not places:
-                raise Refusal(f"The texts in “{self.text}” hold no words.")
+                raise Refusal(_("The texts in “{text}” hold no words.").format(text=self.text))
         elif not spec.terms:
-            raise Refusal("Choose the measurements, or the text, to classify by.")
+            raise Refusal(_("Choose the measurements, or the text, to classify by."))
 
     def learn(self, part: Mask) -> tuple[Features, Matrix]:
         """Features learnt from `part`, and every row in those terms."""

@@ -10,6 +10,7 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import Array, Floats
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.fitting.method import Method
 from model.fitting.splits import folds_of
 from model.methods.classifiers.estimators import train
@@ -18,19 +19,23 @@ from model.views.sheet import Heading
 
 FOLDS = 5
 HEADINGS = {
-    "accuracy": Heading("Accuracy", "The share of rows that get their own class.", "accuracy"),
+    "accuracy": Heading(
+        _("Accuracy"), _("The share of rows that get their own class."), "accuracy"
+    ),
     "precision": Heading(
-        "Macro precision",
-        "Of the rows given a class, the share that belong to it; averaged over the classes.",
+        _("Macro precision"),
+        _("Of the rows given a class, the share that belong to it; averaged over the classes."),
         "precision",
     ),
     "recall": Heading(
-        "Macro recall",
-        "Of a class's rows, the share that are found; averaged over the classes.",
+        _("Macro recall"),
+        _("Of a class's rows, the share that are found; averaged over the classes."),
         "recall",
     ),
     "macro_f1": Heading(
-        "Macro F1", "Each class's harmonic mean of precision and recall, averaged.", "macro_f1"
+        _("Macro F1"),
+        _("Each class's harmonic mean of precision and recall, averaged."),
+        "macro_f1",
     ),
 }
 
@@ -108,7 +113,7 @@ def cross_validate(
     for fold in range(count):
         held = folds == fold
         if len(np.unique(labels[~held])) < 2:
-            raise Refusal("Cross-validation needs at least two rows in each of two classes.")
+            raise Refusal(_("Cross-validation needs at least two rows in each of two classes."))
         matrix = source.learn(~held)[1]
         training, unseen = matrix[~held], matrix[held]
         for place, method in enumerate(methods):

@@ -10,8 +10,8 @@ import numpy as np
 from model.core.arrays import Array
 from model.core.expressions.tree import Name
 from model.core.notices import Notice, Refusal
-from model.core.text.phrases import count, listing, shortened
-from model.core.translation import _
+from model.core.text.phrases import listing, rows_counted, shortened
+from model.core.translation import _, ngettext
 from model.data.categories import Categories
 from model.document.choosing import names_rows
 from model.document.document import Document
@@ -48,16 +48,25 @@ class Classification(Result):
     def response(cls, document: Document) -> Coded:
         response = document.spec.response
         if not isinstance(response, Name):
-            raise Refusal("Choose the column that holds the classes.")
+            raise Refusal(_("Choose the column that holds the classes."))
         found = Categories.of(document.table.values(response.name))
         codes = found.codes[document.in_play()]
         counts = np.bincount(codes[codes >= 0], minlength=len(found.levels))
         used = np.flatnonzero(counts)
         if len(used) > MOST_CLASSES or len(used) > max(10, counts.sum() / 2):
-            what = "an ID" if document.table[response.name].kind == "text" else "a measurement"
+            text = (
+                _(
+                    "“{name}” has {n:,} different values in {rows}: it looks like an ID,"
+                    " not a class."
+                )
+                if document.table[response.name].kind == "text"
+                else _(
+                    "“{name}” has {n:,} different values in {rows}: it looks like a measurement,"
+                    " not a class."
+                )
+            )
             raise Refusal(
-                f"“{response.name}” has {len(used):,} different values in"
-                f" {count(int(counts.sum()), 'row')}: it looks like {what}, not a class."
+                text.format(name=response.name, n=len(used), rows=rows_counted(int(counts.sum())))
             )
         places = np.searchsorted(used, found.codes).clip(max=max(len(used) - 1, 0))
         return Coded(places.astype(float), tuple(found.levels[code] for code in used))
@@ -110,7 +119,11 @@ class Classification(Result):
     def comparison(self) -> Sheet:
         rows: list[tuple[Heading, tuple[Entry, ...]]] = [
             (
-                Heading(method.label + " (not converged)" * (not verdicts.converged)),
+                Heading(
+                    method.label
+                    if verdicts.converged
+                    else _("{method} (not converged)").format(method=method.label)
+                ),
                 (*verdicts.metrics.values(), verdicts.seconds),
             )
             for method, verdicts in self.compared.items()
@@ -118,14 +131,14 @@ class Classification(Result):
         largest = self.classes[np.bincount(self.labels).argmax()]
         rows.append(
             (
-                Heading(f"Always “{shortened(largest, 20)}”"),
+                Heading(_("Always “{largest}”").format(largest=shortened(largest, 20))),
                 (*judging.guessing(self.labels, len(self.classes)).metrics.values(), ""),
             )
         )
         folds = min(self.folds, len(self.labels))
         return Sheet(
-            f"{folds}-fold cross-validation",
-            (*HEADINGS.values(), Heading("Seconds")),
+            _("{folds}-fold cross-validation").format(folds=folds),
+            (*HEADINGS.values(), Heading(_("Seconds"))),
             tuple(rows),
             decimals=3,
         )
@@ -137,7 +150,7 @@ class Classification(Result):
             (name, tuple[Entry, ...](map(float, line)))
             for name, line in zip(names, self.validated.confusion, strict=True)
         )
-        return Sheet("True ↓  predicted →", tuple(names), rows)
+        return Sheet(_("True ↓  predicted →"), tuple(names), rows)
 
     @cached_property
     def top_terms(self) -> Sheet | None:
@@ -150,7 +163,9 @@ class Classification(Result):
             (Heading(shortened(name, 20)), ("  ·  ".join(terms[place] for place in line),))
             for name, line in zip(model.classes, best, strict=True)
         )
-        return Sheet("Class", (Heading("The terms that speak most for it"),), rows, prose=True)
+        return Sheet(
+            _("Class"), (Heading(_("The terms that speak most for it")),), rows, prose=True
+        )
 
     @classmethod
     def view_for(cls, analysis: Analysis) -> View:
@@ -180,17 +195,24 @@ class Classification(Result):
 
     @cached_property
     def remark(self) -> str:
-        return f"{self.own.metrics['accuracy']:.1%} (training)" if self.fit else ""
+        return (
+            _("{value:.1%} (training)").format(value=self.own.metrics["accuracy"])
+            if self.fit
+            else ""
+        )
 
     @cached_property
     def sentence(self) -> str:
         if not self.fit:
             return ""
         right = int(self.own.confusion.trace())
-        return (
-            f"It gets {right:,} of its {count(len(self.labels), 'training row')} right."
-            " Cross-validation shows how it would do on new ones."
-        )
+        return ngettext(
+            "It gets {right:,} of its {n:,} training row right. Cross-validation "
+            "shows how it would do on new ones.",
+            "It gets {right:,} of its {n:,} training rows right. Cross-validation "
+            "shows how it would do on new ones.",
+            len(self.labels),
+        ).format(right=right, n=len(self.labels))
 
     def in_brief(self) -> list[Sheet]:
         if not self.fit:
@@ -202,8 +224,8 @@ class Classification(Result):
         )
         scores = tuple((HEADINGS[key], (value,)) for key, value in self.own.metrics.items())
         return [
-            Sheet("Class", (Heading("Rows"), Heading("Found")), classes[:12]),
-            Sheet("On its own rows", (), scores, decimals=3),
+            Sheet(_("Class"), (Heading(_("Rows")), Heading(_("Found"))), classes[:12]),
+            Sheet(_("On its own rows"), (), scores, decimals=3),
         ]
 
     def in_full(self) -> list[Sheet]:
@@ -215,19 +237,22 @@ class Classification(Result):
             return super().findings()
         notices, folds = super().findings(), self.folds
         if not self.model.scorer.converged:
-            text = (
-                f"{self.method.label} was stopped before it converged, so its boundary is not the"
-                " best one. A stronger penalty helps it settle."
-            )
+            text = _(
+                "{label} was stopped before it converged, so its boundary is not the "
+                "best one. A stronger penalty helps it settle."
+            ).format(label=self.method.label)
             notices.append(Notice("warning", "not-converged", text))
         sizes = np.bincount(self.labels, minlength=len(self.classes))
         if rare := [
             f"“{name}”" for name, size in zip(self.classes, sizes, strict=True) if size < folds
         ]:
-            text = (
-                f"{listing(rare)} {'has' if len(rare) == 1 else 'have'} fewer rows than the"
-                f" {folds} folds, so cross-validated scores are rough."
-            )
+            text = ngettext(
+                "{names} has fewer rows than the {folds} folds, so cross-validated "
+                "scores are rough.",
+                "{names} have fewer rows than the {folds} folds, so cross-validated "
+                "scores are rough.",
+                len(rare),
+            ).format(names=listing(rare), folds=folds)
             notices.append(
                 Notice("warning" if self.document.receipt else "info", "rare-class", text)
             )
@@ -238,22 +263,26 @@ class Classification(Result):
                 Notice(
                     "warning",
                     "constant",
-                    f"{listing(constant)} never varies, and so tells the classes nothing.",
+                    ngettext(
+                        "{names} never varies, and so tells the classes nothing.",
+                        "{names} never vary, and so tell the classes nothing.",
+                        len(constant),
+                    ).format(names=listing(constant)),
                 )
             )
         table = self.document.table
         if ids := [name for name in self.spec.predictors if names_rows(table, name)]:
-            text = (
-                f"{listing(ids)} looks like a row number or an ID. If the rows are sorted by class,"
-                " it gives the answer away."
-            )
+            text = _(
+                "{names} looks like a row number or an ID. If the rows are sorted by "
+                "class, it gives the answer away."
+            ).format(names=listing(ids))
             notices.append(Notice("warning" if self.document.receipt else "info", "id", text))
         if len(self.spec.predictors) > 2 and self.view.regions:
             notices.append(
                 Notice(
                     "info",
                     "held",
-                    "The regions are drawn with the other predictors at their typical values.",
+                    _("The regions are drawn with the other predictors at their typical values."),
                 )
             )
         return notices

@@ -6,8 +6,7 @@ import numpy as np
 
 from model.core.notices import Notice
 from model.core.text.numbers import rounded
-from model.core.text.phrases import count
-from model.core.translation import _
+from model.core.translation import _, ngettext
 from model.methods.classifiers.estimators import scorer_of
 from model.methods.classifiers.result import Classification
 from model.results.result import Stepping
@@ -33,7 +32,7 @@ class Learning(Classification, Stepping):
             model.scorer, weights=model.scorer.weights * 0, biases=model.scorer.biases * 0
         )
         scorers = [blank]
-        words = ["It starts with no boundary at all, and looks at one row at a time."]
+        words = [_("It starts with no boundary at all, and looks at one row at a time.")]
         for place in order.tolist():
             row, label = self.learnt.matrix[place : place + 1], self.labels[place]
             scores = scorers[-1].scores(row)[0]
@@ -52,10 +51,13 @@ class Learning(Classification, Stepping):
                 ids[order[max(step - 1, 0) : step]],
             )
 
-        text = (
-            f"That was {count(len(order), 'row')}, one at a time. The fit itself goes on for more"
-            " passes; Reset shows it."
-        )
+        text = ngettext(
+            "That was {n:,} row, one at a time. The fit itself goes on for more "
+            "passes; Reset shows it.",
+            "That was {n:,} rows, one at a time. The fit itself goes on for more "
+            "passes; Reset shows it.",
+            len(order),
+        ).format(n=len(order))
         return Steps(len(order), at, Notice("info", "played", text), seconds_a_step=0.25)
 
     def _why(self, row: int, margin: float) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import Array, Floats
 from model.core.notices import Notice, Refusal
-from model.core.text.phrases import count, listing
+from model.core.text.phrases import listing
 from model.core.translation import _, ngettext
 from model.fitting.fit import Fit
 from model.fitting.forms import Program, standardised
@@ -91,7 +91,13 @@ def fit_components(spec: Spec, rows: Rows, previous: Factored | None = None) -> 
     correlations = _correlations(standard, rows)
     sizes, axes = np.linalg.eigh(correlations)
     if spec.options.k > (most := int(np.count_nonzero(sizes > 1e-10))):
-        raise Refusal(f"These columns and rows allow at most {count(most, 'component')}.")
+        raise Refusal(
+            ngettext(
+                "These columns and rows allow at most {n:,} component.",
+                "These columns and rows allow at most {n:,} components.",
+                most,
+            ).format(n=most)
+        )
     loadings = (axes * np.sqrt(sizes.clip(min=0)))[:, ::-1][:, : spec.options.k]
     model = _model(spec, rows, standard, correlations, loadings)
     return Factored(model, correlations, notices=notices)
@@ -101,19 +107,27 @@ def fit_factors(spec: Spec, rows: Rows, previous: Factored | None = None) -> Fac
     standard, notices = Standard.learn(spec, rows, 3)
     correlations, width, k = _correlations(standard, rows), len(standard.names), spec.options.k
     if k > (most := max(j for j in range(width) if (width - j) ** 2 >= width + j)):
-        raise Refusal(f"{count(width, 'column')} allow at most {count(most, 'factor')}.")
+        raise Refusal(
+            ngettext(
+                "{width} columns allow at most {n} factor.",
+                "{width} columns allow at most {n} factors.",
+                most,
+            ).format(width=width, n=most)
+        )
     if np.linalg.eigvalsh(correlations)[0] < 1e-10:
         raise Refusal(
-            "Factor analysis needs more rows than columns, and no column that follows from"
-            " the others."
+            _(
+                "Factor analysis needs more rows than columns, and no column that "
+                "follows from the others."
+            )
         )
     loadings, uniquenesses = _most_likely(correlations, k, spec.seed)
     shares = zip(standard.names, uniquenesses, strict=True)
     if bare := [f"“{name}”" for name, share in shares if share < LEAST_UNIQUENESS * 1.001]:
-        text = (
-            f"The factors claim all of {listing(bare)} (a Heywood case); these loadings are"
-            " not to be trusted. Try other columns, fewer factors or more rows."
-        )
+        text = _(
+            "The factors claim all of {names} (a Heywood case); these loadings are "
+            "not to be trusted. Try other columns, fewer factors or more rows."
+        ).format(names=listing(bare))
         notices += (Notice("warning", "heywood", text),)
     loadings = _varimax(loadings) if spec.options.rotate else loadings
     loadings = loadings[:, np.argsort(-np.square(loadings).sum(axis=0))]

@@ -10,7 +10,7 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import Floats, thinned
 from model.core.text.phrases import listing
-from model.core.translation import _
+from model.core.translation import _, ngettext
 from model.data.table import Table
 from model.document.choosing import continuous
 from model.fitting.method import Method
@@ -31,11 +31,11 @@ from model.views.sheet import Entry, Heading, Sheet, listed
 from model.views.view import Axis, View
 
 COMMUNALITY = Heading(
-    "Communality",
-    "The share of the column's variance that the factors account for.\nΣ loading²",
+    _("Communality"),
+    _("The share of the column's variance that the factors account for.\nΣ loading²"),
     "communality",
 )
-LOADING = "The correlation of the column with it."
+LOADING = _("The correlation of the column with it.")
 
 
 class Factoring(Structure):
@@ -103,16 +103,24 @@ class Factoring(Structure):
 
     @cached_property
     def remark(self) -> str:
-        return f"{self._share:.0%} shared"
+        return _("{share:.0%} shared").format(share=self._share)
 
     @cached_property
     def sentence(self) -> str:
         if not self.fit:
             return ""
         return (
-            f"{'Together they account' if self.spec.options.k > 1 else 'It accounts'} for"
-            f" {self._share:.0%} of the columns' variance. Parallel"
-            f" analysis suggests keeping {self.suggested or 'none'}."
+            ngettext(
+                "It accounts for {share:.0%} of the columns' variance.",
+                "Together they account for {share:.0%} of the columns' variance.",
+                self.spec.options.k,
+            ).format(share=self._share)
+            + " "
+            + (
+                _("Parallel analysis suggests keeping {k}.").format(k=self.suggested)
+                if self.suggested
+                else _("Parallel analysis suggests keeping none.")
+            )
         )
 
     @cached_property
@@ -124,12 +132,12 @@ class Factoring(Structure):
             (Heading(name), tuple[Entry, ...](line))
             for name, line in zip(model.standard.names, lines, strict=True)
         )
-        return Sheet("Loadings", columns, rows, decimals=3, heat=len(model.names))
+        return Sheet(_("Loadings"), columns, rows, decimals=3, heat=len(model.names))
 
     def in_brief(self) -> list[Sheet]:
         return [
             Sheet(
-                "Column",
+                _("Column"),
                 (COMMUNALITY,),
                 tuple((name, entries[-1:]) for name, entries in self.per_term.rows[:15]),
                 decimals=3,
@@ -140,9 +148,9 @@ class Factoring(Structure):
         if not self.fit:
             return [self.per_term]
         columns = (
-            Heading("Eigenvalue"),
-            Heading("By chance", "The 95th percentile for unrelated columns."),
-            Heading("Share"),
+            Heading(_("Eigenvalue")),
+            Heading(_("By chance"), _("The 95th percentile for unrelated columns.")),
+            Heading(_("Share")),
         )
         sizes, chance = self.scree
         rows = tuple(
@@ -152,7 +160,7 @@ class Factoring(Structure):
             )
             for place in range(min(len(sizes), 20))
         )
-        return [self.per_term, Sheet("Principal component", columns, rows, decimals=3)]
+        return [self.per_term, Sheet(_("Principal component"), columns, rows, decimals=3)]
 
     def per_model(self, keys: Iterable[str] | None = None) -> Sheet:
         return listed(_("Fit"), {Heading(_("Share"), key="share"): self._share}, keys)

@@ -155,7 +155,9 @@ def best_run(
     trial = sample(TRIAL_ROWS)
     if (distinct := len(np.unique(trial, axis=0))) < k:
         raise Refusal(
-            f"{k:,} clusters need at least as many different rows, and there are {distinct:,}."
+            _(
+                "{k:,} clusters need at least as many different rows, and there are {distinct:,}."
+            ).format(k=k, distinct=distinct)
         )
 
     def run(rows: Floats, start: Floats) -> tuple[Floats, Floats, float]:

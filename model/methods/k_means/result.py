@@ -9,9 +9,10 @@ import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.notices import Notice
-from model.core.text.numbers import rounded, value_text
-from model.core.text.phrases import count, listing
-from model.core.translation import _
+from model.core.text.kinds import Kind
+from model.core.text.numbers import SECONDS_A_DAY, rounded, value_text
+from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.fitting.method import Method
 from model.methods.k_means.fit import (
     FEWEST_STARTS,
@@ -39,12 +40,13 @@ from model.views.view import Axis, Points, View
 MOST_K = 10
 SAMPLED_ROWS = 2_000
 INERTIA = Heading(
-    "Inertia",
-    "The sum of squared distances to the nearest centre, in standard deviations.",
+    _("Inertia"),
+    _("The sum of squared distances to the nearest centre, in standard deviations."),
     "inertia",
 )
 SILHOUETTE = Heading(
-    "Silhouette", "From −1 to 1: how much nearer rows are to their own cluster than to the next."
+    _("Silhouette"),
+    _("From −1 to 1: how much nearer rows are to their own cluster than to the next."),
 )
 
 
@@ -128,7 +130,7 @@ class Clustering(Structure, Stepping):
             x, y = (matrix @ self._axes).T
             view = grouped(
                 self.drawn,
-                (Axis("first principal component"), Axis("second component")),
+                (Axis(_("first principal component")), Axis(_("second component"))),
                 x,
                 y,
                 groups,
@@ -159,21 +161,23 @@ class Clustering(Structure, Stepping):
 
     @cached_property
     def equation(self) -> str:
-        return f"{count(self.spec.options.k, 'cluster')} of {listing(self.model.standard.names, 3)}"
+        return ngettext(
+            "{n:,} cluster of {names}", "{n:,} clusters of {names}", self.spec.options.k
+        ).format(n=self.spec.options.k, names=listing(self.model.standard.names, 3))
 
     @cached_property
     def remark(self) -> str:
-        return f"inertia {rounded(self.inertia, 3)}" if self.fit else ""
+        return _("inertia {inertia}").format(inertia=rounded(self.inertia, 3)) if self.fit else ""
 
     @cached_property
     def sentence(self) -> str:
         if not self.fit:
             return ""
         share = 1 - self.inertia / self._matrix.size
-        return (
-            f"The clusters account for {share:.0%} of the spread. k-means finds clusters in any"
-            " data, so see the silhouette before trusting them."
-        )
+        return _(
+            "The clusters account for {share:.0%} of the spread. k-means finds "
+            "clusters in any data, so see the silhouette before trusting them."
+        ).format(share=share)
 
     @cached_property
     def profile(self) -> Sheet:
@@ -181,20 +185,18 @@ class Clustering(Structure, Stepping):
         found = self.model.centres * standard.spreads + standard.means
         means = np.where(np.abs(found) > 1e-12 * standard.spreads, found, 0.0).T.tolist()
         rows: list[tuple[Heading, tuple[Entry, ...]]] = (
-            [(Heading("Rows"), tuple(map(float, self.sizes)))] if self.fit else []
+            [(Heading(_("Rows")), tuple(map(float, self.sizes)))] if self.fit else []
         )
         for name, line in zip(standard.names, means, strict=True):
             kind = inputs[name].kind
             rows.append(
                 (
                     Heading(name),
-                    tuple(
-                        mean if kind == "number" else value_text(round(mean), kind) for mean in line
-                    ),
+                    tuple(mean if kind == "number" else _mean_text(mean, kind) for mean in line),
                 )
             )
         return Sheet(
-            "Cluster means",
+            _("Cluster means"),
             tuple(Heading(str(place + 1)) for place in range(self.spec.options.k)),
             tuple(rows),
             digits=3,
@@ -205,8 +207,8 @@ class Clustering(Structure, Stepping):
             return [self.profile]
         return [
             Sheet(
-                "Cluster",
-                (Heading("Rows"),),
+                _("Cluster"),
+                (Heading(_("Rows")),),
                 tuple(
                     (Heading(str(place + 1)), (float(size),))
                     for place, size in enumerate(self.sizes[:20])
@@ -221,7 +223,7 @@ class Clustering(Structure, Stepping):
             (Heading(f"k = {k:.0f}"), (inertia, apart if apart == apart else ""))
             for k, inertia, apart in self.choices.tolist()
         )
-        return [self.profile, Sheet("Choosing k", (INERTIA, SILHOUETTE), rows)]
+        return [self.profile, Sheet(_("Choosing k"), (INERTIA, SILHOUETTE), rows)]
 
     @cached_property
     def per_term(self) -> Sheet:
@@ -255,23 +257,38 @@ class Clustering(Structure, Stepping):
         matrix = self.fit.model.standard.matrix(rows.columns)
         centres, labels = self.fit.start, None
         stages: list[tuple[Floats, Array | None, str]] = [
-            (centres, None, "The centres start on a few of the points, chosen to lie far apart.")
+            (
+                centres,
+                None,
+                _("The centres start on a few of the points, chosen to lie far apart."),
+            )
         ]
         for joined, means in lloyd(matrix, centres):
             moved = len(joined) if labels is None else int(np.count_nonzero(joined != labels))
             if not moved:
                 break
-            change = f"{moved:,} {'changes' if moved == 1 else 'change'} cluster"
-            stages.append((centres, joined, f"Each point joins its nearest centre: {change}."))
-            stages.append((means, joined, "Each centre moves to the mean of its points."))
+            stages.append(
+                (
+                    centres,
+                    joined,
+                    ngettext(
+                        "Each point joins its nearest centre: {n:,} changes cluster.",
+                        "Each point joins its nearest centre: {n:,} change cluster.",
+                        moved,
+                    ).format(n=moved),
+                )
+            )
+            stages.append((means, joined, _("Each centre moves to the mean of its points.")))
             centres, labels = means, joined
         rounds = len(stages) // 2
         if labels is not None and len(matrix) <= TRANSFER_ROWS:
             joined, means = transfers(matrix, labels, centres)
             if moved := int(np.count_nonzero(joined != labels)):
-                words = f"Last, single points are tried in other clusters: {moved:,} can do better."
+                words = _(
+                    "Last, single points are tried in other clusters: {moved:,} can do better."
+                ).format(moved=moved)
                 stages.append((centres := means, labels := joined, words))
-        stages.append((centres, labels, "No point changes cluster, so it is done."))
+        stages.append((centres, labels, _("No point changes cluster, so it is done.")))
 
         def at(step: int) -> Step:
             centres, labels, words = stages[step]
@@ -287,7 +304,15 @@ class Clustering(Structure, Stepping):
             )
             return Step(step, self._with_centres(replace(view, points=points), centres), words)
 
-        notice = Notice("info", "settled", f"k-means settled after {count(rounds, 'round')}.")
+        notice = Notice(
+            "info",
+            "settled",
+            ngettext(
+                "k-means settled after {n:,} round.",
+                "k-means settled after {n:,} rounds.",
+                rounds,
+            ).format(n=rounds),
+        )
         return Steps(len(stages) - 1, at, notice, arrives=True, seconds_a_step=0.9)
 
 
@@ -303,3 +328,9 @@ K_MEANS = Method(
     is_random=True,
     start=lambda spec, table: spec.changed(k=3),
 )
+
+
+def _mean_text(days: float, kind: Kind) -> str:
+    """A date to the day, and a time to the second."""
+    step = 1 if kind == "date" else SECONDS_A_DAY
+    return value_text(round(days * step) / step, kind)

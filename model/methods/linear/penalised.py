@@ -70,7 +70,9 @@ class LassoOptions(RidgeOptions):
 
 @dataclass(frozen=True)
 class ElasticNetOptions(RidgeOptions):
-    mix: float = option(0.5, _("Lasso share"), help=_("of an elastic net"), between=(0, 1))
+    mix: float = option(
+        0.5, _("Lasso share"), help=_("the lasso's share of an elastic net"), between=(0, 1)
+    )
 
     @property
     def lasso_share(self) -> float:

@@ -37,7 +37,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = ArgumentParser(
         prog="leastwise",
         usage="leastwise [FILE]\n       leastwise COMMAND ...",
-        description="Fit models to data, and see why they fit. With no command, the window opens.",
+        description=_(
+            "Fit models to data, and see why they fit. With no command, the window opens."
+        ),
     )
     if arguments[:1] and arguments[0] in (*COMMANDS, "-h", "--help"):
         commands = parser.add_subparsers(dest="command", prog="leastwise", metavar="COMMAND")
@@ -74,7 +76,9 @@ def _methods(parser: argparse.ArgumentParser, methods: list[Method]) -> None:
     group.add_argument(
         "--method",
         choices=[method.name for method in methods],
-        help=_("default: the first, or of classifiers the best by macro F1"),
+        help=_("default: the best by macro F1")
+        if methods[0].usual_folds
+        else _("default: {method}").format(method=methods[0].name),
     )
     for flag, each in options_of(methods).items():
         how: dict[str, Any] = {"action": "store_const", "const": not each.default}
@@ -97,104 +101,112 @@ def _fit(parser: argparse.ArgumentParser) -> None:
     _model(parser)
     _descent(parser)
     exports = _exports(parser)
-    exports.add_argument("--gif", type=Path, metavar="D.gif", help="the descent, as an animation")
-    exports.add_argument("--trace", type=Path, metavar="D.csv", help="every step of the descent")
+    exports.add_argument(
+        "--gif", type=Path, metavar="D.gif", help=_("the descent, as an animation")
+    )
+    exports.add_argument("--trace", type=Path, metavar="D.csv", help=_("every step of the descent"))
 
 
 def _model(parser: argparse.ArgumentParser) -> None:
-    model = parser.add_argument_group("the model", "A COLUMN is its header, or @N counted from 1.")
+    model = parser.add_argument_group(
+        _("the model"), _("A COLUMN is its header, or @N counted from 1.")
+    )
     model.add_argument(
         "-y",
         metavar="COLUMN",
-        help="the response, such as y or log(y) (default: the last numeric column)",
+        help=_("the response, such as y or log(y) (default: the last numeric column)"),
     )
-    model.add_argument("-x", metavar="COLUMN", action="append", default=[], help="a predictor")
-    model.add_argument("--formula", metavar="F", help='in place of -x and -y: "y ~ log(a) + b*c"')
+    model.add_argument("-x", metavar="COLUMN", action="append", default=[], help=_("a predictor"))
+    model.add_argument(
+        "--formula", metavar="F", help=_('in place of -x and -y: "y ~ log(a) + b*c"')
+    )
     model.add_argument(
         "--degree",
         type=_between(1, limits.POWER, int),
         metavar="N",
-        help="powers of each numeric predictor",
+        help=_("powers of each numeric predictor"),
     )
-    model.add_argument("--no-intercept", action="store_true", help="fit through the origin")
+    model.add_argument("--no-intercept", action="store_true", help=_("fit through the origin"))
     weighting = model.add_mutually_exclusive_group()
     weighting.add_argument(
-        "--weights", metavar="COLUMN", help="inverse variances; may be an expression, such as 1/x^2"
+        "--weights",
+        metavar="COLUMN",
+        help=_("inverse variances; may be an expression, such as 1/x^2"),
     )
-    weighting.add_argument("--sd", metavar="COLUMN", help="each row's standard deviation")
+    weighting.add_argument("--sd", metavar="COLUMN", help=_("each row's standard deviation"))
     model.add_argument(
-        "--by", metavar="COLUMN", help="a line or a curve for each level of this category"
+        "--by", metavar="COLUMN", help=_("a line or a curve for each level of this category")
     )
 
 
 def _descent(parser: argparse.ArgumentParser) -> None:
-    descent = parser.add_argument_group("gradient descent")
-    descent.add_argument("--descent", choices=OPTIMISERS, help="also run gradient descent")
-    descent.add_argument("--rate", type=_positive, metavar="R", help="the learning rate")
-    descent.add_argument("--steps", type=_count, metavar="N", help="the most steps to take")
-    descent.add_argument("--no-scale", action="store_true", help="step in the table's own units")
+    descent = parser.add_argument_group(_("gradient descent"))
+    descent.add_argument("--descent", choices=OPTIMISERS, help=_("also run gradient descent"))
+    descent.add_argument("--rate", type=_positive, metavar="R", help=_("the learning rate"))
+    descent.add_argument("--steps", type=_count, metavar="N", help=_("the most steps to take"))
+    descent.add_argument("--no-scale", action="store_true", help=_("step in the table's own units"))
     descent.add_argument(
         "--scaling",
         choices=SCALINGS,
-        help="default: standardise, or decorrelate where columns overlap",
+        help=_("default: standardise, or decorrelate where columns overlap"),
     )
-    descent.add_argument("--loss", choices=["squared", "absolute"], help="default: squared")
+    descent.add_argument("--loss", choices=["squared", "absolute"], help=_("default: squared"))
     descent.add_argument(
         "--decay",
         type=_between(0, math.inf, float),
         metavar="D",
-        help="the rate at step t is rate / (1 + D t)",
+        help=_("the rate at step t is rate / (1 + D t)"),
     )
     descent.add_argument(
         "--momentum",
         type=_between(0, 0.9999, float),
         metavar="B",
-        help="for momentum and Adam (default: 0.9)",
+        help=_("for momentum and Adam (default: 0.9)"),
     )
-    descent.add_argument("--batch", type=_count, metavar="N", help="the rows in a mini-batch")
+    descent.add_argument("--batch", type=_count, metavar="N", help=_("the rows in a mini-batch"))
 
 
 def _classify(parser: argparse.ArgumentParser) -> None:
     _table(parser)
-    parser.add_argument("-y", metavar="LABEL", required=True, help="the column of classes")
+    parser.add_argument("-y", metavar="LABEL", required=True, help=_("the column of classes"))
     features = parser.add_mutually_exclusive_group(required=True)
     features.add_argument(
-        "-x", metavar="COLUMN", action="append", default=[], help="a measurement or a category"
+        "-x", metavar="COLUMN", action="append", default=[], help=_("a measurement or a category")
     )
-    features.add_argument("--text", metavar="COLUMN", help="a column of texts")
+    features.add_argument("--text", metavar="COLUMN", help=_("a column of texts"))
     _exports(parser)
 
 
 def _structure(parser: argparse.ArgumentParser) -> None:
     _table(parser)
     parser.add_argument(
-        "-x", metavar="COLUMN", action="append", default=[], help="default: every measurement"
+        "-x", metavar="COLUMN", action="append", default=[], help=_("default: every measurement")
     )
     _exports(parser)
 
 
 def _exports(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
     exports = parser.add_argument_group("exports")
-    exports.add_argument("--save", type=Path, metavar="M.json", help="the model")
-    exports.add_argument("--plot", type=Path, metavar="P.png|svg|pdf", help="the plot")
-    exports.add_argument("--report", type=Path, metavar="R.html|pdf|xlsx", help="a report")
+    exports.add_argument("--save", type=Path, metavar="M.json", help=_("the model"))
+    exports.add_argument("--plot", type=Path, metavar="P.png|svg|pdf", help=_("the plot"))
+    exports.add_argument("--report", type=Path, metavar="R.html|pdf|xlsx", help=_("a report"))
     exports.add_argument(
         "--with-notes",
         action="store_true",
-        help="let the report quote the file's titles, notes and unread cells",
+        help=_("let the report quote the file's titles, notes and unread cells"),
     )
     exports.add_argument(
         "--code",
         type=Path,
         metavar="M.py|tex|txt",
-        help="the model as Python, LaTeX or a spreadsheet formula",
+        help=_("the model as Python, LaTeX or a spreadsheet formula"),
     )
     return exports
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "model", type=Path, metavar="MODEL", help="a model saved by --save or the window"
+        "model", type=Path, metavar="MODEL", help=_("a model saved by --save or the window")
     )
     _table(parser)
     parser.add_argument("--seed", type=_whole, help=argparse.SUPPRESS)
@@ -202,27 +214,32 @@ def _predict(parser: argparse.ArgumentParser) -> None:
 
 def _table(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a table, a project, or - for standard input"
+        "file", type=Path, metavar="FILE", help=_("a table, a project, or - for standard input")
     )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    reading = parser.add_argument_group("reading", "Each is worked out from the file unless given.")
-    reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a zip's file")
+    parser.add_argument("--json", action="store_true", help=_("print the result as JSON"))
+    reading = parser.add_argument_group(
+        "reading", _("Each is worked out from the file unless given.")
+    )
+    reading.add_argument("--sheet", metavar="NAME", help=_("a workbook's sheet, or a zip's file"))
     reading.add_argument(
-        "--table", type=_whole, metavar="N", help="of several in one file or sheet; 0 joins them"
+        "--table",
+        type=_whole,
+        metavar="N",
+        help=_("of several in one file or sheet; 0 joins them"),
     )
-    reading.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
+    reading.add_argument("--encoding", metavar="NAME", help=_("such as utf-8, cp1252 or shift_jis"))
     reading.add_argument(
         "--separator",
         type=_separator,
         metavar="S",
-        help="a character, tab, spaces, wide-spaces or none",
+        help=_("a character, tab, spaces, wide-spaces or none"),
     )
     reading.add_argument(
-        "--quotes", action=argparse.BooleanOptionalAction, help="whether quotes enclose cells"
+        "--quotes", action=argparse.BooleanOptionalAction, help=_("whether quotes enclose cells")
     )
-    reading.add_argument("--decimal", choices=[".", ","], metavar=".|,", help="the decimal mark")
+    reading.add_argument("--decimal", choices=[".", ","], metavar=".|,", help=_("the decimal mark"))
     reading.add_argument(
-        "--header-row", type=_whole, metavar="N", help="counted from 1; 0 for no header"
+        "--header-row", type=_whole, metavar="N", help=_("counted from 1; 0 for no header")
     )
     reading.add_argument("--date-order", choices=["dmy", "mdy", "ymd"])
     reading.add_argument(
@@ -239,18 +256,18 @@ def _table(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="[COLUMN=]CODE",
-        help="a number that means no value",
+        help=_("a number that means no value"),
     )
     reading.add_argument(
         "--clock",
         choices=["hours", "minutes", "running"],
-        help="1:05 as hours or minutes, or hours counted on past midnight",
+        help=_("1:05 as hours or minutes, or hours counted on past midnight"),
     )
     reading.add_argument(
-        "--keep-totals", action="store_true", help="keep rows that look like totals"
+        "--keep-totals", action="store_true", help=_("keep rows that look like totals")
     )
     reading.add_argument(
-        "--keep-rows", action="store_true", help="keep rows of numbers that look like notes"
+        "--keep-rows", action="store_true", help=_("keep rows of numbers that look like notes")
     )
 
 
@@ -285,14 +302,16 @@ def _separator(text: str) -> str:
     separator = SEPARATOR_NAMES.get(text, text)
     single = len(separator) == 1 and separator.isascii() and separator not in '"\r\n'
     if not single and separator not in ("spaces", "wide-spaces", "none"):
-        raise argparse.ArgumentTypeError(f"“{text}” is not a separator")
+        raise argparse.ArgumentTypeError(_("“{text}” is not a separator").format(text=text))
     return separator
 
 
 def _column_kind(text: str) -> tuple[str, str]:
     column, _equals, kind = text.rpartition("=")
     if not column or kind not in KINDS:
-        raise argparse.ArgumentTypeError(f"“{text}” is not COLUMN={'|'.join(KINDS)}")
+        raise argparse.ArgumentTypeError(
+            _("“{text}” is not COLUMN={choices}").format(text=text, choices="|".join(KINDS))
+        )
     return column, kind
 
 

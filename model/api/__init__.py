@@ -1,0 +1,1 @@
+"""Leastwise from Python. It takes the command line's own path, from options to exports."""
