@@ -104,7 +104,7 @@ class PointPlot(Plot):
     def facts(self, place: int) -> list[tuple[str, str]]:
         view, points = self.view, self.view.points
         x = view.x_axis.value(float(points.x[place]))
-        y = view.y_axis.value(float(points.y[place]))
+        y = view.y_axis.of_point(float(points.y[place]))
         group = [] if points.groups is None else [("group", view.group_names[points.groups[place]])]
         row = ("row", f"{points.ids[place] + 1:,}")
         return [

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from model.core.translation import _
 from model.descent.run import Run
 from model.views.sheet import Entry, Heading, Sheet
 
@@ -15,16 +16,20 @@ def this_step(run: Run, step: int) -> Sheet:
         after, gradient, rate = run.advance(state)
     minimum = run.objective.minimum
     columns = {
-        "Old": minimum + state.offset,
-        "Rate": np.full(len(minimum), rate),
-        "Gradient": gradient,
+        _("Old"): minimum + state.offset,
+        _("Rate"): np.full(len(minimum), rate),
+        _("Gradient"): gradient,
         **dict(zip(run.optimiser.remembers, after.memory, strict=True)),
-        "Move": after.offset - state.offset,
-        "New": minimum + after.offset,
+        _("Move"): after.offset - state.offset,
+        _("New"): minimum + after.offset,
     }
     values = np.column_stack(list(columns.values()))[:MOST_SHOWN].tolist()
     rows = tuple(
         (Heading(name), tuple[Entry, ...](row))
         for name, row in zip(run.objective.names, values, strict=False)
     )
-    return Sheet(f"Step {state.step:,} to {after.step:,}", tuple(map(Heading, columns)), rows)
+    return Sheet(
+        _("Step {step} to {next}").format(step=f"{state.step:,}", next=f"{after.step:,}"),
+        tuple(map(Heading, columns)),
+        rows,
+    )

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from model.core.arrays import Floats, Ids, triangular
+from model.core.translation import _
 from model.fitting.model import ParametricModel
 from model.fitting.rows import Rows
 from model.views.descent import Scaling
@@ -20,7 +21,7 @@ CORRELATED = 10  # a bowl this much longer than it is wide is decorrelated, unle
 
 
 class Objective(ABC):
-    loss_name = "loss (½ MSE)"
+    loss_name = _("loss (½ MSE)")
     convex = True
     smooth = True
     quadratic = True
@@ -161,14 +162,14 @@ class Objective(ABC):
         """What each coordinate means."""
         names = [name for name, estimate in self.model.estimates if estimate is not None]
         if len(names) == 2 and self.centred:
-            per = "⅙ SD" if self.scaling == "stretch" else "SD"
-            return (
-                ["intercept", "slope"]
-                if self.scaling == "none"
-                else [f"height at mean {names[1]}", f"slope per {per}"]
-            )
-        mark = {"none": "", "decorrelate": " (decorrelated)"}.get(self.scaling, " (scaled)")
-        return [name + mark for name in names]
+            if self.scaling == "none":
+                return [_("intercept"), _("slope")]
+            slope = _("slope per ⅙ SD") if self.scaling == "stretch" else _("slope per SD")
+            return [_("height at mean {name}").format(name=names[1]), slope]
+        if self.scaling == "none":
+            return names
+        text = _("{name} (decorrelated)") if self.scaling == "decorrelate" else _("{name} (scaled)")
+        return [text.format(name=name) for name in names]
 
 
 def _nonzero(lengths: Floats) -> Floats:

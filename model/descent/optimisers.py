@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from model.core.arrays import Floats
+from model.core.translation import _
 from model.views.descent import DescentOptions
 
 Memory = tuple[Floats, ...]
@@ -50,32 +51,36 @@ class Optimiser:
 
 
 OPTIMISERS = {
-    "batch": Optimiser("Batch", plain, "new = old − rate × gradient"),
+    "batch": Optimiser(_("Batch"), plain, _("new = old − rate × gradient")),
     "momentum": Optimiser(
-        "Momentum", momentum, "v = β v + gradient;  new = old − rate × v", ("v",), ("momentum",)
+        _("Momentum"),
+        momentum,
+        _("v = β v + gradient;  new = old − rate × v"),
+        ("v",),
+        ("momentum",),
     ),
     "adam": Optimiser(
-        "Adam",
+        _("Adam"),
         adam,
-        "m, v = running means of gradient, gradient²;  new = old − rate × m̂ / √v̂",
+        _("m, v = running means of gradient, gradient²;  new = old − rate × m̂ / √v̂"),
         ("m", "v"),
         ("momentum", "smoothing"),
     ),
     "minibatch": Optimiser(
-        "Mini-batch",
+        _("Mini-batch"),
         plain,
-        "new = old − rate × gradient of a few rows",
+        _("new = old − rate × gradient of a few rows"),
         settings=("batch", "seed"),
         stochastic=True,
     ),
     "sgd": Optimiser(
-        "Stochastic",
+        _("Stochastic"),
         plain,
-        "new = old − rate × gradient of one row",
+        _("new = old − rate × gradient of one row"),
         settings=("seed",),
         stochastic=True,
     ),
 }
 SOLVER = Optimiser(
-    "The solver", plain, "new = old − (JᵀJ + λI)⁻¹ Jᵀr, with λ as small as can be trusted"
+    _("The solver"), plain, _("new = old − (JᵀJ + λI)⁻¹ Jᵀr, with λ as small as can be trusted")
 )

@@ -21,7 +21,11 @@ from model.views.sheet import Entry, Heading, Sheet
 Start = Callable[[Objective], Floats]
 Lesson = Literal["optimisers", "rates", "scaling"]
 MOST_RUNS = 4
-RATE_VERDICTS = {"converged": "about right", "out_of_steps": "too small", "diverged": "too large"}
+RATE_LABELS = {
+    "converged": _("Rate {rate}: about right"),
+    "out_of_steps": _("Rate {rate}: too small"),
+    "diverged": _("Rate {rate}: too large"),
+}
 
 
 @dataclass(frozen=True)
@@ -51,32 +55,46 @@ class Race:
             return verdict(self.runs[0], self.steps_before)
         arrived = [run for run in self.runs if run.status == "converged"]
         if not arrived:
-            return Notice("info", "race", "No run reached the minimum.")
+            return Notice("info", "race", _("No run reached the minimum."))
         if len(arrived) == 1:
             others = listing(
                 [
-                    f"{run.label} {'diverged' if run.status == 'diverged' else 'ran out of steps'}"
+                    _("{label} diverged").format(label=run.label)
+                    if run.status == "diverged"
+                    else _("{label} ran out of steps").format(label=run.label)
                     for run in self.runs
                     if run not in arrived
                 ]
             )
-            return Notice("info", "race", f"Only {arrived[0].label} reached the minimum; {others}.")
+            return Notice(
+                "info",
+                "race",
+                _("Only {label} reached the minimum; {others}.").format(
+                    label=arrived[0].label, others=others
+                ),
+            )
         first = min(arrived, key=lambda run: run.visible_steps)
         thrifty = min(arrived, key=lambda run: run.passes(run.visible_steps))
-        also = (
-            ""
+        text = (
+            _("{first} came near the minimum in the fewest steps.")
             if thrifty is first
-            else f", and {thrifty.label} with the fewest passes over the data"
+            else _(
+                "{first} came near the minimum in the fewest steps, and {thrifty} with the fewest"
+                " passes over the data."
+            )
         )
-        return Notice(
-            "info", "race", f"{first.label} came near the minimum in the fewest steps{also}."
-        )
+        return Notice("info", "race", text.format(first=first.label, thrifty=thrifty.label))
 
     @property
     def standings(self) -> Sheet:
         def row(run: Run) -> tuple[Entry, ...]:
             if run.status != "converged":
-                return run.rate, "", "", f"{run.status.replace('_', ' ')} at {run.last_step:,}"
+                ended = (
+                    _("diverged at {step}")
+                    if run.status == "diverged"
+                    else _("out of steps at {step}")
+                )
+                return run.rate, "", "", ended.format(step=f"{run.last_step:,}")
             return (
                 run.rate,
                 float(run.visible_steps),
@@ -85,13 +103,13 @@ class Race:
             )
 
         columns = (
-            Heading("Rate"),
-            Heading("Steps to near", "Until the line stays within a hair of the minimum."),
-            Heading("Passes", "The same, counted in passes over the data."),
-            Heading("Stopped at", "The step at which the run stopped."),
+            Heading(_("Rate")),
+            Heading(_("Steps to near"), _("Until the line stays within a hair of the minimum.")),
+            Heading(_("Passes"), _("The same, counted in passes over the data.")),
+            Heading(_("Stopped at"), _("The step at which the run stopped.")),
         )
         return Sheet(
-            "Race", columns, tuple((Heading(run.label), row(run)) for run in self.runs), digits=3
+            _("Race"), columns, tuple((Heading(run.label), row(run)) for run in self.runs), digits=3
         )
 
 
@@ -142,8 +160,12 @@ class Course:
                 run.label = SCALINGS[run.objective.scaling].capitalize()
             elif sum(each.optimiser is run.optimiser for each in runs) > 1:
                 alone = all(each.optimiser is run.optimiser for each in runs)
-                run.label = f"{'Rate' if alone else run.optimiser.label} {rounded(run.rate)}"
-                run.label += f": {RATE_VERDICTS[run.status]}" if alone else ""
+                rate = rounded(run.rate)
+                run.label = (
+                    RATE_LABELS[run.status].format(rate=rate)
+                    if alone
+                    else f"{run.optimiser.label} {rate}"
+                )
         return Race(tuple(runs), steps_before)
 
     def uneven_scaling(self, settings: DescentOptions) -> Scaling:

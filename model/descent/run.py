@@ -11,6 +11,7 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import NO_IDS, Floats, Ids
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS, SOLVER, Memory
 from model.descent.tuning import tuned
@@ -81,7 +82,7 @@ class Run:
                 excess = self.objective.excess(state.offset)
                 if not excess < 1e300:
                     if not self._kept:
-                        raise Refusal("The curve has no value at that start; choose another.")
+                        raise Refusal(_("The curve has no value at that start; choose another."))
                     return "diverged"
                 arrived = self._has_arrived(state, excess)
                 lost = excess > limit
@@ -197,7 +198,7 @@ class Run:
 
     def frame(self, position: float) -> Position:
         """A fractional position among the first steps lies on the way from one to the next."""
-        step, offset, _ = self.state(int(position))
+        step, offset, _memory = self.state(int(position))
         if step < position < min(self.last_step, KEPT_STEPS - 1):
             offset = offset + (position - step) * (self.offsets[step + 1] - offset)
         batch = self.batch_at(step) if step < self.last_step else None

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.descent.pace import Trace
 from model.descent.race import Race
 from model.fitting.equation import line_equation
@@ -124,18 +125,23 @@ class Scene:
     @property
     def remark(self) -> str:
         if self.frames:
-            lead = f"{self.race.runs[0].label}, " if self.race and len(self.frames) > 1 else ""
-            return f"{lead}step {self.step:,}"
+            if self.race and len(self.frames) > 1:
+                return _("{label}, step {step}").format(
+                    label=self.race.runs[0].label, step=f"{self.step:,}"
+                )
+            return _("step {step}").format(step=f"{self.step:,}")
         if self.my_model and self.errors and self.errors.total_squares:
-            return f"my R² {rounded(1 - self._my_squares / self.errors.total_squares, 3)}"
+            return _("my R² {share}").format(
+                share=rounded(1 - self._my_squares / self.errors.total_squares, 3)
+            )
         remark = self.result.remark if self.result else ""
-        return remark if self.display.best else "My line" * ("mine" in self.curves)
+        return remark if self.display.best else _("My line") * ("mine" in self.curves)
 
     @property
     def sheets(self) -> list[Sheet]:
         """The few results of the first view, for the line that the eye is on."""
         if self.on_the_way and self.parametric and self.parametric.fit:
-            title = f"At step {self.step:,}"
+            title = _("At step {step}").format(step=f"{self.step:,}")
             return self.parametric.brief_on_the_way(self.frames[0].model, self._run_squares, title)
         return [] if not self.result or (self.hides_fit and not self.frames) else self.result.brief
 

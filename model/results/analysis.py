@@ -1,14 +1,14 @@
 """What the window shows of a document, whether or not its model could be fitted."""
 
 import copy
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from model.core.arrays import Array
 from model.core.notices import Notice, Refusal, Remedy
-from model.core.text.phrases import count
+from model.core.translation import _, ngettext
 from model.data.table import Table
 from model.document.document import Document
 from model.fitting.model import Model
@@ -106,29 +106,47 @@ class Analysis:
         """What was done to the data by hand, which every export must say."""
         document, notices = self.document, []
         if self.division and len(ids := self.division.rows.ids[self.division.roles == EXCLUDED]):
-            text = (
-                f"{count(len(ids), 'row')} {'is' if len(ids) == 1 else 'are'} excluded from the"
-                " fit."
-            )
+            text = ngettext(
+                "{n} row is excluded from the fit.", "{n} rows are excluded from the fit.", len(ids)
+            ).format(n=f"{len(ids):,}")
             notices.append(Notice("info", "excluded", text, ids))
         altered, removed = document.altered(), document.removed()
         if len(altered) or len(removed):
-            changes = {"added or changed": len(altered), "deleted": len(removed)}
-            text = " and ".join(f"{count(n, 'row')} {verb}" for verb, n in changes.items() if n)
-            notices.append(
-                Notice("info", "altered", f"{text} by hand.", altered, Remedy("Revert", "edits"))
-            )
+            text = _by_hand(len(altered), len(removed))
+            notices.append(Notice("info", "altered", text, altered, Remedy(_("Revert"), "edits")))
         if document.filters:
-            kept = " and ".join(each.text(document.table) for each in document.filters)
-            notices.append(Notice("info", "filtered", f"Only rows where {kept} are used."))
-        if self.test and self.training:
-            text = (
-                f"Fitted to {count(len(self.training), 'row')}, with {len(self.test):,} held out"
-                " for testing."
+            both = _("{first} and {second}")
+            conditions = (each.text(document.table) for each in document.filters)
+            kept = reduce(lambda first, second: both.format(first=first, second=second), conditions)
+            notices.append(
+                Notice("info", "filtered", _("Only rows where {kept} are used.").format(kept=kept))
             )
-            remedy = Remedy("Refit on all rows", "spec", {"test": 0.0})
+        if self.test and self.training:
+            text = ngettext(
+                "Fitted to {n} row, with {held} held out for testing.",
+                "Fitted to {n} rows, with {held} held out for testing.",
+                len(self.training),
+            ).format(n=f"{len(self.training):,}", held=f"{len(self.test):,}")
+            remedy = Remedy(_("Refit on all rows"), "spec", {"test": 0.0})
             notices.append(Notice("info", "split", text, self.test.ids, remedy))
         return notices
+
+
+def _by_hand(altered: int, removed: int) -> str:
+    if not removed:
+        return ngettext(
+            "{n} row added or changed by hand.", "{n} rows added or changed by hand.", altered
+        ).format(n=f"{altered:,}")
+    if not altered:
+        return ngettext("{n} row deleted by hand.", "{n} rows deleted by hand.", removed).format(
+            n=f"{removed:,}"
+        )
+    return _("{changed} and {deleted} by hand.").format(
+        changed=ngettext("{n} row added or changed", "{n} rows added or changed", altered).format(
+            n=f"{altered:,}"
+        ),
+        deleted=ngettext("{n} row deleted", "{n} rows deleted", removed).format(n=f"{removed:,}"),
+    )
 
 
 class Failure(Analysis):

@@ -7,6 +7,7 @@ import numpy as np
 from model.core.notices import Refusal
 from model.core.text.numbers import cell_text
 from model.core.text.phrases import shortened
+from model.core.translation import _
 from model.data.cells import Cells
 from model.data.table import Column, Table
 from model.fitting.model import Model, ParametricModel
@@ -20,6 +21,11 @@ from model.results.prediction import (
 from model.views.sheet import Heading, Sheet
 
 Answer = tuple[list[Sheet], str]
+TYPE_ONE = {
+    "number": _("Type a number for {name}."),
+    "date": _("Type a date for {name}."),
+    "time": _("Type a time for {name}."),
+}
 
 
 def _read(analysis: Analysis, name: str, texts: list[str], decimal_mark: str) -> Column:
@@ -29,7 +35,7 @@ def _read(analysis: Analysis, name: str, texts: list[str], decimal_mark: str) ->
     column = Column.blank(name, analysis.model.inputs[name].kind)
     values = read_typed(texts, column, decimal_mark, analysis.document.receipt)
     if column.kind != "text" and (None in values or not values):
-        raise Refusal(f"Type a {column.kind} for {name}.")
+        raise Refusal(TYPE_ONE[column.kind].format(name=name))
     return Column(name, column.kind, Cells(np.array(values, column.cells.base.dtype)))
 
 
@@ -46,13 +52,15 @@ def forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> An
         return (
             _deciding_terms(model, table) if typed[model.spec.predictors[0]].strip() else ([], "")
         )
-    found = predict(model, table)
+    found = predict(model, table, typed=True)
     said = [
-        f"{text.strip()} is read as {cell_text(table.values(name)[0], 'date')}."
+        _("{typed} is read as {date}.").format(
+            typed=text.strip(), date=cell_text(table.values(name)[0], "date")
+        )
         for name, text in typed.items()
         if table[name].kind == "date" and reads_two_ways(text)
     ]
-    said += [notice.text.replace("1 row has", "This has") for notice in found.notices]
+    said += [notice.text for notice in found.notices]
     return [one_row_sheet(model, found)], " ".join(said)
 
 
@@ -61,10 +69,16 @@ def _deciding_terms(model: Model, table: Table) -> Answer:
     evidence = model.evidence(matching(model, table, table.names))
     rows = tuple((Heading(term), (share,)) for term, share in evidence[:12])
     if not rows:
-        return [one_row_sheet(model, found)], "None of these terms was seen in training."
+        return [one_row_sheet(model, found)], _("None of these terms was seen in training.")
     verdict = shortened(found.columns["value"][0], 20)
-    heading = Heading(f"For {verdict}", "A term that speaks against the class is negative.")
-    return [one_row_sheet(model, found), Sheet("Deciding terms", (heading,), rows, decimals=2)], ""
+    heading = Heading(
+        _("For {verdict}").format(verdict=verdict),
+        _("A term that speaks against the class is negative."),
+    )
+    return [
+        one_row_sheet(model, found),
+        Sheet(_("Deciding terms"), (heading,), rows, decimals=2),
+    ], ""
 
 
 def backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:

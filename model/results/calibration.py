@@ -9,15 +9,15 @@ from model.core.arrays import Floats
 from model.core.expressions.tree import evaluate, names_in
 from model.core.notices import Refusal, Undefined, Value
 from model.core.text.numbers import rounded, value_text
-from model.core.text.phrases import count
+from model.core.translation import _, ngettext
 from model.data.categories import Categories
 from model.fitting.model import ParametricModel
 from model.fitting.rows import Columns, Rows
 from model.views.sheet import Heading, Sheet
 
 MOST_STANDARDS = 500
-OPEN = Undefined("The curve is too flat or too uncertain to bound x on this side.")
-NO_INTERVAL = Undefined("This model gives no interval for a new reading.")
+OPEN = Undefined(_("The curve is too flat or too uncertain to bound x on this side."))
+NO_INTERVAL = Undefined(_("This model gives no interval for a new reading."))
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Calibration:
         assert response
         values = evaluate(response, {names_in(response)[0]: np.array(readings)}, len(readings))
         if not np.isfinite(values).all():
-            raise Refusal("A reading is outside what the response's transformation can take.")
+            raise Refusal(_("A reading is outside what the response's transformation can take."))
         target = float(values.mean())
 
         def outside(x: Floats) -> Floats:
@@ -111,17 +111,27 @@ class Calibration:
         if not solutions:
             return (
                 None,
-                f"The curve never reaches {mean} before it turns or ends, so there is no {along}.",
+                _(
+                    "The curve never reaches {mean} before it turns or ends, so there is no"
+                    " {along}."
+                ).format(mean=mean, along=along),
             )
         word = (
-            f"The curve meets that reading at {len(solutions)} values of {along}."
+            ngettext(
+                "The curve meets that reading at {n} value of {along}.",
+                "The curve meets that reading at {n} values of {along}.",
+                len(solutions),
+            ).format(n=f"{len(solutions):,}", along=along)
             if len(solutions) > 1
             else ""
         )
         if not solutions[0].within:
-            word = f"That {along} is outside the range of the standards: it is extrapolation."
+            word = _(
+                "That {along} is outside the range of the standards: it is extrapolation."
+            ).format(along=along)
         if any(OPEN in (solution.low, solution.high) for solution in solutions):
-            word = f"{word} The curve is too flat here for the interval to have two ends.".strip()
+            flat = _("The curve is too flat here for the interval to have two ends.")
+            word = f"{word} {flat}".strip()
         rows = tuple(
             (
                 Heading(along),
@@ -132,9 +142,11 @@ class Calibration:
             )
             for s in solutions[:10]
         )
-        interval = "Every value whose 95% prediction interval holds the mean of the readings."
-        columns = Heading("Value"), Heading("95% from", interval), Heading("To", interval)
-        title = f"From {count(len(readings), 'reading')}, mean {mean}"
+        interval = _("Every value whose 95% prediction interval holds the mean of the readings.")
+        columns = Heading(_("Value")), Heading(_("95% from"), interval), Heading(_("To"), interval)
+        title = ngettext(
+            "From {n} reading, mean {mean}", "From {n} readings, mean {mean}", len(readings)
+        ).format(n=f"{len(readings):,}", mean=mean)
         return Sheet(title, columns, rows, digits=5), word
 
 
@@ -164,21 +176,24 @@ def recovery(model: ParametricModel, rows: Rows) -> Sheet | None:
         back: Value = (
             min(found, key=lambda value: abs(value - x))
             if found
-            else Undefined("The curve never reaches this reading.")
+            else Undefined(_("The curve never reaches this reading."))
         )
         percent = back
         if not isinstance(back, Undefined):
-            percent = 100 * back / x if x else Undefined("A blank has no percentage.")
+            percent = 100 * back / x if x else Undefined(_("A blank has no percentage."))
         named = (v.levels[v.codes[0]] for v in levels.values() if isinstance(v, Categories))
         lines.append(
-            (Heading(", ".join([f"row {rows.ids[place] + 1}", *named])), (x, back, percent))
+            (
+                Heading(", ".join([_("row {row}").format(row=rows.ids[place] + 1), *named])),
+                (x, back, percent),
+            )
         )
     columns = (
         Heading(along),
-        Heading("Read back"),
-        Heading("Recovery %", "100 × read back / known value"),
+        Heading(_("Read back")),
+        Heading(_("Recovery %"), _("100 × read back / known value")),
     )
-    return Sheet("Standards", columns, tuple(lines))
+    return Sheet(_("Standards"), columns, tuple(lines))
 
 
 def _crossings(function: Callable[[Floats], Floats], grid: Floats) -> list[float]:
@@ -187,7 +202,7 @@ def _crossings(function: Callable[[Floats], Floats], grid: Floats) -> list[float
     found = grid[values == 0].tolist() if np.count_nonzero(values == 0) < 10 else []
     for place in np.flatnonzero(np.sign(values[:-1]) * np.sign(values[1:]) < 0)[:20].tolist():
         low, high = grid[place], grid[place + 1]
-        for _ in range(7):
+        for _pass in range(7):
             finer = np.linspace(low, high, 200)
             heights = function(finer)
             step = int(np.argmax(np.sign(heights) != np.sign(values[place])))

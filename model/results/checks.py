@@ -14,7 +14,8 @@ from model.core.distributions import f_upper, t_two_sided
 from model.core.expressions.tree import Name, evaluate, label, names_in
 from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
-from model.core.text.phrases import listing, rows_have
+from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.fitting.fit import SquaresFit
 from model.fitting.rows import Rows
 from model.fitting.solver import FULL_LEVERAGE
@@ -52,12 +53,16 @@ def _patterns(
         return [deciding, _curvature(fit, rows), _uneven_spread(fit, influence)]
     # The widest rows would pass for an outlier or a bend, so a bend is judged under the weights.
     weighted = replace(rows, weights=evaluate(growing.weights, rows.columns, len(rows)))
-    text = (
-        f"The spread of the residuals grows with {growing.along}, so its high end counts for too"
-        " much, and the intervals are too wide at the low end."
-    )
+    text = _(
+        "The spread of the residuals grows with {along}, so its high end counts for too much, and"
+        " the intervals are too wide at the low end."
+    ).format(along=growing.along)
     changes = {"weights": growing.weights, "weights_are_deviations": False}
-    remedy = Remedy(f"Weight by {label(growing.weights).replace('^2', '²')}", "spec", changes)
+    remedy = Remedy(
+        _("Weight by {weights}").format(weights=label(growing.weights).replace("^2", "²")),
+        "spec",
+        changes,
+    )
     spread = Notice("warning", "uneven-spread", text, remedy=remedy)
     return [_curvature(fit, weighted), None if fit.robust else spread]
 
@@ -66,21 +71,38 @@ def _full_leverage(fit: SquaresFit, rows: Rows, leverage: Floats) -> Notice | No
     ids = rows.ids[leverage > FULL_LEVERAGE]
     if not len(ids):
         return None
-    which = f"Row {ids[0] + 1:,} has" if len(ids) == 1 else rows_have(len(ids))
-    text = (
-        f"{which} leverage 1: the fit passes through {'it' if len(ids) == 1 else 'them'} whatever"
-        " the value, with nothing to check that."
-    )
+    row = f"{ids[0] + 1:,}"
     if fit.robust:
-        remedy = Remedy("Use classical errors", "spec", {"errors": "classical"})
-        return Notice(
-            "warning",
-            "full-leverage",
-            f"{which} leverage 1, which leaves HC3 errors undefined. Exclude"
-            f" {'it' if len(ids) == 1 else 'them'}, or use classical errors.",
-            ids,
-            remedy,
+        text = (
+            _(
+                "Row {row} has leverage 1, which leaves HC3 errors undefined. Exclude it, or use"
+                " classical errors."
+            ).format(row=row)
+            if len(ids) == 1
+            else ngettext(
+                "{n} row has leverage 1, which leaves HC3 errors undefined. Exclude it, or use"
+                " classical errors.",
+                "{n} rows have leverage 1, which leaves HC3 errors undefined. Exclude them, or use"
+                " classical errors.",
+                len(ids),
+            ).format(n=f"{len(ids):,}")
         )
+        remedy = Remedy(_("Use classical errors"), "spec", {"errors": "classical"})
+        return Notice("warning", "full-leverage", text, ids, remedy)
+    text = (
+        _(
+            "Row {row} has leverage 1: the fit passes through it whatever the value, with nothing"
+            " to check that."
+        ).format(row=row)
+        if len(ids) == 1
+        else ngettext(
+            "{n} row has leverage 1: the fit passes through it whatever the value, with nothing to"
+            " check that.",
+            "{n} rows have leverage 1: the fit passes through them whatever the value, with nothing"
+            " to check that.",
+            len(ids),
+        ).format(n=f"{len(ids):,}")
+    )
     return Notice("warning", "full-leverage", text, ids)
 
 
@@ -96,17 +118,19 @@ def _deciding_point(
     if distance < 0.8 or t_two_sided(against_the_rest, residual_df - 1) > allowed:
         return None
     row = int(rows.ids[place])
-    text = (
-        f"Row {row + 1:,} pulls the fit far more than any other (Cook's distance"
-        f" {rounded(distance, 2)})."
-    )
-    changes = {"name": f"Without row {row + 1}", "without": (*fit.model.spec.without, row)}
+    text = _(
+        "Row {row} pulls the fit far more than any other (Cook's distance {distance})."
+    ).format(row=f"{row + 1:,}", distance=rounded(distance, 2))
+    changes = {
+        "name": _("Without row {row}").format(row=row + 1),
+        "without": (*fit.model.spec.without, row),
+    }
     return Notice(
         "warning",
         "deciding-point",
         text,
         np.array([row]),
-        Remedy("Compare without it", "pin", changes),
+        Remedy(_("Compare without it"), "pin", changes),
     )
 
 
@@ -124,16 +148,18 @@ def _curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
     misses = fit.residuals if rows is all_rows else rows.y - model.predict(rows.columns, len(rows))
     tried = len(bends)
     if tried > MOST_BENDS:  # only the likeliest are worth the exact test
-        pulls = [abs(misses * roots**2 @ values) / (values.std() or np.inf) for _, values in bends]
+        pulls = [
+            abs(misses * roots**2 @ values) / (values.std() or np.inf) for _factor, values in bends
+        ]
         bends = [bends[place] for place in np.argsort(pulls)[-MOST_BENDS:]]
-    raw = np.column_stack([misses, *(values for _, values in bends)]) * roots[:, None]
+    raw = np.column_stack([misses, *(values for _factor, values in bends)]) * roots[:, None]
     terms = model.jacobian(rows.columns, len(rows)) * roots[:, None]
     # What each has that the model's terms do not, in coordinates that keep lengths and angles.
     free = triangular(np.hstack([terms, raw]))[terms.shape[1] :, terms.shape[1] :]
     lengths = np.linalg.norm(free, axis=0)
     lengths[lengths <= 1e-7 * np.linalg.norm(raw, axis=0)] = np.inf
     shares = np.square(free[:, 0] @ free[:, 1:] / lengths[0] / lengths[1:])
-    share, (factor, _) = float(shares.max()), bends[int(shares.argmax())]
+    share, factor = float(shares.max()), bends[int(shares.argmax())][0]
     if (
         share < LEAST_SHARE
         or f_upper(share * residual_df / max(1 - share, 1e-300), 1, residual_df) * tried
@@ -144,14 +170,16 @@ def _curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
     column = names_in(factor.expression)[0]
     if fit.encoder and factor.power <= limits.POWER:
         remedy = Remedy(
-            f"Try degree {factor.power}",
+            _("Try degree {power}").format(power=factor.power),
             "spec",
             {"terms": spec.with_degree(column, factor.power).terms},
         )
     return Notice(
         "warning",
         "curvature",
-        f"The residuals curve along {name}: the model misses a bend in the data.",
+        _("The residuals curve along {name}: the model misses a bend in the data.").format(
+            name=name
+        ),
         remedy=remedy,
     )
 
@@ -192,11 +220,18 @@ def _uneven_spread(fit: SquaresFit, influence: Influence) -> Notice | None:
     if share < LEAST_SHARE or f_upper(share * (n - 2) / (1 - share), 1, n - 2) > FALSE_ALARM:
         return None
     text = (
-        f"The spread of the residuals {'grows' if correlation > 0 else 'shrinks'} with the fitted"
-        " value, so the standard errors can mislead."
+        _(
+            "The spread of the residuals grows with the fitted value, so the standard errors can"
+            " mislead."
+        )
+        if correlation > 0
+        else _(
+            "The spread of the residuals shrinks with the fitted value, so the standard errors can"
+            " mislead."
+        )
     )
     has_errors = hasattr(fit.model.spec.options, "errors")
-    remedy = Remedy("Use HC3 errors", "spec", {"errors": "hc3"}) if has_errors else None
+    remedy = Remedy(_("Use HC3 errors"), "spec", {"errors": "hc3"}) if has_errors else None
     return Notice("warning", "uneven-spread", text, remedy=remedy)
 
 
@@ -229,14 +264,17 @@ def _collinearity(fit: SquaresFit, residual_df: int) -> Notice | None:
     ]
     gone = (Factor(encoder.variables[overlapping[-1][0][0]].expression),)
     names = [encoder.name(product) for product in overlapping]
-    text = (
-        f"{listing(names)} overlap{'s with the others' * (len(names) == 1)} (VIF up to"
-        f" {rounded(worst, 3)}): each coefficient is unsteady, though predictions are not."
-    )
+    text = ngettext(
+        "{names} overlaps with the others (VIF up to {vif}): each coefficient is unsteady, though"
+        " predictions are not.",
+        "{names} overlap (VIF up to {vif}): each coefficient is unsteady, though predictions are"
+        " not.",
+        len(names),
+    ).format(names=listing(names), vif=rounded(worst, 3))
     kept = replace(model.spec, terms=tuple(term for term in model.spec.terms if term != gone))
     return Notice(
         "warning",
         "collinearity",
         text,
-        remedy=Remedy(f"Drop {names[-1][:20]}", "spec", {"terms": kept.terms}),
+        remedy=Remedy(_("Drop {name}").format(name=names[-1][:20]), "spec", {"terms": kept.terms}),
     )

@@ -8,8 +8,8 @@ import numpy as np
 from model.core.expressions.inverse import in_own_units
 from model.core.expressions.tree import Name, names_in
 from model.core.notices import Refusal, Undefined, Value
-from model.core.text.phrases import count, listing, shortened
-from model.core.translation import _
+from model.core.text.phrases import shortened
+from model.core.translation import _, ngettext
 from model.results.analysis import Analysis
 from model.results.regression import Regression
 from model.results.sheets import statistic_heading
@@ -18,7 +18,18 @@ from model.views.sheet import Entry, Heading, Sheet
 
 FOLDS = 10
 FIT_KEYS = ("r2", "adj_r2", "aic", "bic")
-VALIDATED = "Cross-validated on the rows that all the models share, in the response's own units."
+VALIDATED = _("Cross-validated on the rows that all the models share, in the response's own units.")
+DIFFERENCES = {
+    ("rows",): _("the models differ in their rows"),
+    ("weights",): _("the models differ in their weights"),
+    ("scale",): _("the models differ in their response's scale"),
+    ("rows", "weights"): _("the models differ in their rows and weights"),
+    ("rows", "scale"): _("the models differ in their rows and response's scale"),
+    ("weights", "scale"): _("the models differ in their weights and response's scale"),
+    ("rows", "weights", "scale"): _(
+        "the models differ in their rows, weights and response's scale"
+    ),
+}
 
 
 def compare(active: Regression) -> tuple[Sheet, str]:
@@ -29,15 +40,18 @@ def compare(active: Regression) -> tuple[Sheet, str]:
     validated, scored = ({}, 0) if active.hurried else _validated(fitted)
     fewer = bool(validated) and any(len(each.training or ()) != scored for each in fitted)
     if fewer:
-        word = (
-            f"{word} Every model is cross-validated on the {count(scored, 'row')} that all of them"
-            " can predict, so these errors change as models are pinned."
-        ).strip()
-    on = f" on {scored:,}" * fewer
+        shared = ngettext(
+            "Every model is cross-validated on the {n} row that all of them can predict, so these"
+            " errors change as models are pinned.",
+            "Every model is cross-validated on the {n} rows that all of them can predict, so these"
+            " errors change as models are pinned.",
+            scored,
+        ).format(n=f"{scored:,}")
+        word = f"{word} {shared}".strip()
     waiting = Undefined(
-        "It is worked out when the drag ends."
+        _("It is worked out when the drag ends.")
         if active.hurried
-        else "The models have too few rows in common, or predict different columns."
+        else _("The models have too few rows in common, or predict different columns.")
     )
     rows = []
     for analysis in analyses:
@@ -60,14 +74,18 @@ def compare(active: Regression) -> tuple[Sheet, str]:
         statistic_heading(key, fitted[0].errors) if fitted and fitted[0].errors else Heading(key)
         for key in FIT_KEYS
     ]
+    labels = (_("CV RMSE on {n}"), _("CV MAE on {n}")) if fewer else (_("CV RMSE"), _("CV MAE"))
     columns = (
-        Heading("Rows"),
-        Heading("Terms"),
+        Heading(_("Rows")),
+        Heading(_("Terms")),
         *own,
-        Heading(f"CV RMSE{on}", VALIDATED),
-        Heading(f"CV MAE{on}", VALIDATED),
+        *(Heading(label.format(n=f"{scored:,}"), VALIDATED) for label in labels),
     )
-    return Sheet(count(len(rows), "model"), columns, tuple(rows)), word
+    return Sheet(
+        ngettext("{n} model", "{n} models", len(rows)).format(n=f"{len(rows):,}"),
+        columns,
+        tuple(rows),
+    ), word
 
 
 def coefficients(active: Regression) -> Sheet | None:
@@ -77,7 +95,7 @@ def coefficients(active: Regression) -> Sheet | None:
     names = dict.fromkeys(name for terms in found for name in terms)
     rows = tuple((Heading(name), tuple(terms.get(name, "") for terms in found)) for name in names)
     columns = tuple(Heading(shortened(each.spec.name, 20), each.equation) for each in results)
-    return Sheet("Coefficients", columns, rows, digits=5) if len(results) > 1 and rows else None
+    return Sheet(_("Coefficients"), columns, rows, digits=5) if len(results) > 1 and rows else None
 
 
 def _in_order(active: Regression) -> list[Analysis]:
@@ -86,19 +104,23 @@ def _in_order(active: Regression) -> list[Analysis]:
 
 def _withheld(analyses: list[Regression]) -> tuple[dict[str, Undefined], str]:
     """The statistics that would mislead, and a word on why."""
-    if differences := listing(_differences(analyses)):
-        reason = Undefined(f"The models differ in their {differences}, so this can't be compared.")
+    if cause := DIFFERENCES.get(_differences(analyses)):
+        reason = Undefined(
+            _("{cause}, so this can't be compared.").format(cause=cause[0].upper() + cause[1:])
+        )
         return dict.fromkeys(FIT_KEYS, reason), (
-            f"R², AIC and BIC are withheld, as the models differ in their {differences}."
-            " Go by the coefficients and the cross-validated errors."
+            _(
+                "R², AIC and BIC are withheld, as {cause}. Go by the coefficients and the"
+                " cross-validated errors."
+            ).format(cause=cause)
         )
     if len({analysis.spec.intercept for analysis in analyses}) > 1:
-        word = "R² is withheld, as it is measured about zero for a model with no intercept."
+        word = _("R² is withheld, as it is measured about zero for a model with no intercept.")
         return dict.fromkeys(("r2", "adj_r2"), Undefined(word)), word
     return {}, ""
 
 
-def _differences(analyses: list[Regression]) -> list[str]:
+def _differences(analyses: list[Regression]) -> tuple[str, ...]:
     rows = [analysis.training for analysis in analyses if analysis.training]
     specs = [analysis.spec for analysis in analyses]
     differing = {
@@ -107,9 +129,9 @@ def _differences(analyses: list[Regression]) -> list[str]:
             {(spec.weights, spec.weights and spec.weights_are_deviations) for spec in specs}
         )
         > 1,
-        "response's scale": len({spec.response for spec in specs}) > 1,
+        "scale": len({spec.response for spec in specs}) > 1,
     }
-    return [name for name, differs in differing.items() if differs]
+    return tuple(key for key, differs in differing.items() if differs)
 
 
 def _validated(analyses: list[Regression]) -> tuple[dict[int, tuple[Value, Value]], int]:

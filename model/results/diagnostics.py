@@ -4,6 +4,7 @@ import numpy as np
 
 from model.core.arrays import Floats, spans, total
 from model.core.distributions import normal_quantiles
+from model.core.translation import _
 from model.fitting.fit import NumberFit
 from model.fitting.rows import Rows
 from model.fitting.solver import FULL_LEVERAGE
@@ -62,30 +63,30 @@ def diagnostics(fit: NumberFit, rows: Rows, influence: Influence) -> list[Diagno
     quantiles[np.argsort(standardised)] = normal_quantiles((np.arange(len(rows)) + 0.5) / len(rows))
     plots = [
         Diagnostic(
-            "Residuals against fitted",
-            view("fitted", fitted, "residual", fit.residuals),
+            _("Residuals against fitted"),
+            view(_("fitted"), fitted, _("residual"), fit.residuals),
             (LEVEL,),
         ),
         Diagnostic(
-            "Normal Q-Q",
-            view("normal quantile", quantiles, "std. residual", standardised),
+            _("Normal Q-Q"),
+            view(_("normal quantile"), quantiles, _("std. residual"), standardised),
             (DIAGONAL,),
         ),
         Diagnostic(
-            "Scale-location",
-            view("fitted", fitted, "√|std. residual|", np.sqrt(np.abs(standardised))),
+            _("Scale-location"),
+            view(_("fitted"), fitted, _("√|std. residual|"), np.sqrt(np.abs(standardised))),
         ),
     ]
     if influence.leverage is not None:
 
         def cook(distance: float, sign: int) -> Curve:
-            return lambda h, _: (
+            return lambda h, _group: (
                 sign * np.sqrt(distance * influence.terms * (1 - h) / np.where(h > 0, h, np.nan))
             )
 
         guides = tuple(cook(distance, sign) for distance in (0.5, 1.0) for sign in (1, -1))
-        leverage = view("leverage", influence.leverage, "std. residual", standardised)
+        leverage = view(_("leverage"), influence.leverage, _("std. residual"), standardised)
         # The contours are named only if some row is near enough for them to be in sight.
         near = any(influence.cooks(span).max() > 0.3 for span in spans(len(rows)))
-        plots.append(Diagnostic("Leverage", leverage, (LEVEL, *guides), "Cook ½, 1" * near))
+        plots.append(Diagnostic(_("Leverage"), leverage, (LEVEL, *guides), _("Cook ½, 1") * near))
     return plots

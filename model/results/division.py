@@ -6,8 +6,8 @@ import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.notices import Notice, Refusal
-from model.core.text.phrases import count, listing
-from model.core.translation import _
+from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.document.document import Document
 from model.fitting.rows import Rows, gather
 from model.fitting.splits import held_out
@@ -47,7 +47,11 @@ class Division:
         training = rows.where(roles == 0)
         test = rows.where(roles == TEST) if splitting else None
         if test is not None and not test and len(training):
-            text = f"{spec.test:.0%} of {count(len(ids), 'row')} leaves none to test on."
+            text = ngettext(
+                "{share} of {n} row leaves none to test on.",
+                "{share} of {n} rows leaves none to test on.",
+                len(ids),
+            ).format(n=f"{len(ids):,}", share=f"{spec.test:.0%}")
             notices.append(Notice("warning", "no-test-rows", text))
         return cls(rows, roles, training, test, tuple(notices))
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from model.core.notices import Notice, Remedy
 from model.core.text.phrases import listing, shortened
+from model.core.translation import _
 from model.fitting.rows import Input
 
 
@@ -16,8 +17,10 @@ def near_duplicates(inputs: Mapping[str, Input]) -> list[Notice]:
             spellings.setdefault(_plainly(level), []).append(level)
         if alike := next((each for each in spellings.values() if len(each) > 1), None):
             named = listing([f"“{shortened(level, 24)}”" for level in alike])
-            text = f"{named} in {name} look alike, but are taken as different levels."
-            remedy = Remedy("Merge them", "levels", {"name": name, "levels": alike})
+            text = _("{levels} in {name} look alike, but are taken as different levels.").format(
+                levels=named, name=name
+            )
+            remedy = Remedy(_("Merge them"), "levels", {"name": name, "levels": alike})
             notices.append(Notice("warning", "near-duplicate", text, remedy=remedy))
     return notices
 

@@ -11,6 +11,7 @@ import numpy as np
 from model.core.arrays import Floats, total
 from model.core.distributions import chi_squared_upper, f_upper, kurtosis_score, skew_score
 from model.core.notices import Undefined, Value
+from model.core.translation import _
 from model.fitting.model import Uncertainty
 from model.results.sums import NoValue, OtherKind, Sums
 from model.results.terms import plain_factor
@@ -27,17 +28,27 @@ class Statistic:
     weighted: str  # the formula when rows have weights, if it is another
 
     def tooltip(self, errors: "Errors") -> str:
-        if errors.weights is None or not self.weighted:
-            text = f"{self.meaning}\n{self.formula}"
-        else:
-            how = WEIGHTED.get(self.key, "Each row counts by its weight, w.")
-            text = f"{self.meaning} {how}\n{self.weighted}"
-        return text if errors.centred else UNCENTRED.sub(r"\1", text)
+        meaning, formula = self.meaning, self.formula
+        if errors.weights is not None and self.weighted:
+            how = WEIGHTED.get(self.key, _("Each row counts by its weight, w."))
+            meaning, formula = f"{meaning} {how}", self.weighted
+        if not errors.centred:
+            formula = NO_INTERCEPT.get(self.key) or UNCENTRED.sub(r"\1", formula)
+        if self.key == "f" and errors.fit and errors.fit.squares and errors.fit.squares.robust:
+            meaning = _("Wald's test of all the slopes b together, with their HC3 covariance V.")
+            formula = "bᵀV⁻¹b / (p − 1)" if errors.centred else "bᵀV⁻¹b / p"
+        return f"{meaning}\n{formula}"
 
 
 STATISTICS: dict[str, Statistic] = {}
-WEIGHTED = {"s": "With weights w, it is that of a row whose weight is 1; any other has S / √w."}
+WEIGHTED = {"s": _("With weights w, it is that of a row whose weight is 1; any other has S / √w.")}
 UNCENTRED = re.compile(r"\(([yŷ]) − ȳ\)")
+# With no intercept, no degree of freedom goes to the mean.
+NO_INTERCEPT = {
+    "adj_r2": "1 − (1 − R²) n / (n − p)",
+    "f": _("(explained SS / p) / (residual SS / (n − p))"),
+    "f_p_value": "P(F(p, n − p) ≥ F)",
+}
 
 
 class Errors(Sums):
@@ -51,7 +62,7 @@ class Errors(Sums):
         outcome = self._outcome(key)
         if isinstance(outcome, NoValue):
             return Undefined(str(outcome))
-        return outcome if math.isfinite(outcome) else Undefined("It is too large to compute.")
+        return outcome if math.isfinite(outcome) else Undefined(_("It is too large to compute."))
 
     @cached_property
     def _outcomes(self) -> dict[str, float | NoValue]:
@@ -85,21 +96,24 @@ def statistic(
 
 def label_of(key: str, errors: Errors) -> str:
     uncentred = key in ("r2", "adj_r2", "ss_total") and not errors.centred
-    return STATISTICS[key].label + (" (uncentred)" if uncentred else "")
+    label = STATISTICS[key].label
+    return _("{label} (uncentred)").format(label=label) if uncentred else label
 
 
 @statistic(
     "r",
-    "The correlation: how closely the points follow the line, from −1 to 1. With several terms, it"
-    " is the correlation of observed with fitted values.",
+    _(
+        "The correlation: how closely the points follow the line, from −1 to 1. With several terms,"
+        " it is the correlation of observed with fitted values."
+    ),
     "Σ(x − x̄)(y − ȳ) / √(Σ(x − x̄)² Σ(y − ȳ)²)",
     "Σw(x − x̄)(y − ȳ) / √(Σw(x − x̄)² Σw(y − ȳ)²)",
 )
 def r(e: Errors) -> float:
     if not e.centred:
-        raise NoValue("A correlation needs a model with an intercept.")
+        raise NoValue(_("A correlation needs a model with an intercept."))
     if not e.slopes:
-        raise NoValue("There is no slope, so there is no correlation.")
+        raise NoValue(_("There is no slope, so there is no correlation."))
     is_line = len(e.encoder.products) == 2
     sign = e.least_squares.model.coefficients[1] if is_line else 1.0
     return math.copysign(math.sqrt(r2(e)), sign)
@@ -107,7 +121,7 @@ def r(e: Errors) -> float:
 
 @statistic(
     "R²",
-    "The share of the response's variation that the model explains.",
+    _("The share of the response's variation that the model explains."),
     "1 − Σ(y − ŷ)² / Σ(y − ȳ)²",
     "1 − Σw(y − ŷ)² / Σw(y − ȳ)²",
 )
@@ -117,36 +131,36 @@ def r2(e: Errors) -> float:
 
 
 @statistic(
-    "Adjusted R²",
-    "R² with a charge for each term, so that a useless one tends to lower it.",
+    _("Adjusted R²"),
+    _("R² with a charge for each term, so that a useless one tends to lower it."),
     "1 − (1 − R²)(n − 1) / (n − p)",
 )
 def adj_r2(e: Errors) -> float:
     return 1 - (1 - r2(e)) * (e.n - e.centred) / e.residual_df
 
 
-@statistic("MAE", "Mean absolute error: the average size of a miss.", "Σ|y − ŷ| / n")
+@statistic(_("MAE"), _("Mean absolute error: the average size of a miss."), "Σ|y − ŷ| / n")
 def mae(e: Errors) -> float:
     return total(lambda span: np.abs(e.residuals[span]), e.n) / e.n
 
 
 @statistic(
-    "Median AE",
-    "Median absolute error: half of the misses are smaller than this, whatever the outliers do.",
-    "median |y − ŷ|",
+    _("Median AE"),
+    _("Median absolute error: half of the misses are smaller than this, whatever the outliers do."),
+    _("median |y − ŷ|"),
 )
 def median_ae(e: Errors) -> float:
     return e.median_size
 
 
-@statistic("MSE", "Mean squared error: the average area of the squares.", "Σ(y − ŷ)² / n")
+@statistic(_("MSE"), _("Mean squared error: the average area of the squares."), "Σ(y − ŷ)² / n")
 def mse(e: Errors) -> float:
     return (e.residual_squares if e.weights is None else float(e.residuals @ e.residuals)) / e.n
 
 
 @statistic(
-    "RMSE",
-    "Root mean squared error: the side of the average square, in the response's units.",
+    _("RMSE"),
+    _("Root mean squared error: the side of the average square, in the response's units."),
     "√(Σ(y − ŷ)² / n)",
 )
 def rmse(e: Errors) -> float:
@@ -155,8 +169,10 @@ def rmse(e: Errors) -> float:
 
 @statistic(
     "S",
-    "The standard error of the regression: the typical scatter about the true line, allowing for"
-    " the p coefficients that were fitted.",
+    _(
+        "The standard error of the regression: the typical scatter about the true line, allowing"
+        " for the p coefficients that were fitted."
+    ),
     "√(Σ(y − ŷ)² / (n − p))",
     "√(Σw(y − ŷ)² / (n − p))",
 )
@@ -164,14 +180,16 @@ def s(e: Errors) -> float:
     return math.sqrt(e.residual_squares / e.residual_df)
 
 
-@statistic("Total SS", "The total area of the squares about the mean.", "Σ(y − ȳ)²", "Σw(y − ȳ)²")
+@statistic(
+    _("Total SS"), _("The total area of the squares about the mean."), "Σ(y − ȳ)²", "Σw(y − ȳ)²"
+)
 def ss_total(e: Errors) -> float:
     return e.total_squares
 
 
 @statistic(
-    "Explained SS",
-    "The area that the model removes from the mean's squares.",
+    _("Explained SS"),
+    _("The area that the model removes from the mean's squares."),
     "Σ(ŷ − ȳ)²",
     "Σw(ŷ − ȳ)²",
 )
@@ -182,19 +200,21 @@ def ss_model(e: Errors) -> float:
     return known
 
 
-@statistic("Residual SS", "The total area of the squares that are left.", "Σ(y − ŷ)²", "Σw(y − ŷ)²")
+@statistic(
+    _("Residual SS"), _("The total area of the squares that are left."), "Σ(y − ŷ)²", "Σw(y − ŷ)²"
+)
 def ss_residual(e: Errors) -> float:
     return e.residual_squares
 
 
 @statistic(
     "F",
-    "The variation explained per predictor, against the variation left per spare row.",
-    "(explained SS / (p − 1)) / (residual SS / (n − p))",
+    _("The variation explained per predictor, against the variation left per spare row."),
+    _("(explained SS / (p − 1)) / (residual SS / (n − p))"),
 )
 def f(e: Errors) -> float:
     if not e.slopes:
-        raise NoValue("There is no predictor to test.")
+        raise NoValue(_("There is no predictor to test."))
     residual_df, model, _linear = e.residual_df, e.least_squares.model, e.encoder
     e.require_error()
     if e.least_squares.robust:  # Wald's test, as the sums of squares assume an even spread
@@ -208,8 +228,8 @@ def f(e: Errors) -> float:
 
 
 @statistic(
-    "p of F",
-    "The chance of an F this large if no predictor had anything to do with the response.",
+    _("p of F"),
+    _("The chance of an F this large if no predictor had anything to do with the response."),
     "P(F(p − 1, n − p) ≥ F)",
 )
 def f_p_value(e: Errors) -> float:
@@ -217,13 +237,13 @@ def f_p_value(e: Errors) -> float:
 
 
 @statistic(
-    "Log-likelihood",
-    "How probable the data are under the model with normal errors, as a logarithm.",
-    "−(n / 2)(log(2π × residual SS / n) + 1)",
-    "−(n / 2)(log(2π × residual SS / n) + 1) + Σlog(w) / 2",
+    _("Log-likelihood"),
+    _("How probable the data are under the model with normal errors, as a logarithm."),
+    _("−(n / 2)(log(2π × residual SS / n) + 1)"),
+    _("−(n / 2)(log(2π × residual SS / n) + 1) + Σlog(w) / 2"),
 )
 def log_likelihood(e: Errors) -> float:
-    _ = e.residual_df
+    _enough = e.residual_df
     e.require_error()
     weights = 0.0 if e.weights is None else float(np.log(e.weights).sum())
     return (weights - e.n * (math.log(2 * math.pi * e.residual_squares / e.n) + 1)) / 2
@@ -231,8 +251,8 @@ def log_likelihood(e: Errors) -> float:
 
 @statistic(
     "AIC",
-    "Akaike's criterion: of two models of the same rows, the lower should predict better.",
-    "2p − 2 × log-likelihood",
+    _("Akaike's criterion: of two models of the same rows, the lower should predict better."),
+    _("2p − 2 × log-likelihood"),
 )
 def aic(e: Errors) -> float:
     return 2 * e.terms - 2 * log_likelihood(e)
@@ -240,16 +260,16 @@ def aic(e: Errors) -> float:
 
 @statistic(
     "BIC",
-    "The Bayesian criterion: like AIC, with a heavier charge for each term.",
-    "p log n − 2 × log-likelihood",
+    _("The Bayesian criterion: like AIC, with a heavier charge for each term."),
+    _("p log n − 2 × log-likelihood"),
 )
 def bic(e: Errors) -> float:
     return e.terms * math.log(e.n) - 2 * log_likelihood(e)
 
 
 @statistic(
-    "Durbin-Watson",
-    "Near 2 if neighbouring rows, in the file's order, miss independently; near 0 if alike.",
+    _("Durbin-Watson"),
+    _("Near 2 if neighbouring rows, in the file's order, miss independently; near 0 if alike."),
     "Σ(eᵢ − eᵢ₋₁)² / Σeᵢ²",
 )
 def durbin_watson(e: Errors) -> float:
@@ -258,66 +278,70 @@ def durbin_watson(e: Errors) -> float:
     return total(lambda span: np.square(later[span] - earlier[span]), e.n - 1) / e.residual_squares
 
 
-@statistic("Skew", "How lopsided the residuals are; 0 for a normal distribution.", "m₃ / m₂^1.5")
+@statistic(
+    _("Skew"), _("How lopsided the residuals are; 0 for a normal distribution."), "m₃ / m₂^1.5"
+)
 def skew(e: Errors) -> float:
     return e.moments[0]
 
 
 @statistic(
-    "Kurtosis", "How heavy the residuals' tails are; 3 for a normal distribution.", "m₄ / m₂²"
+    _("Kurtosis"), _("How heavy the residuals' tails are; 3 for a normal distribution."), "m₄ / m₂²"
 )
 def kurtosis(e: Errors) -> float:
     return e.moments[1]
 
 
 @statistic(
-    "Jarque-Bera",
-    "How far skew and kurtosis are from those of normal residuals.",
-    "n (skew² + (kurtosis − 3)² / 4) / 6",
+    _("Jarque-Bera"),
+    _("How far skew and kurtosis are from those of normal residuals."),
+    _("n (skew² + (kurtosis − 3)² / 4) / 6"),
 )
 def jarque_bera(e: Errors) -> float:
     return e.n * (skew(e) ** 2 + (kurtosis(e) - 3) ** 2 / 4) / 6
 
 
 @statistic(
-    "p of Jarque-Bera", "The chance of so large a value if the errors were normal.", "P(χ²(2) ≥ JB)"
+    _("p of Jarque-Bera"),
+    _("The chance of so large a value if the errors were normal."),
+    "P(χ²(2) ≥ JB)",
 )
 def jarque_bera_p_value(e: Errors) -> float:
     return chi_squared_upper(jarque_bera(e), 2)
 
 
 @statistic(
-    "Omnibus",
-    "D'Agostino and Pearson's test of normal residuals, better for few rows.",
-    "z(skew)² + z(kurtosis)²",
+    _("Omnibus"),
+    _("D'Agostino and Pearson's test of normal residuals, better for few rows."),
+    _("z(skew)² + z(kurtosis)²"),
 )
 def omnibus(e: Errors) -> float:
     if e.n < 8:
-        raise NoValue("It needs at least 8 rows.")
+        raise NoValue(_("It needs at least 8 rows."))
     return skew_score(skew(e), e.n) ** 2 + kurtosis_score(kurtosis(e), e.n) ** 2
 
 
 @statistic(
-    "p of omnibus",
-    "The chance of so large a value if the errors were normal.",
-    "P(χ²(2) ≥ omnibus)",
+    _("p of omnibus"),
+    _("The chance of so large a value if the errors were normal."),
+    _("P(χ²(2) ≥ omnibus)"),
 )
 def omnibus_p_value(e: Errors) -> float:
     return chi_squared_upper(omnibus(e), 2)
 
 
 @statistic(
-    "Breusch-Pagan",
-    "How much the residuals' spread changes with the predictors (Koenker's form).",
-    "n × R² of e² on the predictors",
+    _("Breusch-Pagan"),
+    _("How much the residuals' spread changes with the predictors (Koenker's form)."),
+    _("n × R² of e² on the predictors"),
 )
 def breusch_pagan(e: Errors) -> float:
     return e.n * e.spread_explained
 
 
 @statistic(
-    "p of Breusch-Pagan",
-    "The chance of so large a value if the spread were even.",
+    _("p of Breusch-Pagan"),
+    _("The chance of so large a value if the spread were even."),
     "P(χ²(p − 1) ≥ BP)",
 )
 def breusch_pagan_p_value(e: Errors) -> float:
@@ -325,9 +349,9 @@ def breusch_pagan_p_value(e: Errors) -> float:
 
 
 @statistic(
-    "Condition number",
-    "Large when predictors overlap, or differ greatly in size.",
-    "largest / smallest singular value of X",
+    _("Condition number"),
+    _("Large when predictors overlap, or differ greatly in size."),
+    _("largest / smallest singular value of X"),
 )
 def condition_number(e: Errors) -> float:
     fit = e.least_squares

@@ -15,7 +15,7 @@ from model.results.analysis import Analysis
 from model.results.metrics import ERROR_KEYS, Errors
 from model.results.regression import Regression
 from model.results.sheets import narrowed, statistic_heading, terms_sheet
-from model.results.terms import TermRow, term_rows
+from model.results.terms import ROBUST_ERROR, WEIGHTED_ERROR, TermRow, term_rows
 from model.views.display import Display
 from model.views.sheet import Entry, Estimated, Heading, Sheet
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 BRIEF_TERMS = 12
 MOST_ROWS_PER_FRAME = 60_000
 MOVING_POINTS = 3_000
-OF_THE_EXACT_FIT = Undefined("This belongs to the exact fit alone.")
+OF_THE_EXACT_FIT = Undefined(_("This belongs to the exact fit alone."))
 
 
 class Parametric(Regression):
@@ -53,7 +53,10 @@ class Parametric(Regression):
         return float(len(self.model.coefficients))
 
     def tabulated(self, terms: list[TermRow]) -> Sheet:
-        return terms_sheet(terms)
+        # From the spec, as a saved model has no fit to ask.
+        if getattr(self.spec.options, "errors", None) == "hc3":
+            return terms_sheet(terms, {"std_error": ROBUST_ERROR})
+        return terms_sheet(terms, {"std_error": WEIGHTED_ERROR} if self.spec.weights else None)
 
     @cached_property
     def per_term(self) -> Sheet:

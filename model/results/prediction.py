@@ -11,8 +11,8 @@ from model.core.expressions.tree import Name, evaluate, label, names_in
 from model.core.notices import Notice, Refusal
 from model.core.text.names import unused_name
 from model.core.text.numbers import cell_text, value_text
-from model.core.text.phrases import listing, rows_have
-from model.core.translation import _
+from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.data.categories import Categories
 from model.data.cells import Cells
 from model.data.table import Column, Table, is_missing
@@ -24,8 +24,21 @@ from model.results.sheets import metrics_sheet
 from model.views.sheet import Entry, Heading, Sheet, listed
 
 INTERVALS = {
-    "ci": Heading("Mean, 95%", "Where the average of many such rows lies, with 95% confidence."),
-    "pi": Heading("One new row, 95%", "Where a single new row will fall, 95 times in 100."),
+    "ci": Heading(
+        _("Mean, 95%"), _("Where the average of many such rows lies, with 95% confidence.")
+    ),
+    "pi": Heading(_("One new row, 95%"), _("Where a single new row will fall, 95 times in 100.")),
+}
+NEEDS = {
+    "number": _("The model needs numbers in “{name}”"),
+    "date": _("The model needs dates in “{name}”"),
+    "time": _("The model needs times in “{name}”"),
+}
+HOLDS = {
+    "number": _("the column holds numbers"),
+    "date": _("the column holds dates"),
+    "time": _("the column holds times"),
+    "text": _("the column holds text"),
 }
 
 
@@ -52,9 +65,10 @@ class Predictions:
         return table
 
 
-def predict(model: Model, table: Table) -> Predictions:
+def predict(model: Model, table: Table, typed: bool = False) -> Predictions:
+    """`typed` is for one row that the user has typed, which the notices then do not count."""
     if model.headings():
-        return _labelled(model, table)
+        return _labelled(model, table, typed)
     assert model.spec.response
     response = model.spec.response
     optional = [
@@ -64,14 +78,14 @@ def predict(model: Model, table: Table) -> Predictions:
     ]
     columns = matching(model, table, [*model.spec.predictors, *optional])
     found = model.apply(columns, table.size)
-    notices = unseen_values(model, columns, np.isfinite(found["value"]))
+    notices = unseen_values(model, columns, np.isfinite(found["value"]), typed=typed)
     if (
         model.spec.weights
         and not np.isnan(found["ci_low"]).all()
         and np.isnan(found["pi_low"]).all()
     ):
-        text = (
-            f"The interval for one new row needs its {label(model.spec.weights)}, and is withheld."
+        text = _("The interval for one new row needs its {weights}, and is withheld.").format(
+            weights=label(model.spec.weights)
         )
         notices.append(Notice("info", "no-weight", text))
     if (
@@ -99,12 +113,12 @@ def predict(model: Model, table: Table) -> Predictions:
     return Predictions(found, notices, scores)
 
 
-def _labelled(model: Model, table: Table) -> Predictions:
+def _labelled(model: Model, table: Table, typed: bool) -> Predictions:
     columns = matching(model, table, model.spec.predictors)
     found = model.apply(columns, table.size)
     labels = found[model.verdict or next(iter(found))]
     given = ~is_missing(labels)
-    notices = unseen_values(model, columns, given, ranges="ci_low" in found)
+    notices = unseen_values(model, columns, given, ranges="ci_low" in found, typed=typed)
     truth = model.spec.response and table.match(model.spec.columns[0])
     if truth and labels.dtype == object:
         true = Categories.of(table.values(truth))
@@ -135,7 +149,7 @@ def _label_sheet(model: Model, predictions: Predictions) -> Sheet:
         return (value or "") if isinstance(value, str | None) else float(value)
 
     rows = tuple((Heading(name), (entry(first[key]),)) for key, name in names.items())
-    return Sheet("Prediction", (), rows)
+    return Sheet(_("Prediction"), (), rows)
 
 
 def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
@@ -146,19 +160,20 @@ def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
     values = {key: float(column[0]) for key, column in predictions.columns.items()}
     scales = {label(model.spec.response): ("value", "")}
     if "median" in values:
-        scales = {f"{names_in(model.spec.response)[0]} (median)": ("median", "median_"), **scales}
+        title = _("{name} (median)").format(name=names_in(model.spec.response)[0])
+        scales = {title: ("median", "median_"), **scales}
     rows: list[tuple[Heading, tuple[Entry, ...]]] = []
     for name, (middle, prefix) in scales.items():
         rows.append((Heading(name), (values[middle], "", "")))
         for kind, heading in INTERVALS.items():
             low, high = values[f"{prefix}{kind}_low"], values[f"{prefix}{kind}_high"]
             if low == low or high == high:
-                title = "Median, 95%" if prefix and kind == "ci" else heading.label
+                title = _("Median, 95%") if prefix and kind == "ci" else heading.label
                 rows.append((Heading(f"    {title}", heading.tooltip), ("", low, high)))
     if len(rows) == len(scales):  # it has no intervals
-        return Sheet("Prediction", (), tuple((name, e[:1]) for name, e in rows), digits=6)
-    columns = Heading("Value"), Heading("From"), Heading("To")
-    return Sheet("Prediction", columns, tuple(rows), digits=6)
+        return Sheet(_("Prediction"), (), tuple((name, e[:1]) for name, e in rows), digits=6)
+    columns = Heading(_("Value")), Heading(_("From")), Heading(_("To"))
+    return Sheet(_("Prediction"), columns, tuple(rows), digits=6)
 
 
 def _usable(model: Model, table: Table, name: str) -> bool:
@@ -188,15 +203,13 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
         elif column.kind == wanted or is_missing(values).all():
             columns[name] = read_columns(table, [column.name])[column.name]
         else:
-            raise Refusal(
-                f"The model needs {wanted}s in “{name}”, but the column holds"
-                f" {column.kind}{'s' * (column.kind != 'text')}."
-            )
+            needs, holds = NEEDS[wanted].format(name=name), HOLDS[column.kind]
+            raise Refusal(_("{needs}, but {holds}.").format(needs=needs, holds=holds))
     return columns
 
 
 def unseen_values(
-    model: Model, columns: Columns, predicted: Array, ranges: bool = True
+    model: Model, columns: Columns, predicted: Array, ranges: bool = True, typed: bool = False
 ) -> list[Notice]:
     """Notices of levels that training never saw, values beyond its range, and other gaps."""
     notices, explained = [], predicted.copy()
@@ -209,9 +222,14 @@ def unseen_values(
                 explained[rows] = True
                 levels = listing([f"“{found.levels[code]}”" for code in new])
                 text = (
-                    f"{rows_have(len(rows))} no prediction, as training never saw {levels} in"
-                    f" {name}."
-                )
+                    _("This has no prediction, as training never saw {levels} in {name}.")
+                    if typed
+                    else ngettext(
+                        "{n} row has no prediction, as training never saw {levels} in {name}.",
+                        "{n} rows have no prediction, as training never saw {levels} in {name}.",
+                        len(rows),
+                    )
+                ).format(n=f"{len(rows):,}", levels=levels, name=name)
                 notices.append(Notice("warning", "unseen-level", text, rows))
         elif (
             ranges
@@ -220,27 +238,46 @@ def unseen_values(
                 rows := np.flatnonzero(((values < known.low) | (values > known.high)) & predicted)
             )
         ):
-            span = " to ".join(value_text(end, known.kind, 4) for end in (known.low, known.high))
+            low, high = (value_text(end, known.kind, 4) for end in (known.low, known.high))
             text = (
-                f"{rows_have(len(rows))} {name} outside the fitted range, {span}: that is"
-                " extrapolation."
-            )
+                _(
+                    "This has {name} outside the fitted range, {low} to {high}: that is"
+                    " extrapolation."
+                )
+                if typed
+                else ngettext(
+                    "{n} row has {name} outside the fitted range, {low} to {high}: that is"
+                    " extrapolation.",
+                    "{n} rows have {name} outside the fitted range, {low} to {high}: that is"
+                    " extrapolation.",
+                    len(rows),
+                )
+            ).format(n=f"{len(rows):,}", name=name, low=low, high=high)
             notices.append(Notice("warning", "extrapolation", text, rows))
     failing, names = model.without_data(columns, len(explained))
     if len(rows := np.flatnonzero(failing & ~explained)):
         explained[rows] = True
         text = (
-            f"{rows_have(len(rows))} no prediction, as training had no data for that"
-            f" combination of {listing(names)}."
-        )
+            _("This has no prediction, as training had no data for that combination of {names}.")
+            if typed
+            else ngettext(
+                "{n} row has no prediction, as training had no data for that combination of"
+                " {names}.",
+                "{n} rows have no prediction, as training had no data for that combination of"
+                " {names}.",
+                len(rows),
+            )
+        ).format(n=f"{len(rows):,}", names=listing(names))
         notices.append(Notice("warning", "no-data", text, rows))
     if len(rows := np.flatnonzero(~explained)):
-        notices.append(
-            Notice(
-                "warning",
-                "no-prediction",
-                f"{rows_have(len(rows))} no prediction, for lack of a usable value.",
-                rows,
+        text = (
+            _("This has no prediction, for lack of a usable value.")
+            if typed
+            else ngettext(
+                "{n} row has no prediction, for lack of a usable value.",
+                "{n} rows have no prediction, for lack of a usable value.",
+                len(rows),
             )
-        )
+        ).format(n=f"{len(rows):,}")
+        notices.append(Notice("warning", "no-prediction", text, rows))
     return notices

@@ -33,13 +33,15 @@ from model.views.view import View
 
 RESIDUAL_KEYS = tuple(STATISTICS)[tuple(STATISTICS).index("durbin_watson") :]
 SAMPLES = {
-    "train": Heading("Train", "On the rows that the model was fitted to.", "train"),
+    "train": Heading(_("Train"), _("On the rows that the model was fitted to."), "train"),
     "test": Heading(
-        "Test", "On held-out rows, which the model never saw. R² can be negative there.", "test"
+        _("Test"),
+        _("On held-out rows, which the model never saw. R² can be negative there."),
+        "test",
     ),
     "cross_validation": Heading(
-        "CV",
-        "Cross-validated: each training row predicted by a model fitted without its fold.",
+        _("CV"),
+        _("Cross-validated: each training row predicted by a model fitted without its fold."),
         "cross_validation",
     ),
 }
@@ -162,7 +164,9 @@ class Regression(Result):
         if self.spec.folds:
             samples["cross_validation"] = self.unseen.errors.get("cross_validation")
         absent = Undefined(
-            "It is worked out when the drag ends." if self.hurried else "No row could be scored."
+            _("It is worked out when the drag ends.")
+            if self.hurried
+            else _("No row could be scored.")
         )
         rows = tuple(
             (
@@ -172,7 +176,9 @@ class Regression(Result):
             for k in ERROR_KEYS
         )
         return (
-            Sheet("Fit", tuple(SAMPLES[key] for key in samples), rows) if len(samples) > 1 else None
+            Sheet(_("Fit"), tuple(SAMPLES[key] for key in samples), rows)
+            if len(samples) > 1
+            else None
         )
 
     def term_tests(self) -> Sheet | None:
@@ -219,12 +225,13 @@ class Regression(Result):
     def remark(self) -> str:
         r2 = self.errors["r2"] if self.errors else None
         if self.fit and any(n.code in ("not-converged", "undetermined") for n in self.fit.notices):
-            return "doubtful fit"
+            return _("doubtful fit")
         if not isinstance(r2, float):
             return ""
         # A calibration is judged by its nines, so they are not rounded away.
         places = next((n for n in range(3, 7) if round(r2, n) < 1), 3)
-        return f"{'train ' * bool(self.test)}R² {r2:.{places}f}".replace("-", "−")
+        share = f"{r2:.{places}f}".replace("-", "−")
+        return _("train R² {share}").format(share=share) if self.test else f"R² {share}"
 
     @cached_property
     def sentence(self) -> str:

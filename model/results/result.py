@@ -10,7 +10,7 @@ from model.core.arrays import Array
 from model.core.notices import Notice
 from model.core.text.kinds import Kind
 from model.core.text.names import unused_name
-from model.core.text.phrases import count
+from model.core.translation import ngettext
 from model.data.cells import BLANKS, Cells
 from model.data.table import Column, Table
 from model.document.document import Document
@@ -165,10 +165,13 @@ class Result(Analysis):
     def findings(self) -> list[Notice]:
         if self.fit:
             return [*near_duplicates(self.model.inputs), *self.fit.notices]
-        text = (
-            f"This model was fitted to {count(self.model.n, 'row')}, and is open without them. Use"
-            " it in the Predict tab; whole rows in the table would refit it."
-        )
+        text = ngettext(
+            "This model was fitted to {n} row, and is open without them. Use it in the Predict tab;"
+            " whole rows in the table would refit it.",
+            "This model was fitted to {n} rows, and is open without them. Use it in the Predict"
+            " tab; whole rows in the table would refit it.",
+            self.model.n,
+        ).format(n=f"{self.model.n:,}")
         return [Notice("info", "saved-model", text)]
 
     def charts(self) -> list[Chart]:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from model.core.arrays import Floats, spans, total
+from model.core.translation import _
 from model.fitting.encoder import Encoder
 from model.fitting.fit import NumberFit, SquaresFit
 from model.fitting.rows import Rows
@@ -80,7 +81,7 @@ class Sums:
             sums += squares.sum(), (squares * deviations).sum(), (squares * squares).sum()
         second, third, fourth = (sums / self.n).tolist()
         if second < 1e-20:
-            raise NoValue("The residuals are all the same.")
+            raise NoValue(_("The residuals are all the same."))
         return third / second**1.5, fourth / second**2
 
     @cached_property
@@ -89,7 +90,7 @@ class Sums:
         encoder, _enough = self.encoder, self.residual_df
         self.require_error()
         if not self.centred or not self.slopes or self.rows is None:
-            raise NoValue("It needs an intercept and a predictor.")
+            raise NoValue(_("It needs an intercept and a predictor."))
         design = encoder.design(self.rows.columns, self.n)
         factor = self.least_squares.factor
         if self.weights is not None:  # this regression is unweighted
@@ -107,13 +108,13 @@ class Sums:
     @property
     def least_squares(self) -> SquaresFit:
         if not self.fit or not self.fit.squares:
-            raise OtherKind("It is defined only for a least-squares fit, on its own rows.")
+            raise OtherKind(_("It is defined only for a least-squares fit, on its own rows."))
         return self.fit.squares
 
     @property
     def encoder(self) -> Encoder:
         if not self.least_squares.encoder:
-            raise OtherKind("It is defined only for a model that is linear in its coefficients.")
+            raise OtherKind(_("It is defined only for a model that is linear in its coefficients."))
         return self.least_squares.encoder
 
     @cached_property
@@ -134,7 +135,7 @@ class Sums:
     def residual_df(self) -> int:
         """The residual degrees of freedom."""
         if self.n <= self.terms:
-            raise NoValue("There are only as many rows as terms, so none is left to show error.")
+            raise NoValue(_("There are only as many rows as terms, so none is left to show error."))
         return self.n - self.terms
 
     def require_error(self) -> None:
@@ -143,4 +144,6 @@ class Sums:
 
     def require_variation(self) -> None:
         if not self.total_squares:
-            raise NoValue("The response is the same in every row, so there is nothing to explain.")
+            raise NoValue(
+                _("The response is the same in every row, so there is nothing to explain.")
+            )

@@ -7,13 +7,14 @@ import numpy as np
 from model.core.arrays import Floats
 from model.core.distributions import PValue, t_two_sided
 from model.core.notices import Undefined, Value
+from model.core.translation import _
 from model.fitting.fit import SquaresFit
 from model.fitting.model import ParametricModel
 
-DROPPED = Undefined("This term adds nothing to the earlier ones, so it was dropped.")
-FIXED = Undefined("This parameter was fixed, not fitted.")
-PERFECT = Undefined("The fit is perfect, so there is no error to compare with.")
-NO_VIF = Undefined("Only a predictor in a least-squares fit with an intercept has one.")
+DROPPED = Undefined(_("This term adds nothing to the earlier ones, so it was dropped."))
+FIXED = Undefined(_("This parameter was fixed, not fitted."))
+PERFECT = Undefined(_("The fit is perfect, so there is no error to compare with."))
+NO_VIF = Undefined(_("Only a predictor in a least-squares fit with an intercept has one."))
 
 
 @dataclass(frozen=True)
@@ -30,33 +31,43 @@ class TermRow:
 
 # The heading and the tooltip of each of a term's numbers.
 TERM_COLUMNS = {
-    "estimate": ("Estimate", "The coefficient that fits best, in the table's own units."),
+    "estimate": (_("Estimate"), _("The coefficient that fits best, in the table's own units.")),
     "std_error": (
-        "Std. error",
-        "How far the estimate would typically move with a fresh sample.\nS × √diag (XᵀX)⁻¹",
+        _("Std. error"),
+        _("How far the estimate would typically move with a fresh sample.\nS × √diag (XᵀX)⁻¹"),
     ),
     "statistic": (
         "t",
-        "How many standard errors the estimate is from zero.\nestimate / std. error",
+        _("How many standard errors the estimate is from zero.\nestimate / std. error"),
     ),
     "p_value": (
         "p",
-        "The chance of a t this far from zero if the true coefficient were zero.\nP(|T| ≥ |t|)",
+        _("The chance of a t this far from zero if the true coefficient were zero.\nP(|T| ≥ |t|)"),
     ),
     "ci_low": (
-        "95% low",
-        "The low end of the 95% confidence interval.\nestimate − t* × std. error",
+        _("95% low"),
+        _("The low end of the 95% confidence interval.\nestimate − t* × std. error"),
     ),
     "ci_high": (
-        "95% high",
-        "The high end of the 95% confidence interval.\nestimate + t* × std. error",
+        _("95% high"),
+        _("The high end of the 95% confidence interval.\nestimate + t* × std. error"),
     ),
     "vif": (
-        "VIF",
-        "Variance inflation: how many times less certain the estimate is for overlapping with"
-        " the other terms.\n1 / (1 − R² of this term on the others)",
+        _("VIF"),
+        _(
+            "Variance inflation: how many times less certain the estimate is for overlapping with"
+            " the other terms.\n1 / (1 − R² of this term on the others)"
+        ),
     ),
 }
+WEIGHTED_ERROR = _(
+    "How far the estimate would typically move with a fresh sample. W holds the rows' weights."
+    "\nS × √diag (XᵀWX)⁻¹"
+)
+ROBUST_ERROR = _(
+    "How far the estimate would typically move with a fresh sample. V is the HC3 covariance, which"
+    " lets each row have a spread of its own.\n√diag V"
+)
 
 
 def term_rows(model: ParametricModel, fit: SquaresFit | None = None) -> list[TermRow]:
@@ -92,7 +103,7 @@ def _inflation(fit: SquaresFit) -> Floats | None:
 def _inference(model: ParametricModel) -> list[list[Value]]:
     estimates, uncertainty = model.plain_coefficients, model.uncertainty
     if isinstance(uncertainty, Undefined):
-        return [[uncertainty] * 5 for _ in estimates]
+        return [[uncertainty] * 5 for _estimate in estimates]
     errors = np.hypot.reduce(model.in_table_units(uncertainty.root), axis=1, initial=0)
     t = estimates / np.where(errors > 0, errors, np.nan)
     p = t_two_sided(t, uncertainty.degrees_of_freedom)

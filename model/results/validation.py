@@ -8,7 +8,7 @@ import numpy as np
 from model.core import progress
 from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal
-from model.core.text.phrases import rows_have
+from model.core.translation import ngettext
 from model.fitting.fit import NumberFit
 from model.fitting.rows import Rows
 from model.fitting.spec import Spec
@@ -39,10 +39,11 @@ class Unseen:
     def _score(self, key: str, rows: Rows, residuals: Floats, centred: bool) -> None:
         known = np.isfinite(residuals)
         if len(ids := rows.ids[~known]):
-            text = (
-                f"{rows_have(len(ids))} a level or a value that training never saw, and can't be"
-                " scored."
-            )
+            text = ngettext(
+                "{n} row has a level or a value that training never saw, and can't be scored.",
+                "{n} rows have a level or a value that training never saw, and can't be scored.",
+                len(ids),
+            ).format(n=f"{len(ids):,}")
             self.notices.append(Notice("warning", "unseen-level", text, ids))
             rows, residuals = rows.take(known), residuals[known]
         if len(rows):
@@ -57,7 +58,13 @@ def held_out_residuals(fit: NumberFit, rows: Rows, count: int) -> Floats:
     """NaN for a row that the other folds can't predict, as when its level is in no other."""
     spec = fit.model.spec
     if count > len(rows):
-        raise Refusal(f"{count:,} folds need at least as many rows, and there are {len(rows):,}.")
+        raise Refusal(
+            ngettext(
+                "{n} fold needs at least as many rows, and there are {rows}.",
+                "{n} folds need at least as many rows, and there are {rows}.",
+                count,
+            ).format(n=f"{count:,}", rows=f"{len(rows):,}")
+        )
     folds = folds_of(len(rows), count, spec.seed)
     if (residuals := fit.held_out(rows, folds)) is not None:
         return residuals

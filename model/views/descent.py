@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from model.core.translation import _
+
 Scaling = Literal["none", "standardise", "decorrelate", "stretch"]
 SCALINGS: dict[Scaling, str] = {
-    "none": "not scaled",
-    "standardise": "standardised",
-    "decorrelate": "decorrelated",
-    "stretch": "stretched",
+    "none": _("not scaled"),
+    "standardise": _("standardised"),
+    "decorrelate": _("decorrelated"),
+    "stretch": _("stretched"),
 }
 MOST_STEPS = 1_000_000
 

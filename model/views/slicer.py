@@ -10,6 +10,7 @@ from model.core.arrays import Array, Floats
 from model.core.expressions.inverse import in_own_units
 from model.core.expressions.tree import Call, Name, evaluate, label, names_in
 from model.core.text.phrases import listing
+from model.core.translation import _
 from model.data.categories import Categories
 from model.fitting.model import NumberModel
 from model.fitting.rows import Columns, Rows, read_columns
@@ -73,7 +74,7 @@ class Slicer:
         used = np.flatnonzero(np.bincount(found.codes + 1, minlength=1)[1:])
         codes = np.full(len(found.levels) + 1, len(used))
         codes[used] = np.arange(len(used))
-        missing = ("(missing)",) if (found.codes < 0).any() else ()
+        missing = (_("(missing)"),) if (found.codes < 0).any() else ()
         return Categories(codes[found.codes], (*(found.levels[code] for code in used), *missing))
 
     def _colouring(self) -> tuple[str | None, Categories | None]:
@@ -90,7 +91,7 @@ class Slicer:
     @cached_property
     def x_axis(self) -> Axis:
         if self.along is None:
-            return Axis("row", whole=True)
+            return Axis(_("row"), whole=True)
         column = self._table[self.along]
         if self._is_category(self.along):
             return Axis(column.title, "text", levels=self._categories(self.along).levels)
@@ -112,7 +113,7 @@ class Slicer:
         if self._classes:
             ends = self._classes if column.kind == "text" else tuple(map(float, self._classes))
             return Axis(
-                f"chance of {column.name} = {self._classes[1]}",
+                _("chance of {name} = {level}").format(name=column.name, level=self._classes[1]),
                 column=None if column.expression or self.held else column.name,
                 ends=ends,
             )
@@ -184,7 +185,7 @@ class Slicer:
         groups = range(self.lines if self.colour in model.spec.predictors else 1)
         curves = [
             (self._rival_curve(model, each), group)
-            for each in held or [lambda _: {}]
+            for each in held or [lambda _size: {}]
             for group in groups
         ]
         return [(curve, group) for curve, group in curves if curve]
@@ -257,12 +258,18 @@ class Slicer:
     def view(self) -> View:
         model, x_axis, y_axis = self.model, self.x_axis, self.y_axis
         if self.against_predicted:
-            x_axis = Axis(f"predicted {y_axis.title}", y_axis.kind, log=y_axis.log)
+            x_axis = Axis(
+                _("predicted {title}").format(title=y_axis.title), y_axis.kind, log=y_axis.log
+            )
             y_axis = replace(y_axis, column=None)
         elif self.moves_points:
             others = listing(self.held)
-            others = others if len(y_axis.title + others) < 28 else "the rest"
-            y_axis = replace(y_axis, title=f"{y_axis.title}, adjusted for {others}", column=None)
+            title = (
+                _("{title}, adjusted for {others}").format(title=y_axis.title, others=others)
+                if len(y_axis.title + others) < 28
+                else _("{title}, adjusted for the rest").format(title=y_axis.title)
+            )
+            y_axis = replace(y_axis, title=title, column=None)
         curve = (
             None if model is None else IDENTITY if self.against_predicted else self.curve_of(model)
         )

@@ -37,6 +37,10 @@ class Axis:
     def cell(self, value: float) -> float | str:
         return self.ends[value >= 0.5] if self.ends else value
 
+    def of_point(self, position: float) -> float:
+        """A row's own value. On an axis of chances that is 0 or 1, wherever it is jittered to."""
+        return float(position >= 0.5) if self.ends else float(self.value(position))
+
     def position(self, values: Floats, floor: bool = False) -> Floats:
         """With `floor`, what a logarithmic axis can't show lies far below it instead of nowhere."""
         if not self.log:

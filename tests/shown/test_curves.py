@@ -179,7 +179,7 @@ def test_suggest_ranks_by_the_corrected_criterion(app, ask, rates):
         aic = 2 * k - 2 * stats.norm.logpdf(misses, 0, np.sqrt(np.mean(misses**2))).sum()
         aicc, row = aic + 2 * k * (k + 1) / (n - k - 1), table.row(label)
         assert row["AICc"] == approx(aicc, abs=0.051)
-        assert worked_out(formula, {"AIC": aic, "k": k, "n": n}) == approx(aicc)
+        assert worked_out(formula, {"AIC": aic - 2, "k": k - 1, "n": n}) == approx(aicc)
         assert row["Δ"] == approx(aicc - table.column("AICc")[0], abs=0.11)
         assert row["R²"] == approx(1 - np.mean(misses**2) / rates.y.var(ddof=0))
     rows = [table.row(label) for label in table.labels]
@@ -192,13 +192,13 @@ def test_suggest_ranks_by_the_corrected_criterion(app, ask, rates):
     assert list(verdicts) == [best if gap < 2 else None for gap in gaps]
 
 
-@pytest.mark.xfail(strict=True, reason="Suggest counts the scatter as a parameter; AIC does not.")
-def test_suggests_formula_holds_with_the_aic_of_the_summary(app, ask, rates):
-    aic = ask("fit", rates, "--curve", "michaelis-menten").show(app).json["metrics"]["aic"]
+@pytest.mark.parametrize("options", [[], ["--weights", "x"]], ids=["plain", "weighted"])
+def test_suggests_formula_holds_with_the_aic_of_the_summary(app, ask, rates, options):
+    ours = ask("fit", rates, "--curve", "michaelis-menten", *options).show(app)
     table = grid(app.tab("Suggest").table)
-    formula = last_line(table.tips["AICc"])
-    readings = [worked_out(formula, {"AIC": aic, "k": k, "n": len(rates)}) for k in (2, 3)]
-    assert approx(table.row("Michaelis-Menten")["AICc"], abs=0.051) in readings
+    names = {"AIC": ours.json["metrics"]["aic"], "k": 2, "n": len(rates)}
+    aicc = worked_out(last_line(table.tips["AICc"]), names)
+    assert table.row("Michaelis-Menten")["AICc"] == approx(aicc, abs=0.051)
 
 
 def test_each_level_has_its_own_parameters_and_its_own_line(ask):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pytest import approx
@@ -43,7 +42,7 @@ def test_every_score_is_under_its_label_and_key_and_is_what_its_formula_says(fit
     names = {label.lower(): value for label, value in table.values.items()} | {
         "n": len(trial),
         "p": 3,
-        "chance of each row's own class": np.where(trial.cured == "yes", chances, 1 - chances),
+        "chance of each row's own value": np.where(trial.cured == "yes", chances, 1 - chances),
     }
     for label in set(table.labels) - {"Null deviance", "Accuracy"}:
         assert worked_out(last_line(table.tips[label]), names) == approx(table.values[label])
@@ -78,7 +77,6 @@ def test_the_terms_have_z_normal_intervals_and_odds_ratios(fit, trial):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="The tooltips of least squares are used, with S and t.")
 def test_the_terms_tooltips_speak_of_z_as_the_table_does(fit, trial):
     tips = fit(trial, "cured ~ dose", *LOGISTIC).sheet("Terms").tips
     assert (

@@ -81,7 +81,6 @@ def test_the_hover_card_and_the_pointers_place(app, fit, trial):
     }
 
 
-@pytest.mark.xfail(strict=True, reason="The card reads the height that the point is jittered to.")
 def test_the_hover_card_of_a_yes_or_no_row_gives_its_own_value(app, fit):
     frame = samples.trial(50)
     fit(frame, "cured ~ dose", "--method", "logistic").show(app)

@@ -148,7 +148,11 @@ def symbols(theirs):
     y, design, w = theirs.model.endog, theirs.model.exog, theirs.model.weights
     x, e = design[:, -1], np.asarray(theirs.wresid)
     known = {key: value for (_, key), value in statistics(theirs).items()}
+    first = theirs.model.k_constant
+    slopes, robust = np.asarray(theirs.params)[first:], np.asarray(theirs.cov_HC3)
     return {
+        "diag V": robust.diagonal(),
+        "bᵀV⁻¹b": slopes @ np.linalg.solve(robust[first:, first:], slopes),
         "x": x,
         "y": y,
         "ŷ": np.asarray(theirs.fittedvalues),
@@ -199,25 +203,10 @@ def untrue_formulas(ours, theirs):
     }
 
 
-# Formulas that do not give the number beside them.
-UNTRUE = {
-    "weighted line": {"Std. error"},
-    "weighted plane": {"Std. error"},
-    "no intercept": {"Adjusted R² (uncentred)", "F", "p of F"},
-}
-
-
+@pytest.mark.parametrize("errors", ["classical", "hc3"])
 @pytest.mark.parametrize("case", CASES)
-def test_each_tooltips_formula_gives_the_number_beside_it(fit, trial, case):
-    assert untrue_formulas(*both(fit, trial, case)) <= UNTRUE.get(case, set())
-
-
-@pytest.mark.xfail(strict=True, reason="These tooltips keep the plain case's formula.")
-@pytest.mark.parametrize(
-    "case", [["weighted line"], ["no intercept"], ["plane", "--errors", "hc3"]], ids=" ".join
-)
-def test_formulas_allow_for_weights_a_missing_intercept_and_hc3(fit, trial, case):
-    assert untrue_formulas(*both(fit, trial, *case)) == set()
+def test_each_tooltips_formula_gives_the_number_beside_it(fit, trial, case, errors):
+    assert untrue_formulas(*both(fit, trial, case, "--errors", errors)) == set()
 
 
 def test_each_tooltip_explains_its_own_statistic(fit, trial):

@@ -5,6 +5,7 @@ import numpy as np
 from model.core.arrays import Floats, Ids
 from model.core.expressions.tree import Number, substituted
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.descent.objective import Objective
 from model.descent.run import Run, State, Status
 from model.fitting.fit import NumberFit
@@ -28,7 +29,7 @@ class CurveLoss(Objective):
         assert isinstance(fit.model, CurveModel)
         if not (squares := fit.squares):
             raise Refusal(
-                "The data can't determine this curve, so there is no minimum to descend to."
+                _("The data can't determine this curve, so there is no minimum to descend to.")
             )
         super().__init__(fit.model, rows, squares.factor, scaling)
         self.least_loss = float(np.average(np.square(fit.residuals), weights=rows.weights)) / 2
@@ -97,7 +98,7 @@ class CurveLoss(Objective):
             * np.resize([-1.0, 1.0], len(values))
             * np.sign(values)
         )
-        for _ in range(30):
+        for _attempt in range(30):
             if self.excess(self.forward @ change) < 2 * spread**2:
                 break
             change = change * 0.7

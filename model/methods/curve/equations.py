@@ -18,6 +18,7 @@ from model.core.expressions.tree import (
 )
 from model.core.notices import Notice, Refusal
 from model.core.text.names import match_name
+from model.core.translation import _
 from model.data.table import Table
 from model.fitting.encoder import round_centre
 from model.fitting.rows import Rows
@@ -56,17 +57,19 @@ def with_curve(spec: Spec, text: str, table: Table) -> Spec:
     columns = [name for name in names_in(expression) if name in table.names]
     if used := [name for name in columns if name in response]:
         raise Mistake(
-            f"“{used[0]}” is the response, and can't be in its own curve.", offset, len(text)
-        )
-    if not columns:
-        raise Mistake(
-            "The equation uses no column."
-            f" {_near_misses(names_in(expression), others) or ''}".strip(),
+            _("“{name}” is the response, and can't be in its own curve.").format(name=used[0]),
             offset,
             len(text),
         )
+    if not columns:
+        said = _("The equation uses no column."), _near_misses(names_in(expression), others)
+        raise Mistake(" ".join(filter(None, said)), offset, len(text))
     if words := [name for name in columns if table[name].kind == "text"]:
-        raise Mistake(f"“{words[0]}” holds text, where numbers are needed.", offset, len(text))
+        raise Mistake(
+            _("“{name}” holds text, where numbers are needed.").format(name=words[0]),
+            offset,
+            len(text),
+        )
     parameters = tuple(
         each for each in spec.options.parameters if each.name in names_in(expression)
     )
@@ -95,12 +98,13 @@ def _near_misses(names: list[str], columns: list[str]) -> str | None:
     for name in names:
         for column in columns:
             if name != column and name.endswith(column) and len(name) <= len(column) + 1:
-                return f"“{name}” is taken for one name; for a product, write {name[0]}*{column}."
+                return _("“{name}” is taken for one name; for a product, write {product}.").format(
+                    name=name, product=name[0] + "*" + column
+                )
         if near := difflib.get_close_matches(name.casefold(), folded, 1, 0.72):
-            return (
-                f"“{name}” is not a column, so it is taken for a parameter; did you mean"
-                f" “{folded[near[0]]}”?"
-            )
+            return _(
+                "“{name}” is not a column, so it is taken for a parameter; did you mean “{column}”?"
+            ).format(name=name, column=folded[near[0]])
     return None
 
 
@@ -117,7 +121,7 @@ def equation_of(spec: Spec, rows: Rows, numeric: list[str]) -> Expression:
     if spec.options.curve:
         return spec.options.curve
     if spec.options.library not in LIBRARY or not numeric:
-        raise Refusal("Choose a curve, and a numeric predictor for it.")
+        raise Refusal(_("Choose a curve, and a numeric predictor for it."))
     x = Name(numeric[0])
     low, high = rows.extent(x)
     shifted: Expression = x

@@ -21,7 +21,8 @@ from model.core.expressions.tree import (
 )
 from model.core.notices import Notice, Refusal, Remedy, Undefined
 from model.core.text.numbers import rounded
-from model.core.text.phrases import count, listing
+from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.fitting.encoder import Variable, learn_variable
 from model.fitting.fit import NumberFit, SquaresFit
 from model.fitting.model import NO_RESIDUAL_DF, Uncertainty
@@ -38,7 +39,7 @@ from model.methods.curve.solving import best_values, is_upright
 
 MOST_GROUPS, MOST_PARAMETERS = 50, 40
 SINGULAR = 1e11
-UNDETERMINED = Undefined("The data can't determine every parameter.")
+UNDETERMINED = Undefined(_("The data can't determine every parameter."))
 
 
 def fit(spec: Spec, rows: Rows, previous: NumberFit | None = None) -> NumberFit:
@@ -57,9 +58,11 @@ def fit(spec: Spec, rows: Rows, previous: NumberFit | None = None) -> NumberFit:
     bare = substituted(expression, {name: Number(value) for name, value in fixed.items()})
 
     if spec.options.library in ("dose-response", "hill") and rows.extent(Name(numeric[0]))[0] < 0:
+        equation = f"bottom + (top - bottom)/(1 + 10^((logEC50 - {quoted(numeric[0])})*hill))"
         raise Refusal(
-            f"A dose can't be negative, as {numeric[0]} is. For logarithms of doses, type"
-            f" bottom + (top - bottom)/(1 + 10^((logEC50 - {quoted(numeric[0])})*hill))."
+            _(
+                "A dose can't be negative, as {name} is. For logarithms of doses, type {equation}."
+            ).format(name=numeric[0], equation=equation)
         )
     parts = _parts(by, rows)
     warm = cast(CurveModel, previous.model).coefficients if previous else np.zeros(0)
@@ -108,7 +111,7 @@ def _uncertainty(
     factor: Floats, residuals: Floats, weights: Floats | None, doubts: list[Notice]
 ) -> Uncertainty | Undefined:
     if any(doubt.code in ("not-converged", "on-bound") for doubt in doubts):
-        return Undefined("Standard errors hold only at a minimum that lies within the bounds.")
+        return Undefined(_("Standard errors hold only at a minimum that lies within the bounds."))
     if not (residual_df := len(residuals) - len(factor)):
         return NO_RESIDUAL_DF
     s = (
@@ -122,16 +125,24 @@ def _settings(spec: Spec, names: list[str]) -> list[Parameter]:
     given = {each.name: each for each in spec.options.parameters}
     if unknown := [name for name in given if name not in names]:
         raise Refusal(
-            f"The curve has no parameter “{unknown[0]}”; it has {listing(names, 12) or 'none'}."
+            _("The curve has no parameter “{name}”; it has {names}.").format(
+                name=unknown[0], names=listing(names, 12)
+            )
+            if names
+            else _("The curve has no parameter “{name}”; it has none.").format(name=unknown[0])
         )
     settings = [given.get(name, Parameter(name)) for name in names]
     if all(each.fixed for each in settings) or len(settings) > MOST_PARAMETERS:
         raise Refusal(
-            f"A curve needs from 1 to {MOST_PARAMETERS} parameters that are free to be fitted."
+            _("A curve needs from 1 to {most} parameters that are free to be fitted.").format(
+                most=MOST_PARAMETERS
+            )
         )
     for each in settings:
         if each.low is not None and each.high is not None and each.low >= each.high:
-            raise Refusal(f"The lower bound of {each.name} must be below its upper bound.")
+            raise Refusal(
+                _("The lower bound of {name} must be below its upper bound.").format(name=each.name)
+            )
     return settings
 
 
@@ -140,7 +151,9 @@ def _parts(by: Variable | None, rows: Rows) -> dict[str, Rows]:
     if not by or not by.levels:
         return {"": rows}
     if len(by.levels) > MOST_GROUPS:
-        raise Refusal(f"A curve for each level allows at most {MOST_GROUPS} levels.")
+        raise Refusal(
+            _("A curve for each level allows at most {most} levels.").format(most=MOST_GROUPS)
+        )
     groups = by.read(rows.columns, len(rows))
     return {f"[{level}]": rows.take(groups == place) for place, level in enumerate(by.levels)}
 
@@ -149,9 +162,21 @@ def _problem(
     expression: Expression, free: list[Parameter], rows: Rows, numeric: list[str], suffix: str
 ) -> Problem:
     if len(rows) < len(free):
+        has = (
+            ngettext(
+                "The curve for {level} has {n} parameter",
+                "The curve for {level} has {n} parameters",
+                len(free),
+            ).format(n=f"{len(free):,}", level=suffix[1:-1])
+            if suffix
+            else ngettext(
+                "The curve has {n} parameter", "The curve has {n} parameters", len(free)
+            ).format(n=f"{len(free):,}")
+        )
         raise Refusal(
-            f"The curve{suffix and ' for ' + suffix[1:-1]} has {count(len(free), 'parameter')}"
-            f" but only {count(len(rows), 'point')}."
+            ngettext("{has} but only {n} point.", "{has} but only {n} points.", len(rows)).format(
+                n=f"{len(rows):,}", has=has
+            )
         )
     columns = {name: np.asarray(rows.columns[name]) for name in numeric}
     low = np.array([-np.inf if each.low is None else each.low for each in free])
@@ -168,8 +193,10 @@ def _solve(spec: Spec, problem: Problem, free: list[Parameter], warm: Floats | N
         return found
     if len(given) == len(free):
         raise Refusal(
-            "At the starting values the curve overflows, or takes the logarithm or root of a"
-            " negative number."
+            _(
+                "At the starting values the curve overflows, or takes the logarithm or root of a"
+                " negative number."
+            )
         )
     raise Refusal(_outside_domain(problem) or _no_value(None))
 
@@ -182,11 +209,20 @@ def _inverted(spec: Spec, problem: Problem, found: Polished, suffix: str) -> lis
         [each.name for each in spec.options.parameters if each != Parameter(each.name, each.start)]
     )
     text = (
-        f"With {set_by_hand} as set, the curve{suffix and ' for ' + suffix[1:-1]} can follow the"
-        f" data only with {LIBRARY[spec.options.library].inverted}, so the names mislead."
-    )
+        _(
+            "With {names} as set, the curve for {level} can follow the data only {inverted}, so the"
+            " names mislead."
+        )
+        if suffix
+        else _(
+            "With {names} as set, the curve can follow the data only {inverted}, so the names"
+            " mislead."
+        )
+    ).format(names=set_by_hand, level=suffix[1:-1], inverted=LIBRARY[spec.options.library].inverted)
     return [
-        Notice("warning", "inverted", text, remedy=Remedy("Free all", "spec", {"parameters": ()}))
+        Notice(
+            "warning", "inverted", text, remedy=Remedy(_("Free all"), "spec", {"parameters": ()})
+        )
     ]
 
 
@@ -202,16 +238,24 @@ def _outside_domain(problem: Problem, part: Expression | None = None) -> str | N
         return None
     bad = problem.columns[names[0]][~np.isfinite(evaluate(part, problem.columns, len(problem.y)))]
     return (
-        f"{source(part)} has no value where {names[0]} is {rounded(bad[0])}." if len(bad) else None
+        _("{function} has no value where {name} is {value}.").format(
+            function=source(part), name=names[0], value=rounded(bad[0])
+        )
+        if len(bad)
+        else None
     )
 
 
 def _no_value(row: int | None) -> str:
-    where = "on some rows, whatever its parameters" if row is None else f"in row {row + 1:,}"
-    return (
-        f"The curve has no value {where}: it overflows, divides by zero, or takes the logarithm or"
-        " root of a negative number."
-    )
+    if row is None:
+        return _(
+            "The curve has no value on some rows, whatever its parameters: it overflows, divides by"
+            " zero, or takes the logarithm or root of a negative number."
+        )
+    return _(
+        "The curve has no value in row {row}: it overflows, divides by zero, or takes the logarithm"
+        " or root of a negative number."
+    ).format(row=f"{row + 1:,}")
 
 
 def _is_singular(factor: Floats) -> bool:
@@ -227,15 +271,17 @@ def _doubts(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
                 Notice(
                     "warning",
                     "on-bound",
-                    f"{name} rests on its bound, {rounded(value)}: the data would take it further.",
+                    _("{name} rests on its bound, {value}: the data would take it further.").format(
+                        name=name, value=rounded(value)
+                    ),
                 )
             )
     loose = [name for name, is_loose in zip(names, _loose(problem, found), strict=True) if is_loose]
     if loose and not notices:
-        text = (
-            f"The data can't determine {listing(loose)}: very different values fit as well. Fix"
-            " one, or choose a simpler curve."
-        )
+        text = _(
+            "The data can't determine {names}: very different values fit as well. Fix one, or"
+            " choose a simpler curve."
+        ).format(names=listing(loose))
         notices.append(Notice("warning", "undetermined", _likely_cause(problem) or text))
     if not notices:
         notices += _worth(problem, found, suffix)
@@ -244,7 +290,7 @@ def _doubts(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
             Notice(
                 "warning",
                 "not-converged",
-                "The fit did not converge, so these values are not a best fit.",
+                _("The fit did not converge, so these values are not a best fit."),
             )
         )
     return notices
@@ -254,7 +300,7 @@ def _loose(problem: Problem, found: Polished) -> Floats:
     """Which parameters could be far from their estimates with little change to the fit."""
     factor = found.triangle[:-1, :-1]
     lengths = np.hypot.reduce(factor, axis=0, initial=0)
-    _, sizes, axes = np.linalg.svd(factor / np.where(lengths > 1e-290, lengths, np.inf))
+    _left, sizes, axes = np.linalg.svd(factor / np.where(lengths > 1e-290, lengths, np.inf))
     inflation = np.linalg.norm(axes / np.maximum(sizes, 1e-20)[:, None], axis=0)
     if _is_singular(factor):
         return inflation > SINGULAR / 1000
@@ -271,27 +317,43 @@ def _likely_cause(problem: Problem) -> str | None:
     """A slip in the equation, which the data should not be blamed for."""
     text = source(problem.expression)
     if "e" in problem.names and re.search(r"\be\^", text):
-        return "“e” is taken for a parameter, which the data can't determine. Write exp(…)."
+        return _("“e” is taken for a parameter, which the data can't determine. Write exp(…).")
     for name, values in problem.columns.items():
         far = np.abs(values).min() > 100 * np.ptp(values) > 0
         if far and "exp(" in text and not re.search(re.escape(quoted(name)) + " [-+] ", text):
-            return (
-                f"{name} is so far from zero that the curve overflows. Write"
-                f" ({name} - {rounded(float(values.min()), 12)}) in its place."
-            )
+            return _(
+                "{name} is so far from zero that the curve overflows. Write ({name} - {origin}) in"
+                " its place."
+            ).format(name=name, origin=rounded(float(values.min()), 12))
     return None
 
 
 def _worth(problem: Problem, found: Polished, suffix: str) -> list[Notice]:
-    curve = f"The curve{suffix and ' for ' + suffix[1:-1]}"
+    level = suffix[1:-1]
     if len(problem.y) == len(problem.names):
-        text = f"{curve} has as many parameters as points, so a perfect fit says nothing for it."
+        text = (
+            _(
+                "The curve for {level} has as many parameters as points, so a perfect fit says"
+                " nothing for it."
+            ).format(level=level)
+            if suffix
+            else _(
+                "The curve has as many parameters as points, so a perfect fit says nothing for it."
+            )
+        )
         return [Notice("warning", "saturated", text)]
     total = problem.total_squares
     if total and found.squares > 0.98 * total and problem.columns:
         text = (
-            f"{curve} fits hardly better than the mean: it has the wrong shape, or needs other"
-            " starting values."
+            _(
+                "The curve for {level} fits hardly better than the mean: it has the wrong shape, or"
+                " needs other starting values."
+            ).format(level=level)
+            if suffix
+            else _(
+                "The curve fits hardly better than the mean: it has the wrong shape, or needs other"
+                " starting values."
+            )
         )
         return [Notice("warning", "no-better-than-mean", text)]
     return []

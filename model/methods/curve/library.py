@@ -5,7 +5,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from model.core.translation import _
+
 Values = dict[str, float]
+NEGATIVE = _("with a negative size or width")
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class LibraryCurve:
     # Picks the usual one of several sets of values that draw the same curve.
     tidy: Callable[[Values], Values] = lambda values: values
     log_x: bool = False
-    inverted: str = "a negative size or width"  # what the other sets of values have
+    inverted: str = NEGATIVE  # what the other sets of values have
 
     @property
     def in_x(self) -> str:
@@ -51,133 +54,141 @@ def _upright_wave(v: Values) -> Values:
     }
 
 
-BASELINE = "the baseline", 0.0
+BASELINE = _("the baseline"), 0.0
 WAVE = {
-    "a": ("the amplitude", 1.0),
-    "period": ("the length of one cycle", 4.0),
-    "phase": ("the angle at the origin, in radians", 0.0),
-    "c": ("the middle level", 0.0),
+    "a": (_("the amplitude"), 1.0),
+    "period": (_("the length of one cycle"), 4.0),
+    "phase": (_("the angle at the origin, in radians"), 0.0),
+    "c": (_("the middle level"), 0.0),
 }
-PEAK = {"height": ("the height above the baseline", 1.0), "centre": ("where the peak is", 5.0)}
+PEAK = {
+    "height": (_("the height above the baseline"), 1.0),
+    "centre": (_("where the peak is"), 5.0),
+}
 
 LIBRARY = {
     "exponential-growth": LibraryCurve(
-        "Exponential growth",
+        _("Exponential growth"),
         "a*exp(k*t)",
         {
-            "a": ("the value at the origin", 1.0),
-            "k": ("the growth rate; doubling takes 0.693/k", 0.35),
+            "a": (_("the value at the origin"), 1.0),
+            "k": (_("the growth rate; doubling takes 0.693/k"), 0.35),
         },
     ),
     "exponential-decay": LibraryCurve(
-        "Exponential decay",
+        _("Exponential decay"),
         "a*exp(-t/tau) + c",
         {
-            "a": ("the height above c at the origin", 1.0),
-            "tau": ("the time constant; the half-life is 0.693 tau", 2.5),
-            "c": ("the level that it decays to", 0.0),
+            "a": (_("the height above c at the origin"), 1.0),
+            "tau": (_("the time constant; the half-life is 0.693 tau"), 2.5),
+            "c": (_("the level that it decays to"), 0.0),
         },
     ),
     "plateau": LibraryCurve(
-        "Approach to a plateau",
+        _("Approach to a plateau"),
         "plateau + (y0 - plateau)*exp(-k*t)",
         {
-            "plateau": ("the level that it approaches", 1.0),
-            "y0": ("the value at the origin", 0.0),
-            "k": ("the rate; half the way takes 0.693/k", 0.5),
+            "plateau": (_("the level that it approaches"), 1.0),
+            "y0": (_("the value at the origin"), 0.0),
+            "k": (_("the rate; half the way takes 0.693/k"), 0.5),
         },
     ),
     "double-exponential": LibraryCurve(
-        "Double exponential",
+        _("Double exponential"),
         "a1*exp(-t/tau1) + a2*exp(-t/tau2) + c",
         {
-            "a1": ("the size of the fast part", 1.0),
-            "tau1": ("its time constant", 0.5),
-            "a2": ("the size of the slow part", 1.0),
-            "tau2": ("its time constant", 9.0),
+            "a1": (_("the size of the fast part"), 1.0),
+            "tau1": (_("its time constant"), 0.5),
+            "a2": (_("the size of the slow part"), 1.0),
+            "tau2": (_("its time constant"), 9.0),
             "c": BASELINE,
         },
         _fast_first,
-        inverted="tau1 as the slow part",
+        inverted=_("with tau1 as the slow part"),
     ),
     "power-law": LibraryCurve(
-        "Power law", "a*x^b", {"a": ("the value at x = 1", 1.0), "b": ("the exponent", 2.2)}
+        _("Power law"),
+        "a*x^b",
+        {"a": (_("the value at x = 1"), 1.0), "b": (_("the exponent"), 2.2)},
     ),
     "logarithm": LibraryCurve(
-        "Logarithm",
+        _("Logarithm"),
         "a + b*log(x)",
         {
-            "a": ("the value at x = 1", 0.0),
-            "b": ("the rise each time x grows by a factor of e", 1.0),
+            "a": (_("the value at x = 1"), 0.0),
+            "b": (_("the rise each time x grows by a factor of e"), 1.0),
         },
     ),
     "logistic": LibraryCurve(
-        "Logistic",
+        _("Logistic"),
         "top/(1 + exp(-k*(x - midpoint)))",
         {
-            "top": ("the upper limit", 1.0),
-            "k": ("the steepness", 1.2),
-            "midpoint": ("where it is halfway", 5.0),
+            "top": (_("the upper limit"), 1.0),
+            "k": (_("the steepness"), 1.2),
+            "midpoint": (_("where it is halfway"), 5.0),
         },
     ),
     "dose-response": LibraryCurve(
-        "Dose-response (4PL)",
+        _("Dose-response (4PL)"),
         "bottom + (top - bottom)/(1 + (EC50/x)^hill)",
         {
-            "bottom": ("the lower plateau", 0.0),
-            "top": ("the upper plateau", 1.0),
-            "EC50": ("the dose that gives a response halfway", 4.0),
-            "hill": ("the steepness; negative for inhibition", 5.0),
+            "bottom": (_("the lower plateau"), 0.0),
+            "top": (_("the upper plateau"), 1.0),
+            "EC50": (_("the dose that gives a response halfway"), 4.0),
+            "hill": (_("the steepness; negative for inhibition"), 5.0),
         },
         _top_above,
         log_x=True,
-        inverted="top below bottom (a falling curve has a negative hill)",
+        inverted=_("with top below bottom (a falling curve has a negative hill)"),
     ),
     "gompertz": LibraryCurve(
-        "Gompertz",
+        _("Gompertz"),
         "top*exp(-exp(-k*(x - turn)))",
         {
-            "top": ("the upper limit", 1.0),
-            "k": ("the growth rate", 0.7),
-            "turn": ("where growth is fastest", 3.0),
+            "top": (_("the upper limit"), 1.0),
+            "k": (_("the growth rate"), 0.7),
+            "turn": (_("where growth is fastest"), 3.0),
         },
     ),
     "michaelis-menten": LibraryCurve(
-        "Michaelis-Menten",
+        _("Michaelis-Menten"),
         "Vmax*x/(Km + x)",
         {
-            "Vmax": ("the rate at saturation", 1.0),
-            "Km": ("the concentration that gives half of Vmax", 1.5),
+            "Vmax": (_("the rate at saturation"), 1.0),
+            "Km": (_("the concentration that gives half of Vmax"), 1.5),
         },
     ),
     "hill": LibraryCurve(
-        "Hill",
+        _("Hill"),
         "Vmax/(1 + (K/x)^n)",
         {
-            "Vmax": ("the response at saturation", 1.0),
-            "K": ("the concentration that gives half of Vmax", 3.0),
-            "n": ("the cooperativity", 2.5),
+            "Vmax": (_("the response at saturation"), 1.0),
+            "K": (_("the concentration that gives half of Vmax"), 3.0),
+            "n": (_("the cooperativity"), 2.5),
         },
     ),
     "gaussian": LibraryCurve(
-        "Gaussian peak",
+        _("Gaussian peak"),
         "height*exp(-((x - centre)/sigma)^2/2) + c",
         PEAK
-        | {"sigma": ("the SD; the full width at half height is 2.355 sigma", 1.3), "c": BASELINE},
+        | {
+            "sigma": (_("the SD; the full width at half height is 2.355 sigma"), 1.3),
+            "c": BASELINE,
+        },
         _positive("sigma"),
     ),
     "lorentzian": LibraryCurve(
-        "Lorentzian peak",
+        _("Lorentzian peak"),
         "height/(1 + ((x - centre)/gamma)^2) + c",
-        PEAK | {"gamma": ("half the width at half height", 0.7), "c": BASELINE},
+        PEAK | {"gamma": (_("half the width at half height"), 0.7), "c": BASELINE},
         _positive("gamma"),
     ),
-    "sine": LibraryCurve("Sine", "a*sin(2*pi*t/period + phase) + c", WAVE, _upright_wave),
+    "sine": LibraryCurve(_("Sine"), "a*sin(2*pi*t/period + phase) + c", WAVE, _upright_wave),
     "damped-sine": LibraryCurve(
-        "Damped sine",
+        _("Damped sine"),
         "a*exp(-t/tau)*sin(2*pi*t/period + phase) + c",
         WAVE
-        | {"period": (WAVE["period"][0], 2.5), "tau": ("the time constant of the fading", 3.5)},
+        | {"period": (WAVE["period"][0], 2.5), "tau": (_("the time constant of the fading"), 3.5)},
         _upright_wave,
     ),
 }

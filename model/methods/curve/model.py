@@ -19,6 +19,7 @@ from model.core.expressions.tree import (
     substituted,
 )
 from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.fitting.encoder import Variable
 from model.fitting.forms import ClosedForm, Level, Sum
 from model.fitting.model import ON_THE_WAY, ParametricModel, Uncertainty
@@ -78,7 +79,7 @@ class CurveModel(ParametricModel):
         return given, table[groups].T, groups
 
     def predict(self, columns: Columns, size: int) -> Floats:
-        given, values, _ = self._given(columns, size, self.coefficients)
+        given, values, _groups = self._given(columns, size, self.coefficients)
         predictions = evaluate(
             self.curve, given | dict(zip(self.parameters, values, strict=True)), size
         )
@@ -86,7 +87,7 @@ class CurveModel(ParametricModel):
 
     def predict_many(self, columns: Columns, size: int, coefficients: Floats) -> Floats:
         """A row of predictions for each row of coefficients."""
-        given, _, groups = self._given(columns, size, self.coefficients)
+        given, _values, groups = self._given(columns, size, self.coefficients)
         values = coefficients.reshape(len(coefficients), self.groups, -1)[
             :, groups.clip(max=self.groups - 1)
         ]
@@ -121,14 +122,17 @@ class CurveModel(ParametricModel):
     def moved(self, change: Floats) -> Self:
         values = self.coefficients + change
         estimates = tuple(
-            (name, value) for (name, _), value in zip(self.estimates, values.tolist(), strict=True)
+            (name, value)
+            for (name, _old), value in zip(self.estimates, values.tolist(), strict=True)
         )
         return replace(self, coefficients=values, estimates=estimates, uncertainty=ON_THE_WAY)
 
     def equation(self, spread: float, least_digits: int = 6) -> str:
         assert self.spec.response
         if self.by:
-            right = f"{_typeset(label(self.curve))}, for each {label(self.by.expression)}"
+            right = _("{curve}, for each {category}").format(
+                curve=_typeset(label(self.curve)), category=label(self.by.expression)
+            )
             return f"{label(self.spec.response)} = {right}"
         digits = self._digits_needed(spread, least_digits)
         values = dict(zip(self.parameters, self.coefficients.tolist(), strict=True)) | dict(

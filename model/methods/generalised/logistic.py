@@ -28,7 +28,7 @@ from model.methods.generalised.result import Generalised
 from model.results.analysis import Analysis
 from model.results.division import Coded
 from model.results.terms import TermRow
-from model.results.wording import SIGNIFICANT, held_still
+from model.results.wording import SIGNIFICANT, held_still, qualified, stated
 from model.views.sheet import Entry, Heading
 from model.views.slicer import Slicer
 
@@ -115,10 +115,16 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> NumberFit:
     model, notices = replace(found.model, classes=(rows.classes[0], rows.classes[1])), found.notices
     if found.driving:
         text = (
-            f"The classes are {'completely' if found.is_perfect else 'in part'} separated by"
-            f" {listing(found.driving)}: a steeper curve always fits better, so no finite estimate"
-            " exists."
-        )
+            _(
+                "The classes are completely separated by {terms}: a steeper curve always fits"
+                " better, so no finite estimate exists."
+            )
+            if found.is_perfect
+            else _(
+                "The classes are in part separated by {terms}: a steeper curve always fits better,"
+                " so no finite estimate exists."
+            )
+        ).format(terms=listing(found.driving))
         notices = Notice("warning", "separated", text), *notices
     if found.is_perfect:
         model = replace(model, uncertainty=Undefined(_("The classes are separated.")))
@@ -133,7 +139,7 @@ class Logistic(Generalised):
     def response(cls, document: Document) -> Coded:
         table, response = document.table, document.spec.response
         if not isinstance(response, Name):
-            raise Refusal("Choose a column with two values as the response.")
+            raise Refusal(_("Choose a column with two values as the response."))
         values = table.values(response.name)
         found = Categories.of(values)
         used = np.unique(found.codes[document.in_play() & (found.codes >= 0)])
@@ -142,8 +148,9 @@ class Logistic(Generalised):
             return Coded(values, ("0", "1"))
         if len(levels) != 2:
             raise Refusal(
-                f"Logistic regression needs a response with two values, and “{response.name}”"
-                f" has {len(levels):,}."
+                _(
+                    "Logistic regression needs a response with two values, and “{name}” has {n}."
+                ).format(name=response.name, n=f"{len(levels):,}")
             )
         return Coded((found.codes == used[1]).astype(float), tuple(levels))
 
@@ -192,34 +199,42 @@ class Logistic(Generalised):
 def _odds_sentence(model: LogisticModel, terms: list[TermRow], slicer: Slicer) -> str:
     along, encoder, held = slicer.along, model.encoder, held_still(model, slicer, True)
     if model.unbounded:
-        return (
-            f"Where the classes are separated, the chance of {model.event} is all or nothing, and"
-            " no odds can be put on it."
-        )
+        return _(
+            "Where the classes are separated, the chance of {event} is all or nothing, and no odds"
+            " can be put on it."
+        ).format(event=model.event)
     kept = [
-        t for t, (_, estimate) in zip(terms, model.estimates, strict=True) if estimate is not None
+        t
+        for t, (_name, estimate) in zip(terms, model.estimates, strict=True)
+        if estimate is not None
     ]
     own = [
         (p, t)
         for p, t in zip(encoder.products, kept, strict=True)
-        if any(along in names_in(encoder.variables[i].expression) for i, _ in p)
+        if any(along in names_in(encoder.variables[i].expression) for i, _power in p)
     ]
     if len(own) != 1 or len(own[0][0]) > 1 or not isinstance((term := own[0][1]).estimate, float):
-        return f"The curve is the chance of {model.event}{held}; no single odds ratio describes it."
+        claim = qualified(_("The curve is the chance of {event}").format(event=model.event), held)
+        return _("{claim}; no single odds ratio describes it.").format(claim=claim)
     index, number = own[0][0][0]
     ratio = rounded(math.exp(min(term.estimate, 700)), 3)
     levels = encoder.variables[index].levels
-    step = (
-        f"Against {levels[0]}, {along} = {levels[number]}"
+    claim = (
+        _(
+            "Against {reference}, {along} = {level} goes with {ratio} times the odds of {event}"
+        ).format(
+            reference=levels[0], along=along, level=levels[number], ratio=ratio, event=model.event
+        )
         if levels
-        else f"Each extra unit of {term.name}"
+        else _("Each extra unit of {name} goes with {ratio} times the odds of {event}").format(
+            name=term.name, ratio=ratio, event=model.event
+        )
     )
-    doubt = (
-        ", but these data can't tell that from no change"
-        if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT
-        else ""
-    )
-    return f"{step} goes with {ratio} times the odds of {model.event}{held}{doubt}."
+    if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT:
+        return _("{claim}, but these data can't tell that from no change.").format(
+            claim=qualified(claim, held)
+        )
+    return stated(claim, held)
 
 
 LOGISTIC = Method(

@@ -25,6 +25,17 @@ from model.views.slicer import Slicer
 
 UNBOUNDED = Undefined(_("This term separates the classes, so it has no finite estimate."))
 Z = Heading("z", _("Wald's test.\nestimate / std. error"), "statistic")
+TOOLTIPS = {
+    "std_error": _(
+        "How far the estimate would typically move with a fresh sample. W holds the variance that"
+        " the model gives each row.\n√diag (XᵀWX)⁻¹"
+    ),
+    "p_value": _(
+        "The chance of a z this far from zero if the true coefficient were zero.\nP(|Z| ≥ |z|)"
+    ),
+    "ci_low": _("The low end of the 95% confidence interval.\nestimate − z* × std. error"),
+    "ci_high": _("The high end of the 95% confidence interval.\nestimate + z* × std. error"),
+}
 STATISTICS = (
     Heading(
         _("Deviance"),
@@ -92,7 +103,7 @@ class Generalised(Parametric):
         return [TermRow(t.name, *[UNBOUNDED] * 6) if t.name in unbounded else t for t in rows]
 
     def tabulated(self, terms: list[TermRow]) -> Sheet:
-        sheet = terms_sheet(terms)
+        sheet = terms_sheet(terms, TOOLTIPS)
         columns = (Z if column.key == Z.key else column for column in sheet.columns)
         rows = ((name, (*entries, _ratio(entries[0]))) for name, entries in sheet.rows)
         return Sheet(_("Terms"), (*columns, self.model.family.ratio), tuple(rows), 6)

@@ -14,18 +14,22 @@ from model.results.metrics import Errors
 from model.views.sheet import Entry, Heading, Sheet
 
 ANOVA_TYPE = "II"
-DF = Heading("df", "Degrees of freedom: the coefficients that it takes.", "df")
+DF = Heading(_("df"), _("Degrees of freedom: the coefficients that it takes."), "df")
 SS = Heading(
-    "SS",
-    "The sum of squares that it explains beyond every term that does not contain it (type II), so"
-    " the order of the terms does not matter, and the sums need not add up.",
+    _("SS"),
+    _(
+        "The sum of squares that it explains beyond every term that does not contain it (type II),"
+        " so the order of the terms does not matter, and the sums need not add up."
+    ),
     "ss",
 )
-MS = Heading("MS", "The mean square.\nSS / df", "ms")
-F = Heading("F", "Its mean square against the residuals'.\nMS / residual MS", "f")
-ROBUST_F = Heading("F", "Wald's test with the HC3 covariance V, in place of MS.\nbᵀV⁻¹b / df", "f")
-P = Heading("p", "The chance of an F this large if the term added nothing.", "p_value")
-NOTHING_NEW = Undefined("The other terms already hold all that this one does.")
+MS = Heading(_("MS"), _("The mean square.\nSS / df"), "ms")
+F = Heading("F", _("Its mean square against the residuals'.\nMS / residual MS"), "f")
+ROBUST_F = Heading(
+    "F", _("Wald's test with the HC3 covariance V, in place of MS.\nbᵀV⁻¹b / df"), "f"
+)
+P = Heading("p", _("The chance of an F this large if the term added nothing."), "p_value")
+NOTHING_NEW = Undefined(_("The other terms already hold all that this one does."))
 
 
 def anova(model: LinearModel, errors: Errors) -> Sheet:
@@ -71,5 +75,9 @@ def anova(model: LinearModel, errors: Errors) -> Sheet:
         (Heading(_("Residual"), key="Residual"), left),
         (Heading(_("Total"), key="Total"), whole),
     ]
-    title = f"ANOVA (type {ANOVA_TYPE}{', HC3' * robust})"
+    title = (
+        _("ANOVA (type {type}, HC3)").format(type=ANOVA_TYPE)
+        if robust
+        else _("ANOVA (type {type})").format(type=ANOVA_TYPE)
+    )
     return Sheet(title, (DF, SS, MS, ROBUST_F if robust else F, P), tuple(lines), digits=5)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from model.core.notices import Notice, Undefined
-from model.core.text.phrases import count
-from model.core.translation import _
+from model.core.translation import _, ngettext
 from model.fitting.encoder import Encoder, round_centre
 from model.fitting.fit import Fit, NumberFit
 from model.fitting.linear import LinearModel
@@ -18,7 +17,7 @@ from model.methods.linear.result import WITH_FORMULA, Linear
 BEND = 1.345  # in robust standard deviations; this keeps 95% of least squares' efficiency
 NORMAL_MEDIAN = 0.6744897501960817  # of |z|
 MOST_PASSES = 200
-NOT_VALID = Undefined("The usual standard errors would not be valid for a robust fit.")
+NOT_VALID = Undefined(_("The usual standard errors would not be valid for a robust fit."))
 
 
 class Huber(Linear):
@@ -51,7 +50,7 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> NumberFit:
             Notice(
                 "warning",
                 "not-converged",
-                "The robust fit had not quite settled when it was stopped.",
+                _("The robust fit had not quite settled when it was stopped."),
             )
         )
     if len(far := rows.ids[trust < 0.5]):
@@ -59,7 +58,11 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> NumberFit:
             Notice(
                 "info",
                 "down-weighted",
-                f"{count(len(far), 'row')} far from the fit got less than half weight.",
+                ngettext(
+                    "{n} row far from the fit got less than half weight.",
+                    "{n} rows far from the fit got less than half weight.",
+                    len(far),
+                ).format(n=f"{len(far):,}"),
                 far,
             )
         )

@@ -142,7 +142,7 @@ def _sandwich(
         rows = inverse.T @ design.block(span) * (1.0 if weights is None else np.sqrt(weights[span]))
         leverage = np.einsum("ij,ij->j", rows, rows)
         if leverage.max() > FULL_LEVERAGE:
-            return Undefined("A row has leverage 1, and HC3 errors are undefined then.")
+            return Undefined(_("A row has leverage 1, and HC3 errors are undefined then."))
         rows *= residuals[span] / (1 - leverage)
         meat += rows @ rows.T
     sizes, axes = np.linalg.eigh(meat)

@@ -7,6 +7,7 @@ import numpy as np
 
 from model.core import progress
 from model.core.arrays import Floats, Ids, triangular
+from model.core.translation import _
 from model.descent.objective import Objective
 from model.fitting.encoder import round_centre
 from model.fitting.fit import NumberFit, SquaresFit
@@ -44,7 +45,7 @@ class SquaredLoss(Objective):
         self.least_loss = float(squares) / self.total_weight / 2
         if self._penalty is not None:
             self.least_loss += float(np.square(self._penalty * model.coefficients).sum()) / 2
-            self.loss_name = "loss (½ MSE + penalty)"
+            self.loss_name = _("loss (½ MSE + penalty)")
 
     def gradient(self, offset: Floats, batch: Ids | None = None) -> Floats:
         if batch is None:
@@ -76,7 +77,7 @@ class SquaredLoss(Objective):
 class AbsoluteLoss(Objective):
     """The mean absolute error. Its minimum is not the least-squares fit, so it is found first."""
 
-    loss_name = "loss (MAE)"
+    loss_name = _("loss (MAE)")
     smooth = quadratic = False
 
     def __init__(self, fit: SquaresFit, rows: Rows, scaling: Scaling | None) -> None:
@@ -115,7 +116,7 @@ def _least_absolute(matrix: Floats, y: Floats, weights: Floats) -> Floats:
     best: Floats = np.zeros(matrix.shape[1])
     loss = float(weights @ np.abs(y))
     floor = 1e-9 * loss / len(y)
-    for _ in range(300 if loss else 0):
+    for _pass in range(300 if loss else 0):
         progress.report()
         trust = matrix.T * (weights / np.maximum(np.abs(y - matrix @ best), floor))
         best, before = np.linalg.lstsq(trust @ matrix, trust @ y)[0], loss

@@ -9,6 +9,7 @@ import numpy as np
 
 from model.core import limits, progress
 from model.core.arrays import Floats
+from model.core.translation import _
 from model.descent.arithmetic import MOST_SHOWN
 from model.descent.race import Course
 from model.descent.run import Run
@@ -31,13 +32,15 @@ def beside_scikit_learn(analysis: Linear, run: Run) -> Sheet:
     model, rows, spec = analysis.model, analysis.training, analysis.spec
     assert rows and analysis.errors
     scored = analysis.test if analysis.test else rows
-    limits.check_cells(3 * len(rows) * len(model.coefficients), "scikit-learn's copy of the design")
+    limits.check_cells(
+        3 * len(rows) * len(model.coefficients), _("scikit-learn's copy of the design")
+    )
     first = int(spec.intercept)
     # It gets the centred columns, scaled: given raw powers, it drops the small ones as noise.
     x, x_scored = (model.jacobian(r.columns, len(r)) for r in (rows, scored))
 
     def descent() -> Floats:
-        again = Course(analysis).race((run.asked,), lambda _: run.offsets[0]).runs[0]
+        again = Course(analysis).race((run.asked,), lambda _objective: run.offsets[0]).runs[0]
         return again.frame(again.last_step).model.coefficients
 
     def linear_regression() -> Floats:
@@ -56,8 +59,8 @@ def beside_scikit_learn(analysis: Linear, run: Run) -> Sheet:
         return np.append([np.ravel(fitted.intercept_)[0] - slopes @ scaler.mean_] * first, slopes)
 
     ways: dict[str, Callable[[], Floats]] = {
-        "Our descent": descent,
-        "Our exact fit": lambda: cast(LinearModel, refit(spec, rows).model).coefficients,
+        _("Our descent"): descent,
+        _("Our exact fit"): lambda: cast(LinearModel, refit(spec, rows).model).coefficients,
         "LinearRegression": linear_regression,
         "SGDRegressor": sgd_regressor,
     }
@@ -73,13 +76,13 @@ def beside_scikit_learn(analysis: Linear, run: Run) -> Sheet:
         results.append(
             [*plain[:MOST_SHOWN].tolist(), *(errors[key] for key in SCORES), seconds * 1000]
         )
-    where = "test" if analysis.test else "training"
+    where = _("{statistic}, test") if analysis.test else _("{statistic}, training")
     scores = [
-        Heading(f"{h.label}, {where}", h.tooltip)
+        Heading(where.format(statistic=h.label), h.tooltip)
         for h in (statistic_heading(k, errors) for k in SCORES)
     ]
     names = [
         Heading(model.encoder.name(product)) for product in model.encoder.products[:MOST_SHOWN]
     ]
-    lines = zip([*names, *scores, Heading("Time (ms)")], zip(*results, strict=True), strict=True)
+    lines = zip([*names, *scores, Heading(_("Time (ms)"))], zip(*results, strict=True), strict=True)
     return Sheet("", tuple(map(Heading, ways))[: len(results)], tuple(lines), digits=5)

@@ -14,7 +14,7 @@ from model.core import progress
 from model.core.notices import Notice, Refusal, Undefined
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
-from model.core.translation import _
+from model.core.translation import _, ngettext
 from model.fitting.encoder import Encoder, round_centre
 from model.fitting.fit import NumberFit
 from model.fitting.linear import LinearModel
@@ -33,7 +33,7 @@ from model.views.sheet import Entry
 
 FOLDS = 5
 BIASED = Undefined(
-    "A penalty biases the estimates, so the usual standard errors would not be valid."
+    _("A penalty biases the estimates, so the usual standard errors would not be valid.")
 )
 
 
@@ -132,7 +132,7 @@ def fit(spec: Spec, rows: Rows, previous: PenalisedFit | None = None) -> Penalis
     encoder = Encoder.learn(spec, rows)
     design = encoder.design(rows.columns, len(rows))
     if design.width == spec.intercept or len(rows) < 3:
-        raise Refusal("A penalty needs a predictor and at least 3 rows.")
+        raise Refusal(_("A penalty needs a predictor and at least 3 rows."))
     centre = round_centre(rows.y) if spec.intercept else 0.0
     folds = folds_of(len(rows), min(FOLDS, len(rows)), spec.seed)
     weights = None if rows.weights is None else rows.weights / rows.weights.mean()
@@ -177,14 +177,21 @@ def fit(spec: Spec, rows: Rows, previous: PenalisedFit | None = None) -> Penalis
     ]
     notices = []
     if flat:
-        text = f"{listing(flat)} never varies, and gets no coefficient."
+        text = ngettext(
+            "{names} never varies, and gets no coefficient.",
+            "{names} never vary, and get no coefficient.",
+            len(flat),
+        ).format(names=listing(flat))
         notices.append(Notice("warning", "redundant", text))
     if not whole.settled:
-        text = "The fit had not settled when it was stopped; a larger penalty would help."
+        text = _("The fit had not settled when it was stopped; a larger penalty would help.")
         notices.append(Notice("warning", "not-converged", text))
-    how = "chosen by cross-validation" if penalty is None else "as set"
-    text = f"The penalty λ is {rounded(path.chosen, 3)}, {how}. {objective(spec)}"
-    notices.append(Notice("info", "penalty", text))
+    text = (
+        _("The penalty λ is {penalty}, chosen by cross-validation.")
+        if penalty is None
+        else _("The penalty λ is {penalty}, as set.")
+    ).format(penalty=rounded(path.chosen, 3))
+    notices.append(Notice("info", "penalty", f"{text} {objective(spec)}"))
     model = LinearModel.of(spec, rows, encoder, coefficients, BIASED)
     return PenalisedFit(model, residuals, path, notices=tuple(notices))
 

@@ -6,11 +6,19 @@ from model.core.expressions.tree import Call, Expression, Name, label, names_in
 from model.core.notices import Undefined
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.fitting.encoder import Product
 from model.fitting.linear import LinearModel
 from model.methods.linear.term_tests import p_value, powers_of
 from model.results.terms import TermRow
-from model.results.wording import SIGNIFICANT, held_still, shape_of_curve, shape_sentence
+from model.results.wording import (
+    SIGNIFICANT,
+    held_still,
+    qualified,
+    shape_of_curve,
+    shape_sentence,
+    stated,
+)
 from model.views.slicer import LOGARITHMS, Slicer
 
 LOG_OF_BASE = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}
@@ -29,18 +37,23 @@ def sentence(model: LinearModel, terms: list[TermRow], slicer: Slicer) -> str:
             strict=True,
         )
     )
-    own = [p for p in rows if any(along in names_in(encoder.variables[i].expression) for i, _ in p)]
+    own = [
+        p
+        for p in rows
+        if any(along in names_in(encoder.variables[i].expression) for i, _power in p)
+    ]
     if not own or along is None:
         if len(rows) > 1 or not model.spec.intercept:
-            return f"{along} adds nothing to the other terms, so the line along it is flat."
-        return (
-            f"With no slope to go by, the best guess of {label(response)} is"
-            f" {rounded(terms[0].estimate)}."
+            return _(
+                "{along} adds nothing to the other terms, so the line along it is flat."
+            ).format(along=along)
+        return _("With no slope to go by, the best guess of {response} is {estimate}.").format(
+            response=label(response), estimate=rounded(terms[0].estimate)
         )
     partners = dict.fromkeys(
         n
         for p in own
-        for i, _ in p
+        for i, _power in p
         for n in names_in(encoder.variables[i].expression)
         if n != along
     )
@@ -51,10 +64,8 @@ def sentence(model: LinearModel, terms: list[TermRow], slicer: Slicer) -> str:
         ]
         return _interaction(model, slicer, listing(list(partners)), crossings, len(own))
     if variable.levels is not None:
-        return (
-            _levels(response, along, variable.levels, [(p[0][1], rows[p]) for p in own])
-            + f"{held_still(model, slicer, True)}."
-        )
+        claim = _levels(response, along, variable.levels, [(p[0][1], rows[p]) for p in own])
+        return stated(claim, held_still(model, slicer, True))
     straight = isinstance(variable.expression, Name) or _logged(variable.expression)
     if len(own) > 1 or own[0][0][1] > 1 or not straight:
         return _bend(model, slicer, own)
@@ -71,21 +82,48 @@ def _interaction(
     model: LinearModel, slicer: Slicer, partners: str, crossings: list[Product], own: int
 ) -> str:
     """The data are said to show it only if they do: a model may merely allow for it."""
-    name, along = model.spec.response_label, slicer.along
-    what = "difference" if slicer.x_axis.levels else "slope"
-    drawn = (
-        f"; it is drawn{held_still(model, slicer, True).removeprefix(',')}" if slicer.held else ""
-    )
-    p = _tested(model, crossings) if len(crossings) < own else None
-    if p is not None and p <= SIGNIFICANT:
-        return (
-            f"How {name} goes with {along} depends on {partners} ({_p(p)}), so there is no single"
-            f" {what}{drawn}."
-        )
-    allowed = f"The model lets the {what} of {name} along {along} change with {partners}"
+    p, of_levels = _tested(model, crossings) if len(crossings) < own else None, slicer.x_axis.levels
     if p is None:
-        return f"{allowed}{drawn}."
-    return f"{allowed}, but these data can't tell that from one common {what} ({_p(p)}){drawn}."
+        text = (
+            _("The model lets the difference of {name} along {along} change with {partners}")
+            if of_levels
+            else _("The model lets the slope of {name} along {along} change with {partners}")
+        )
+    elif p <= SIGNIFICANT:
+        text = (
+            _(
+                "How {name} goes with {along} depends on {partners} ({p}), so there is no single"
+                " difference"
+            )
+            if of_levels
+            else _(
+                "How {name} goes with {along} depends on {partners} ({p}), so there is no single"
+                " slope"
+            )
+        )
+    else:
+        text = (
+            _(
+                "The model lets the difference of {name} along {along} change with {partners}, but"
+                " these data can't tell that from one common difference ({p})"
+            )
+            if of_levels
+            else _(
+                "The model lets the slope of {name} along {along} change with {partners}, but these"
+                " data can't tell that from one common slope ({p})"
+            )
+        )
+    claim = text.format(
+        name=model.spec.response_label,
+        along=slicer.along,
+        partners=partners,
+        p="" if p is None else _p(p),
+    )
+    if not slicer.held:
+        return stated(claim)
+    return _("{claim}; it is drawn {conditions}.").format(
+        claim=claim, conditions=held_still(model, slicer, True)
+    )
 
 
 def _bend(model: LinearModel, slicer: Slicer, own: list[Product]) -> str:
@@ -96,13 +134,23 @@ def _bend(model: LinearModel, slicer: Slicer, own: list[Product]) -> str:
     bends = [product for product in own if product not in (lines or own[:1])]
     p = _tested(model, bends) if bends else None
     if p is not None and p > SIGNIFICANT:
-        simpler = "a straight line" if lines else f"one in {encoder.name(own[0])} alone"
-        return (
-            f"The curve is free to bend, but these data can't tell it from {simpler}"
-            f" ({_p(p)}){held}."
+        claim = (
+            _(
+                "The curve is free to bend, but these data can't tell it from a straight line ({p})"
+            ).format(p=_p(p))
+            if lines
+            else _(
+                "The curve is free to bend, but these data can't tell it from one in {term} alone"
+                " ({p})"
+            ).format(term=encoder.name(own[0]), p=_p(p))
         )
-    bends_so = "The model is a curve" if p is None else f"The curve bends ({_p(p)})"
-    return f"{shape_of_curve(model, slicer)}{held}. {bends_so}, so it has no single slope."
+        return stated(claim, held)
+    bending = (
+        _("The model is a curve, so it has no single slope.")
+        if p is None
+        else _("The curve bends ({p}), so it has no single slope.").format(p=_p(p))
+    )
+    return f"{stated(shape_of_curve(model, slicer), held)} {bending}"
 
 
 def _p(value: float) -> str:
@@ -123,7 +171,12 @@ def _change(response: Expression, amount: float) -> tuple[str, str]:
     if logged := _logged(response):
         name, unit = logged[0], "%"
         amount = 100 * math.expm1(min(amount * logged[1], 700))
-    in_words = f"{rounded(abs(amount), 3)}{unit} {'more' if amount > 0 else 'less'} {name}"
+    size = rounded(abs(amount), 3) + unit
+    in_words = (
+        _("{size} more {name}").format(size=size, name=name)
+        if amount > 0
+        else _("{size} less {name}").format(size=size, name=name)
+    )
     return in_words, rounded(amount, 3) + unit
 
 
@@ -131,53 +184,66 @@ def _slope(
     model: LinearModel, response: Expression, predictor: Expression, term: TermRow, held: str
 ) -> str:
     assert isinstance(term.estimate, float)
-    step, size = f"extra unit of {label(predictor)}", 1.0
+    text, name, size = _("Each extra unit of {name} goes with {change}"), label(predictor), 1.0
     if logged := _logged(predictor):
-        step, size = f"1% more {logged[0]}", math.log(1.01) / logged[1]
+        text, name = _("Each 1% more {name} goes with {change}"), logged[0]
+        size = math.log(1.01) / logged[1]
     elif isinstance(predictor, Name) and (known := model.inputs[predictor.name]).kind != "number":
-        step, size = ("extra day", 1.0) if known.high - known.low > 2 else ("extra hour", 1 / 24)
+        if known.high - known.low > 2:
+            text = _("Each extra day goes with {change}")
+        else:
+            text, size = _("Each extra hour goes with {change}"), 1 / 24
     if term.estimate == 0 and not model.has_intervals and model.n > len(model.coefficients):
-        return (
-            f"The penalty has removed {label(predictor)} from the model, so the line along it is"
-            " flat."
-        )
+        return _(
+            "The penalty has removed {predictor} from the model, so the line along it is flat."
+        ).format(predictor=label(predictor))
     if term.estimate == 0:
-        return (
-            f"The best line is flat: {label(response)} neither rises nor falls with"
-            f" {label(predictor)}{held}."
-        )
-    claim = f"Each {step} goes with {_change(response, term.estimate * size)[0]}"
+        flat = _(
+            "The best line is flat: {response} neither rises nor falls with {predictor}"
+        ).format(response=label(response), predictor=label(predictor))
+        return stated(flat, held)
+    claim = text.format(name=name, change=_change(response, term.estimate * size)[0])
     if model.n == len(model.coefficients):
-        return f"{claim}{held}, but so few points can't show whether that differs from zero."
+        return _("{claim}, but so few points can't show whether that differs from zero.").format(
+            claim=qualified(claim, held)
+        )
     if (
         isinstance(term.ci_low, float)
         and isinstance(term.ci_high, float)
         and term.ci_low < 0 < term.ci_high
     ):
         low, high = (_change(response, end * size)[1] for end in (term.ci_low, term.ci_high))
-        return (
-            f"{claim}{held}, but these data can't tell that from zero (95% interval: {low} to"
-            f" {high})."
-        )
-    return f"{claim}{', exactly' if term.std_error == 0 else ', on average'}{held}."
+        return _(
+            "{claim}, but these data can't tell that from zero (95% interval: {low} to {high})."
+        ).format(claim=qualified(claim, held), low=low, high=high)
+    return stated(
+        _("{claim}, exactly").format(claim=claim)
+        if term.std_error == 0
+        else _("{claim}, on average").format(claim=claim),
+        held,
+    )
 
 
 def _levels(
     response: Expression, column: str, levels: tuple[str, ...], terms: list[tuple[int, TermRow]]
 ) -> str:
     if len(terms) == len(levels):
-        return f"Each level of {column} has a height of its own"
+        return _("Each level of {column} has a height of its own").format(column=column)
     changes: list[str] = []
     for level, term in terms[:3]:
         assert isinstance(term.estimate, float)
-        doubt = (
-            " (which these data can't tell from zero)"
-            if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT
-            else ""
-        )
-        changes.append(
-            f"{levels[level]} {'with' if changes else 'goes with'}"
-            f" {_change(response, term.estimate)[0]}{doubt}"
-        )
-    more = f"; {len(terms) - 3} more levels are in the table" if len(terms) > 3 else ""
-    return f"Compared with {levels[0]}, the reference level of {column}, {listing(changes)}{more}"
+        text = _("{level} with {change}") if changes else _("{level} goes with {change}")
+        claim = text.format(level=levels[level], change=_change(response, term.estimate)[0])
+        if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT:
+            claim = _("{claim} (which these data can't tell from zero)").format(claim=claim)
+        changes.append(claim)
+    claim = _("Compared with {reference}, the reference level of {column}, {changes}").format(
+        reference=levels[0], column=column, changes=listing(changes)
+    )
+    if (more := len(terms) - 3) > 0:
+        return ngettext(
+            "{claim}; {n} more level is in the table",
+            "{claim}; {n} more levels are in the table",
+            more,
+        ).format(n=f"{more:,}", claim=claim)
+    return claim

@@ -5,6 +5,7 @@ import numpy as np
 from model.core.expressions.tree import evaluate, label
 from model.core.notices import Undefined
 from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.methods.linear.result import Linear
 from model.views.sheet import Entry, Heading, Sheet
 
@@ -47,7 +48,7 @@ def working(analysis: Linear) -> tuple[Sheet, list[tuple[str, str]]] | None:
     ]
     if n > MOST_ROWS:
         lines.append((Heading("…"), ("",) * len(columns)))
-    table = Sheet("Row", tuple(map(Heading, columns)), (*lines, (Heading("Σ"), sums)), digits=5)
+    table = Sheet(_("Row"), tuple(map(Heading, columns)), (*lines, (Heading("Σ"), sums)), digits=5)
 
     def show(value: float | Undefined) -> str:
         return rounded(value, 6)
@@ -60,35 +61,51 @@ def working(analysis: Linear) -> tuple[Sheet, list[tuple[str, str]]] | None:
     left, whole = errors.residual_squares, errors.total_squares
     steps = [
         (
-            "Names",
-            f"x is {label(spec.factors[0].expression)}, y is {label(spec.response)}, n = {n:,}",
+            _("Names"),
+            _("x is {x}, y is {y}, n = {n}").format(
+                x=label(spec.factors[0].expression), y=label(spec.response), n=f"{n:,}"
+            ),
         ),
         (
-            "Means",
+            _("Means"),
             f"x̄ = Σ{w}x / {count} = {show(sx)} / {show(total)} = {show(x_mean)}\nȳ = Σ{w}y /"
             f" {count} = {show(sy)} / {show(total)} = {show(errors.mean)}",
         ),
         (
-            "Normal equations",
+            _("Normal equations"),
             f"{count} a + Σ{w}x b = Σ{w}y:   {show(total)} a + {signed(sx)} b = {show(sy)}\n"
             f"Σ{w}x a + Σ{w}x² b = Σ{w}xy:   {show(sx)} a + {show(float(weights @ x**2))} b ="
             f" {show(float(weights @ (x * y)))}",
         ),
-        ("Slope", f"b = Σ{w}(x − x̄)(y − ȳ) / Σ{w}(x − x̄)² = {show(sxy)} / {show(sxx)} = {show(b)}"),
         (
-            "Intercept",
+            _("Slope"),
+            f"b = Σ{w}(x − x̄)(y − ȳ) / Σ{w}(x − x̄)² = {show(sxy)} / {show(sxx)} = {show(b)}",
+        ),
+        (
+            _("Intercept"),
             f"a = ȳ − b x̄ = {show(errors.mean)} − {signed(b)} × {signed(x_mean)} = {show(a)}",
         ),
         (
-            "Sums of squares",
-            f"total = Σ{w}(y − ȳ)² = {show(whole)}\nresidual = Σ{w}(y − ŷ)² = {show(left)}\n"
-            f"explained = total − residual = {show(errors['ss_model'])}",
+            _("Sums of squares"),
+            _(
+                "total = {total}\nresidual = {residual}\nexplained = total − residual = {explained}"
+            ).format(
+                total=f"Σ{w}(y − ȳ)² = {show(whole)}",
+                residual=f"Σ{w}(y − ŷ)² = {show(left)}",
+                explained=show(errors["ss_model"]),
+            ),
         ),
-        ("S", f"√(residual / (n − 2)) = √({show(left)} / {n - 2:,}) = {show(errors['s'])}"),
+        (
+            "S",
+            _("√(residual / (n − 2)) = {numbers}").format(
+                numbers=f"√({show(left)} / {n - 2:,}) = {show(errors['s'])}"
+            ),
+        ),
         (
             "R²",
-            f"explained / total = {show(errors['ss_model'])} / {show(whole)} ="
-            f" {show(errors['r2'])}",
+            _("explained / total = {numbers}").format(
+                numbers=f"{show(errors['ss_model'])} / {show(whole)} = {show(errors['r2'])}"
+            ),
         ),
     ]
     return table, steps
