@@ -10,7 +10,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-PARTS = ("main.py", "gui", "model", "resources", "docs")
+PARTS = ("main.py", "gui", "model", "resources")
 OWN_IMPORT = re.compile(rb"^(\s*from )(?=(?:main|gui|model|resources)[. ][\w. ]*import )", re.M)
 
 

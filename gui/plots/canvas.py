@@ -114,7 +114,9 @@ class Canvas(PointPlot):
                 layers=(Invitation("A saved model", "Try it in the Predict tab."),),
                 bare=True,
             )
-        elif (simulation := workspace.demo.simulation) and simulation.can_be_drawn_on(self.view):
+        elif (simulation := workspace.demo.simulation) and simulation.can_be_drawn_on(
+            workspace.analysis
+        ):
             ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in simulation.ghosts)
             truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
             legend = (

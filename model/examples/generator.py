@@ -16,7 +16,7 @@ from model.fitting.spec import Spec
 from model.methods.linear.least_squares import OLS
 from model.results.analysis import Analysis
 from model.results.parametric import Parametric
-from model.views.view import Curve, View
+from model.views.view import Curve
 
 MOST_GHOSTS = 40
 # Each shape's true curve from x = 0 to 10, and the degree that it is first fitted with.
@@ -67,10 +67,11 @@ class Simulation:
         return SHAPES[self.recipe.shape][0](x)
 
     @staticmethod
-    def can_be_drawn_on(view: View) -> bool:
-        axes = view.x_axis, view.y_axis
-        named = axes[0].title == "x" and axes[1].title.partition(",")[0] == "y"
-        return named and not any(axis.log for axis in axes)
+    def can_be_drawn_on(analysis: Analysis) -> bool:
+        slicer, view = analysis.slicer, analysis.view
+        is_plain = slicer and slicer.along == "x" and not slicer.against_predicted
+        is_linear = not (view.x_axis.log or view.y_axis.log)
+        return bool(is_plain and analysis.spec.response_label == "y" and is_linear)
 
     def again(self, last: Analysis) -> "Simulation":
         """The next draw, with the last one's fit as a ghost."""
