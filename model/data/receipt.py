@@ -1,25 +1,49 @@
 """The choices that reading a file takes, and the record of how they were made."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from model.core.notices import Notice
 from model.core.text.kinds import Kind
+from model.core.translation import _, ngettext
+from model.data import catalogue
+from model.data.remarks import Remark
 
 # Separators that are not one character.
 SPACES, WIDE_SPACES, NO_SEPARATOR = "spaces", "wide-spaces", "none"
 SEPARATORS = {
-    ",": "comma",
-    ";": "semicolon",
-    "\t": "tab",
-    "|": "bar",
-    SPACES: "spaces",
-    WIDE_SPACES: "two or more spaces",
-    NO_SEPARATOR: "none",
+    ",": _("comma"),
+    ";": _("semicolon"),
+    "\t": _("tab"),
+    "|": _("bar"),
+    SPACES: _("spaces"),
+    WIDE_SPACES: _("two or more spaces"),
+    NO_SEPARATOR: _("none"),
 }
 DateOrder = Literal["dmy", "mdy", "ymd"]
-DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+DATE_ORDERS: dict[DateOrder, str] = {
+    "dmy": _("day first"),
+    "mdy": _("month first"),
+    "ymd": _("year first"),
+}
+QUOTING: dict[bool | None, str] = {
+    True: _("quotes: enclose cells"),
+    False: _("quotes: are part of the text"),
+}
+DECIMALS: dict[str | None, str] = {".": _("decimal mark: point"), ",": _("decimal mark: comma")}
+CLOCKS: dict[str | None, str] = {
+    "hours": _("clock times: hours"),
+    "minutes": _("clock times: minutes"),
+    "running": _("clock times: running"),
+}
+READ_AS: dict[Kind, str] = {
+    "number": _("{column} as number"),
+    "date": _("{column} as date"),
+    "time": _("{column} as time"),
+    "text": _("{column} as text"),
+}
 
 
 @dataclass(frozen=True)
@@ -72,14 +96,18 @@ class LeftOut:
     """A row of the file that is not in the table."""
 
     line: int
-    reason: str
+    reason: str  # a code
     text: str
+
+    def __post_init__(self) -> None:
+        if self.reason not in catalogue.LEFT_OUT:
+            raise KeyError(self.reason)
 
     @property
     def sentence(self) -> str:
-        return f"Row {self.line:,} of the file {self.reason}" + (
-            f": {self.text}" if self.text else "."
-        )
+        statement = catalogue.LEFT_OUT[self.reason]().format(line=f"{self.line:,}")
+        text = _("{statement}: {quotation}") if self.text else _("{statement}.")
+        return text.format(statement=statement, quotation=self.text)
 
 
 @dataclass(frozen=True)
@@ -87,7 +115,7 @@ class Receipt:
     name: str
     asked: ReadOptions
     used: ReadOptions
-    notices: tuple[Notice, ...] = ()
+    remarks: tuple[Remark, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     sheets: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()  # as they were named when read
@@ -95,46 +123,54 @@ class Receipt:
     conventions: Conventions = field(default_factory=Conventions)
     stamp: str = ""  # differs once the file has been written to
 
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        return tuple(remark.notice for remark in self.remarks)
+
+    def with_remarks(self, *remarks: Remark) -> "Receipt":
+        return replace(self, remarks=(*self.remarks, *remarks))
+
     @property
     def table_choices(self) -> dict[int, str]:
         titled = {
-            n: f"Table {n}" + (title and f": {title}") for n, title in enumerate(self.tables, 1)
+            n: (_("Table {n}: {title}") if title else _("Table {n}")).format(n=n, title=title)
+            for n, title in enumerate(self.tables, 1)
         }
-        return titled | {0: "All as one table"} if titled else {}
+        return titled | {0: _("All as one table")} if titled else {}
 
     @property
-    def which_table(self) -> str:
-        if not self.tables:
-            return ""
-        return f"{self.used.table} of {len(self.tables)}" if self.used.table else "all as one"
-
-    @property
-    def assumptions(self) -> list[tuple[str, str]]:
+    def assumptions(self) -> list[str]:
         """Each choice that applied, in words."""
         used, asked = self.used, self.asked
-        everywhere = used.missing or asked.missing
-        in_columns = (f"{c:.15g} in {n}" for n, codes in used.missing_in.items() for c in codes)
-        choices = {
-            "Sheet": used.sheet,
-            "Table": self.which_table,
-            "Encoding": used.encoding,
-            "Separator": used.separator and SEPARATORS.get(used.separator, used.separator),
-            "Quotes": {True: "enclose cells", False: "are part of the text"}.get(used.quoting),  # type: ignore[arg-type]
-            "Decimal mark": {".": "point", ",": "comma"}.get(used.decimal or ""),
-            "Header": {None: None, 0: "none"}.get(used.header_row, f"row {used.header_row}"),
-            "Dates": used.date_order and DATE_ORDERS[used.date_order],
-            "Clock times": asked.clock,
-            "Missing": ", ".join([*(f"{code:.15g}" for code in everywhere), *in_columns]),
-            "Totals": "kept" * asked.keep_totals,
-            "Doubtful rows": "kept" * asked.keep_rows,
-            "Types": ", ".join(f"{name} as {kind}" for name, kind in asked.kinds.items()),
-        }
-        return [(name, choice) for name, choice in choices.items() if choice]
+        missing = [f"{code:.15g}" for code in used.missing or asked.missing] + [
+            _("{code} in {column}").format(code=f"{code:.15g}", column=name)
+            for name, codes in used.missing_in.items()
+            for code in codes
+        ]
+        kinds = [READ_AS[kind].format(column=name) for name, kind in asked.kinds.items()]
+        table = _("table: {place} of {n}") if used.table else _("table: all as one")
+        header = _("header: row {row}") if used.header_row else _("header: none")
+        choices = [
+            used.sheet and _("sheet: {name}").format(name=used.sheet),
+            table.format(place=used.table, n=len(self.tables)) if self.tables else "",
+            used.encoding and _("encoding: {name}").format(name=used.encoding),
+            used.separator and _("separator: {name}").format(name=self._separator),
+            QUOTING.get(used.quoting),
+            DECIMALS.get(used.decimal),
+            "" if used.header_row is None else header.format(row=used.header_row),
+            used.date_order and _("dates: {order}").format(order=DATE_ORDERS[used.date_order]),
+            CLOCKS.get(asked.clock),
+            _("missing: {codes}").format(codes=", ".join(missing)) if missing else "",
+            _("totals: kept") if asked.keep_totals else "",
+            _("doubtful rows: kept") if asked.keep_rows else "",
+            _("types: {types}").format(types=", ".join(kinds)) if kinds else "",
+        ]
+        return [choice for choice in choices if choice]
 
     @property
     def lines(self) -> list[str]:
         """The whole receipt: each assumption, each doubt, and each row left out."""
-        assumed = "; ".join(f"{name.lower()}: {choice}" for name, choice in self.assumptions)
+        assumed = "; ".join(self.assumptions)
         left_out = (row.sentence for row in self.left_out)
         return [
             f"{self.name}. {assumed[:1].upper()}{assumed[1:]}".strip(),
@@ -145,21 +181,37 @@ class Receipt:
     @property
     def summary(self) -> str:
         """One line that mentions only what was out of the ordinary."""
-        used, parts = self.used, []
+        unusual, n = ", ".join(self._unusual), len(self.left_out)
+        if not n:
+            text = _("Read {name} with {choices}.") if unusual else _("Read {name}.")
+        elif unusual:
+            text = ngettext(
+                "Read {name} with {choices}; {n} row is not data.",
+                "Read {name} with {choices}; {n} rows are not data.",
+                n,
+            )
+        else:
+            text = ngettext(
+                "Read {name}; {n} row is not data.", "Read {name}; {n} rows are not data.", n
+            )
+        return text.format(name=self.name, choices=unusual, n=f"{n:,}")
+
+    @property
+    def _unusual(self) -> Iterator[str]:
+        used = self.used
         if len(self.sheets) > 1:
-            parts.append(f"sheet “{used.sheet}”")
+            yield _("sheet “{name}”").format(name=used.sheet)
         if self.tables and used.table:
-            parts.append(f"table {self.which_table}")
+            yield _("table {place} of {n}").format(place=used.table, n=len(self.tables))
         if used.encoding and used.encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
-            parts.append(f"encoding {used.encoding}")
+            yield _("encoding {name}").format(name=used.encoding)
         if used.separator not in (None, ",", NO_SEPARATOR):
-            parts.append(f"{SEPARATORS.get(used.separator or '', used.separator)} as separator")
+            yield _("{name} as separator").format(name=self._separator)
         if used.decimal == ",":
-            parts.append("decimal commas")
+            yield _("decimal commas")
         if used.header_row == 0:
-            parts.append("no header")
-        text = f"Read {self.name}" + (f" with {', '.join(parts)}" if parts else "")
-        if self.left_out:
-            one = len(self.left_out) == 1
-            text += f"; {len(self.left_out):,} {'row is' if one else 'rows are'} not data"
-        return text + "."
+            yield _("no header")
+
+    @property
+    def _separator(self) -> str | None:
+        return SEPARATORS.get(self.used.separator or "", self.used.separator)

@@ -167,9 +167,9 @@ def with_names(document: Document, names: Mapping[str, str]) -> Document:
     )
     receipt = document.receipt and replace(
         document.receipt,
-        notices=tuple(
+        remarks=tuple(
             replace(n, columns=tuple(names.get(c, c) for c in n.columns))
-            for n in document.receipt.notices
+            for n in document.receipt.remarks
         ),
     )
     return replace(

@@ -6,39 +6,31 @@ import numpy as np
 
 from model.core.arrays import Ids
 from model.core.notices import Notice
-from model.core.text.phrases import listing
+from model.data import catalogue
 from model.data.cells import Cells
 from model.data.receipt import Receipt
+from model.data.remarks import UNQUOTED, Facts, Remark, unquoted_text
 from model.data.table import Column
 from model.document.document import Document
 
-# The reader's notices that quote the file, without the quotation.
-UNQUOTED = {
-    "stray": "Some cells could not be read as values, and are left out.",
-    "mostly-values": "{columns} holds mostly values, but is read as text.",
-    "serial-dates": "Numbers in {columns} are read as a spreadsheet's dates.",
-    "two-way-number": "The numbers in {columns} could also be read with the other decimal mark.",
-    "two-way-date": "The dates in {columns} could also be read with day and month swapped.",
-    "two-way-time": "The times in {columns} could also be read as minutes and seconds.",
-    "open-quote": "A quotation mark makes one cell of several lines.",
-    "too-many-cells": "Rows with more cells than the table has columns are left out.",
-    "numbers-left-out": "Rows that hold numbers, but look like notes, are left out.",
-    "total": "Some rows of the file look like totals.",
-    "joined": "Several tables with the same header are read as one.",
-    "further-table": "The file holds several tables, of which one is read.",
-}
-
 
 def unquoted(notice: Notice) -> Notice:
-    if notice.code not in UNQUOTED:
+    if notice.code not in catalogue.UNQUOTED:
         return notice
-    return replace(notice, text=UNQUOTED[notice.code].format(columns=listing(notice.columns)))
+    return replace(notice, text=unquoted_text(notice.code, notice.columns))
+
+
+def _without_facts(remark: Remark) -> Remark:
+    """Only the count stays, so that no new fact can carry a quotation out."""
+    if remark.code not in catalogue.UNQUOTED:
+        return remark
+    return replace(remark, facts=Facts(remark.facts.n), form=UNQUOTED)
 
 
 def without_notes(receipt: Receipt) -> Receipt:
     return replace(
         receipt,
-        notices=tuple(map(unquoted, receipt.notices)),
+        remarks=tuple(map(_without_facts, receipt.remarks)),
         left_out=tuple(replace(row, text="") for row in receipt.left_out),
         tables=("",) * len(receipt.tables),
         sheets=tuple(name for name in receipt.sheets if name == receipt.used.sheet),
@@ -47,7 +39,9 @@ def without_notes(receipt: Receipt) -> Receipt:
 
 def has_more_than_shown(document: Document) -> bool:
     receipt, table = document.receipt, document.table
-    noted = receipt and (receipt.left_out or any(n.code in UNQUOTED for n in receipt.notices))
+    noted = receipt and (
+        receipt.left_out or any(r.code in catalogue.UNQUOTED for r in receipt.remarks)
+    )
     edited = receipt and any(column.cells.patches for column in table.columns)
     return bool(noted or edited or table.deleted.patches or document.filters)
 

@@ -5,7 +5,8 @@ import threading
 import uuid
 from pathlib import Path
 
-from model.core.text.phrases import count, listing
+from model.core.text.phrases import listing
+from model.core.translation import _, ngettext
 from model.document.document import Document
 from model.files.project import Lasting, lasting_bytes, load_project, read_contents, save_project
 from model.files.writing import replacing
@@ -51,9 +52,15 @@ class Autosave:
             contents.receipt,
             contents.models[min(contents.active, len(contents.models) - 1)],
         )
-        rows = count(contents.rows, "row" if receipt else "point")
-        model = " from ".join(filter(None, (spec.response_label, listing(spec.predictors, 2))))
-        return f"{receipt.name} ({rows}, {model})" if receipt else f"{rows} ({model})"
+        response, predictors = spec.response_label, listing(spec.predictors, 2)
+        both = _("{response} from {predictors}").format(response=response, predictors=predictors)
+        model, n = both if response and predictors else response or predictors, contents.rows
+        text = (
+            ngettext("{name} ({n} row, {model})", "{name} ({n} rows, {model})", n)
+            if receipt
+            else ngettext("{n} point ({model})", "{n} points ({model})", n)
+        )
+        return text.format(name=receipt and receipt.name, n=f"{n:,}", model=model)
 
     def empty(self) -> None:
         """Nothing is unsaved. The large parts stay, as the next edit will need them."""

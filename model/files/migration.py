@@ -5,6 +5,7 @@ from typing import Any
 
 from model.core.expressions.parser import parse_stored
 from model.core.expressions.tree import names_in
+from model.data.remarks import WORDED
 from model.methods.registry import METHODS
 
 Plain = dict[str, Any]
@@ -13,26 +14,71 @@ OPTIONS = {
     *("errors", "penalty", "mix", "curve", "library", "parameters"),
     *("tokens", "tfidf", "strength", "regulariser", "k", "rotate"),
 }
+# And it stored these words, always in English, for why a row was left out.
+REASONS = {
+    "stands above the data": "above",
+    "has more cells than the table has columns": "too-many-cells",
+    "is a comment": "comment",
+    "repeats the header": "header-again",
+    "is a note": "note",
+    "is a title or a header": "title",
+    "is a note below the data": "note-below",
+    "is a total": "total",
+    "is a summary": "summary",
+    "is a summary of the rows above": "summary-of-above",
+    "belongs to another table": "other-table",
+}
 
 
 def from_version_1(content: Plain) -> Plain:
     if "model" in content:
         return _saved_model(content)
     specs = {key: list(map(_spec, content[key])) for key in ("models", "shelved") if key in content}
-    saved = content.get("saved")
-    return content | specs | {"saved": saved and _saved_model(saved)["model"]}
+    saved, receipt = content.get("saved"), content.get("receipt")
+    return (
+        content
+        | specs
+        | {"saved": saved and _inner_model(saved), "receipt": receipt and _receipt(receipt)}
+    )
+
+
+def _receipt(old: Plain) -> Plain:
+    remarks = list(map(_remark, old.get("notices", ())))
+    left_out = [
+        row | {"reason": REASONS.get(row["reason"], row["reason"])}
+        for row in old.get("left_out", ())
+    ]
+    return _without(old, "notices") | {"remarks": remarks, "left_out": left_out}
+
+
+def _remark(notice: Plain) -> Plain:
+    remedy = notice.get("remedy") or {}
+    facts = {"text": notice["text"], "label": remedy.get("label", "")}
+    rest = _without(notice, "text", "remedy") | _without(remedy, "label", "target")
+    return rest | {"form": WORDED, "facts": facts}
+
+
+def _inner_model(saved: Plain) -> Plain:
+    """A project now holds the model alone. What is unknown moves in, for the reader to name."""
+    whole = _saved_model(saved)
+    return _without(whole, "model", "equation", "trained_on") | dict(whole["model"])
+
+
+def _without(plain: Plain, *keys: str) -> Plain:
+    return {key: value for key, value in plain.items() if key not in keys}
 
 
 def _saved_model(content: Plain) -> Plain:
     model = content["model"] | {"spec": _spec(content["model"]["spec"])}
     if "expression" in model:
         model["curve"] = model.pop("expression")
-    kept = {key: value for key, value in content.items() if key not in ("kind", "notes")}
-    return kept | {"model": model}
+    if "reason" in model.get("uncertainty", ()):
+        model["uncertainty"] = _without(model["uncertainty"], "reason") or None
+    return _without(content, "kind", "notes") | {"model": model}
 
 
 def _spec(old: Plain) -> Plain:
-    spec = {"method": "ols"} | {key: value for key, value in old.items() if key not in OPTIONS}
+    spec = {"method": "ols"} | _without(old, *OPTIONS)
     if not (method := METHODS.get(spec["method"])):
         return spec  # the reader names it
     spec["options"] = {f.name: old[f.name] for f in fields(method.options) if f.name in old}

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from model.core.notices import Refusal
 from model.core.text.names import file_name
+from model.core.translation import _
 from model.data.receipt import ReadOptions, Use
 from model.document.document import Document
 from model.files.project import is_project, load_project
@@ -17,9 +18,8 @@ def open_document(
     path: Path, options: ReadOptions = NO_OPTIONS, purpose: Use = ANY_USE
 ) -> tuple[Document, Display]:
     if options != NO_OPTIONS and (is_project(path) or is_model(path)):
-        raise Refusal(
-            f"{file_name(path)} was read when it was made, so reading options don't apply."
-        )
+        message = _("{name} was read when it was made, so reading options don't apply.")
+        raise Refusal(message.format(name=file_name(path)))
     if is_project(path):
         return load_project(path)
     if is_model(path):

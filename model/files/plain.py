@@ -17,7 +17,7 @@ import numpy as np
 from model.core.arrays import Floats, Ids
 from model.core.expressions.parser import parse_stored
 from model.core.expressions.tree import Call, Chain, Expression, Name, Number, source
-from model.core.notices import Refusal
+from model.core.notices import Refusal, Undefined
 from model.core.text.phrases import shortened
 from model.core.translation import _
 from model.files.migration import from_version_1
@@ -28,11 +28,21 @@ from model.methods.registry import METHODS
 VERSION = 2  # of projects and of models
 T = TypeVar("T")
 EXPRESSIONS = (Number, Name, Call, Chain)
+NOT_OURS = {
+    "leastwise-project": (
+        _("it is not a Leastwise project, or is damaged"),
+        _("it is not a Leastwise project"),
+    ),
+    "leastwise-model": (
+        _("it is not a Leastwise model, or is damaged"),
+        _("it is not a Leastwise model"),
+    ),
+}
 
 
 class Damaged(Refusal):
     def __init__(self, where: str) -> None:
-        super().__init__(f"it is damaged ({where})")
+        super().__init__(_("it is damaged ({where})").format(where=where))
 
 
 class Unknown(Damaged):
@@ -48,6 +58,8 @@ def to_plain(value: Any) -> Any:
         return source(value)
     if isinstance(value, Method):
         return value.key
+    if isinstance(value, Undefined):
+        return None  # its reason is in one language
     if dataclasses.is_dataclass(value):
         return {f.name: to_plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if hasattr(value, "_asdict"):
@@ -71,19 +83,19 @@ def dumps(format: str, content: Mapping[str, Any]) -> str:
 
 
 def loads(data: bytes, format: str) -> dict[str, Any]:
-    what = format.replace("leastwise-", "Leastwise ")
+    unreadable, other = NOT_OURS[format]
     try:
         content = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"it is not a {what}, or is damaged") from error
+        raise Refusal(unreadable) from error
     if not isinstance(content, dict) or content.get("format") != format:
-        raise Refusal(f"it is not a {what}")
+        raise Refusal(other)
     version = _read(int, content.get("version"), "version")
     if version > VERSION:
-        raise Refusal(
-            f"it has format version {version}, from a newer Leastwise; this one reads up to"
-            f" {VERSION}"
+        text = _(
+            "it has format version {version}, from a newer Leastwise; this one reads up to {known}"
         )
+        raise Refusal(text.format(version=version, known=VERSION))
     content = {key: value for key, value in content.items() if key not in ("format", "version")}
     try:
         return content if version == VERSION else from_version_1(content)
@@ -97,6 +109,10 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
         return plain
     if kind is Method:
         return method_named(plain)
+    if kind is Undefined:
+        if plain is not None:
+            raise Damaged(where)
+        return Undefined(_("The fit that was saved gave no value for this."))
     if kind in (Floats, Ids):
         return _array(plain, np.float64 if kind == Floats else np.int64, where)
     if origin in (types.UnionType, typing.Union):
@@ -109,7 +125,7 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
             return tuple(_read(k, item, where) for k, item in zip(kinds, plain, strict=True))
     if origin in (Mapping, dict) and isinstance(plain, dict):
         return {key: _read(arguments[1], item, where) for key, item in plain.items()}
-    if (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")) and isinstance(plain, dict):
+    if _is_record(kind, plain):
         hints = _hints(kind)
         if kind is Spec:
             hints = hints | {"options": method_named(plain.get("method")).options}
@@ -118,6 +134,8 @@ def _read(kind: Any, plain: Any, where: str) -> Any:
         fields = {name: _read(hints[name], plain[name], name) for name in hints if name in plain}
         try:
             return kind(**fields)
+        except KeyError as code:
+            raise Unknown(f"{where}: {shortened(str(code.args[0]))}") from code
         except (TypeError, ValueError) as error:
             raise Damaged(where) from error
     if kind is float and type(plain) in (int, float) and abs(plain) <= sys.float_info.max:
@@ -150,13 +168,22 @@ def _one_of(kinds: tuple[Any, ...], plain: Any, where: str) -> Any:
         except Refusal as mistake:
             raise Damaged(f"{where}: {str(mistake).rstrip('.')}") from mistake
     failures = []
-    for kind in kinds:
+    # The likeliest first, so that the key that is named is not merely another kind's.
+    for kind in sorted(kinds, key=lambda kind: -_shared_keys(kind, plain)):
         if kind not in EXPRESSIONS:
             try:
                 return _read(kind, plain, where)
             except Damaged as error:
                 failures.append(error)
     raise next((each for each in failures if isinstance(each, Unknown)), Damaged(where))
+
+
+def _shared_keys(kind: Any, plain: Any) -> int:
+    return len(plain.keys() & _field_names(kind)) if _is_record(kind, plain) else 0
+
+
+def _is_record(kind: Any, plain: Any) -> bool:
+    return (dataclasses.is_dataclass(kind) or hasattr(kind, "_fields")) and isinstance(plain, dict)
 
 
 def _array(plain: Any, dtype: type, where: str) -> Any:

@@ -22,9 +22,10 @@ from model.core.arrays import Array, spans
 from model.core.expressions.tree import Expression, names_in
 from model.core.notices import Refusal
 from model.core.text.kinds import Kind
+from model.core.translation import _
 from model.data.arrangement import Filter, Order, SortKey
 from model.data.cells import Cells
-from model.data.receipt import Receipt
+from model.data.receipt import ReadOptions, Receipt
 from model.data.table import Column, Table
 from model.document.document import Document
 from model.files import plain
@@ -91,7 +92,7 @@ def save_project(
     """`beside` stores each lasting part next to the file instead of in it, and gives its name."""
     table = document.table
     # What could not be opened again is not saved.
-    limits.check_cells(table.size * len(table.columns), "The table")
+    limits.check_cells(table.size * len(table.columns), _("The table"))
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
 
         def member(name: str, data: bytes) -> str:
@@ -134,7 +135,7 @@ def save_project(
             document.shelved,
         )
         archive.writestr(CONTENTS, _readable(contents), zipfile.ZIP_DEFLATED)
-        limits.check_archive(archive, "The project")
+        limits.check_project(archive)
 
 
 def _readable(contents: Contents) -> str:
@@ -143,7 +144,8 @@ def _readable(contents: Contents) -> str:
         text = plain.dumps(FORMAT, vars(contents))
         _contents(text.encode())
     except (ValueError, Refusal) as error:
-        raise Refusal(f"The project was not saved, as it would not open again: {error}.") from error
+        message = _("The project was not saved, as it would not open again: {error}.")
+        raise Refusal(message.format(error=error)) from error
     return text
 
 
@@ -153,7 +155,7 @@ def _contents(data: bytes) -> Contents:
 
 def read_contents(path: Path) -> Contents:
     with reading(path), _whole(), zipfile.ZipFile(path) as archive:
-        limits.check_archive(archive, "unpacked, it")
+        limits.check_archive(archive)
         return _contents(archive.read(CONTENTS))
 
 
@@ -162,7 +164,7 @@ def _whole() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError) as error:
-        raise plain.Damaged("cut off, or a part is missing") from error
+        raise plain.Damaged(_("cut off, or a part is missing")) from error
 
 
 def lasting_bytes(part: Lasting) -> bytes:
@@ -188,7 +190,7 @@ def load_project(
 ) -> tuple[Document, Display]:
     contents = read_contents(path)
     with reading(path), _whole(), zipfile.ZipFile(path) as archive:
-        limits.check_cells(contents.rows * len(contents.columns), "it")
+        limits.check_file_cells(contents.rows * len(contents.columns))
         inside = set(archive.namelist())
 
         def member(name: str) -> Table:
@@ -206,7 +208,7 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
 
     def ids_in(part: Table) -> Array:
         ids = part.values("row")
-        require(ids.dtype == float and ((ids >= 0) & (ids < contents.rows)).all(), "row numbers")
+        require(ids.dtype == float and ((ids >= 0) & (ids < contents.rows)).all(), _("row numbers"))
         return ids.astype(np.int64)
 
     def values_in(part: Table, like: Cells) -> Array:
@@ -253,6 +255,8 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
     )
     require(all(set(spec.columns) <= set(columns) for spec in contents.models), "models")
     require(all(each.suits(table) for each in contents.filters), "filters")
+    for remark in contents.receipt.remarks if contents.receipt else ():
+        plain.from_plain(ReadOptions, remark.changes, "changes")
     order = None
     if contents.order:
         order = Order(SortKey(Table.of({"": np.argsort(ids_in(member(contents.order)))}), ""))

@@ -10,6 +10,7 @@ import numpy as np
 
 from model.core import limits
 from model.core.arrays import Ids
+from model.core.translation import _
 from model.files import plain
 from model.files.writing import write_text
 from model.fitting.model import Model
@@ -22,22 +23,29 @@ MARK = re.compile(rb'"format"\s*:\s*"leastwise-model"')
 
 
 @dataclass(frozen=True)
+class Training:
+    source: str | None = None
+    rows: str | None = None
+    filtered_on: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class SavedModel:
     """Only `model` is used again; the rest is for people and for other programs."""
 
     equation: str = ""
     notices: tuple[str, ...] = ()  # their codes
-    trained_on: Mapping[str, Any] | None = None
+    trained_on: Training | None = None
     model: Any = None
 
 
 def save_model(path: Path, analysis: Analysis) -> None:
     result, document, rows = analysis.require_result(), analysis.document, analysis.training
-    trained_on = {
-        "source": document.receipt and document.receipt.name,
-        "rows": rows and _ranges(rows.ids + 1),
-        "filtered_on": list(dict.fromkeys(each.column for each in document.filters)),
-    }
+    trained_on = Training(
+        document.receipt.name if document.receipt else None,
+        _ranges(rows.ids + 1) if rows else None,
+        tuple(dict.fromkeys(each.column for each in document.filters)),
+    )
     codes = tuple(dict.fromkeys(notice.code for notice in result.notices))
     model = replace(result.model, conventions=document.conventions)
     write_text(
@@ -60,7 +68,7 @@ def is_model(path: Path) -> bool:
 
 def load_model(path: Path) -> Model:
     with reading(path):
-        limits.check_bytes(path.stat().st_size, "it")
+        limits.check_bytes(path.stat().st_size)
         content = plain.loads(path.read_bytes(), FORMAT)
         return restored(plain.from_plain(SavedModel, content, "model").model)
 
@@ -75,7 +83,7 @@ def restored(content: Any) -> Model:
         (i.kind == "text") == isinstance(i.typical, str) for i in inputs.values()
     )
     if not (described and model.is_whole()):
-        raise plain.Damaged("its parts do not agree")
+        raise plain.Damaged(_("its parts do not agree"))
     return model
 
 

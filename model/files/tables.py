@@ -16,6 +16,7 @@ from model.core.arrays import Ids
 from model.core.notices import Refusal
 from model.core.text.guarding import guarded
 from model.core.text.numbers import SHEET_EPOCH, cell_text
+from model.core.translation import _
 from model.data.table import Column, Table, is_missing, shown_as_written
 from model.files.writing import replacing
 
@@ -44,7 +45,7 @@ def delimited(rows: Iterable[Iterable[str]], separator: str) -> str:
 def save_table(path: Path, table: Table, ids: Ids, decimal_mark: str = ".") -> None:
     if path.suffix.lower() == ".xlsx":
         with workbook(path) as book:
-            write_sheet(book, "Data", table, ids)
+            write_sheet(book, _("Data"), table, ids)
         return
     with replacing(path) as temporary, temporary.open("wb") as file:
         if not _is_ascii(table):
@@ -58,7 +59,7 @@ def _is_ascii(table: Table) -> bool:
     strays = (
         texts
         for column in table.columns
-        for _, texts in (*column.strays.patches, *column.typed.patches)
+        for _ids, texts in (*column.strays.patches, *column.typed.patches)
     )
     return all(bytes(data or b"").isascii() for data in spelt) and all(
         word.isascii() for column in (table.names, *words, *strays) for word in column if word
@@ -120,10 +121,10 @@ def workbook(path: Path) -> Iterator[Any]:
 
 def write_sheet(book: Any, name: str, table: Table, ids: Ids) -> None:
     if len(ids) >= SHEET_ROWS or len(table.columns) > SHEET_COLUMNS:
-        raise Refusal(
-            f"A sheet holds at most {SHEET_ROWS - 1:,} rows and {SHEET_COLUMNS:,} columns;"
-            " export this table as CSV."
+        refusal = _(
+            "A sheet holds at most {rows} rows and {columns} columns; export this table as CSV."
         )
+        raise Refusal(refusal.format(rows=f"{SHEET_ROWS - 1:,}", columns=f"{SHEET_COLUMNS:,}"))
     sheet, bold = book.add_worksheet(name), book.add_format({"bold": True})
     day, moment, clock, percent = (
         book.add_format({"num_format": f})
@@ -151,10 +152,11 @@ def write_sheet(book: Any, name: str, table: Table, ids: Ids) -> None:
                 if column.kind == "text" or not math.isfinite(value) or too_early or verbatim:
                     text = written if verbatim else cell_text(value, column.kind)
                     if text and len(text) > SHEET_CHARACTERS:
-                        raise Refusal(
-                            f"A cell of “{column.name}” is longer than a sheet allows; export"
-                            " this table as CSV."
+                        message = _(
+                            "A cell of “{name}” is longer than a sheet allows; export this"
+                            " table as CSV."
                         )
+                        raise Refusal(message.format(name=column.name))
                     if text:
                         sheet.write_string(line, place, text)
                 elif column.kind == "date":

@@ -7,10 +7,16 @@ from xml.etree import ElementTree
 
 from model.core.notices import Refusal
 from model.core.text.names import file_name
+from model.core.translation import _
 from model.files.project import CONTENTS
 from model.files.saved_model import is_model
 
 Test = Callable[[Path], bool]
+# As a report names them in English, and in the language in use.
+REPORT_SHEETS = (
+    ["Results", "Data", "Predict", "Calibrate"],
+    [_("Results"), _("Data"), _("Predict"), _("Calibrate")],
+)
 
 
 def _opens_with(*openings: bytes) -> Test:
@@ -35,9 +41,8 @@ def _sheets(path: Path) -> list[str | None]:
 def _is_report(path: Path) -> bool:
     if path.suffix.lower() != ".xlsx":
         return _opens_with(b"%PDF", b"<!DOCTYPE html")(path)
-    return set(sheets := _sheets(path)) <= {"Results", "Data", "Predict", "Calibrate"} and (
-        sheets[:2] == ["Results", "Data"]
-    )
+    sheets = _sheets(path)
+    return any(sheets[:2] == names[:2] and set(sheets) <= set(names) for names in REPORT_SHEETS)
 
 
 def _is_table(path: Path) -> bool:
@@ -45,15 +50,33 @@ def _is_table(path: Path) -> bool:
 
 
 KINDS: dict[str, tuple[str, Test]] = {
-    "project": ("a Leastwise project", _is_project),
-    "model": ("a Leastwise model", is_model),
-    "report": ("a report", _is_report),
-    "table": ("a single table", _is_table),
-    "plot": ("a plot", _opens_with(b"\x89PNG", b"%PDF", b"<?xml", b"<svg")),
-    "animation": ("a GIF", _opens_with(b"GIF8")),
-    "steps": ("a list of descent steps", _opens_with(b"run,step,")),
+    "project": (
+        _("{name} is not a Leastwise project, so it is not replaced; use another name."),
+        _is_project,
+    ),
+    "model": (
+        _("{name} is not a Leastwise model, so it is not replaced; use another name."),
+        is_model,
+    ),
+    "report": (_("{name} is not a report, so it is not replaced; use another name."), _is_report),
+    "table": (
+        _("{name} is not a single table, so it is not replaced; use another name."),
+        _is_table,
+    ),
+    "plot": (
+        _("{name} is not a plot, so it is not replaced; use another name."),
+        _opens_with(b"\x89PNG", b"%PDF", b"<?xml", b"<svg"),
+    ),
+    "animation": (
+        _("{name} is not a GIF, so it is not replaced; use another name."),
+        _opens_with(b"GIF8"),
+    ),
+    "steps": (
+        _("{name} is not a list of descent steps, so it is not replaced; use another name."),
+        _opens_with(b"run,step,"),
+    ),
     "code": (
-        "a model written as code",
+        _("{name} is not a model written as code, so it is not replaced; use another name."),
         _opens_with(b'"""A model fitted in Leastwise', b"\\begin{align", b"% A date counts", b"="),
     ),
 }
@@ -64,11 +87,12 @@ def check_target(path: Path, kind: str, sources: Iterable[Path] = ()) -> None:
     if not path.is_file():
         return
     if any(source.exists() and path.samefile(source) for source in sources):
-        raise Refusal(f"{file_name(path)} is the file being read; use another name.")
-    what, is_alike = KINDS[kind]
+        message = _("{name} is the file being read; use another name.")
+        raise Refusal(message.format(name=file_name(path)))
+    refusal, is_alike = KINDS[kind]
     try:
         replaceable = not path.stat().st_size or is_alike(path)
     except (OSError, KeyError, zipfile.BadZipFile, ElementTree.ParseError):
         replaceable = False
     if not replaceable:
-        raise Refusal(f"{file_name(path)} is not {what}, so it is not replaced; use another name.")
+        raise Refusal(refusal.format(name=file_name(path)))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from model.core.notices import Refusal
 from model.core.text.names import file_name
+from model.core.translation import _
 
 
 @contextmanager
@@ -19,7 +20,8 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = target.with_name(f".{uuid.uuid4().hex[:12]}{target.suffix}")
     try:
         if target.is_file() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
-            raise Refusal(f"{file_name(path)} is read-only, so it is not replaced.")
+            message = _("{name} is read-only, so it is not replaced.")
+            raise Refusal(message.format(name=file_name(path)))
         temporary.touch(exist_ok=False)
         try:
             yield temporary
@@ -47,7 +49,9 @@ def filling(path: Path) -> Iterator[Path]:
 
 
 def _unsaved(path: Path, error: OSError) -> Refusal:
-    return Refusal(f"{file_name(path)} was not saved: {(error.strerror or str(error)).lower()}.")
+    cause = (error.strerror or str(error)).lower()
+    message = _("{name} was not saved: {cause}.")
+    return Refusal(message.format(name=file_name(path), cause=cause))
 
 
 def write_text(path: Path, text: str) -> None:

@@ -73,7 +73,7 @@ def convert(grid: Grid, start: int, formats: Formats, spellings: bool = False) -
         """Values are copied out at once, so that the table is never held twice."""
         nonlocal size
         end = size + done.size
-        limits.check_cells(end * len(values), "it")
+        limits.check_file_cells(end * len(values))
         for name, column in done.columns.items():
             if end > len(values[name]):
                 values[name] = _grown(values[name], size, end, likely_rows)

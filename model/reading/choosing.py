@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from model.core.notices import Notice, Refusal, Remedy
+from model.core.notices import Refusal
 from model.core.text.names import match_name
+from model.core.translation import _, ngettext
 from model.data.receipt import Receipt, Use
+from model.data.remarks import Facts, Remark
 from model.data.table import Table
 from model.reading.blocks import Block, find_blocks, may_hold_another
 from model.reading.grid import Grid, place_of
@@ -62,7 +64,11 @@ class _Tables:
     def chosen(self) -> Found:
         asked, count = self.receipt.asked, max(len(self.blocks), 1)
         if (asked.table or 0) > count:
-            raise Refusal(f"it has no table {asked.table}, only {count if count > 1 else 'one'}")
+            several = ngettext(
+                "it has no table {table}, only {n}", "it has no table {table}, only {n}", count
+            )
+            text = several if count > 1 else _("it has no table {table}, only one")
+            raise Refusal(text.format(table=asked.table, n=count))
         if count == 1 or asked.table == 0:
             header_row = asked.header_row and place_of(self.grid, asked.header_row) + 1
             layout = find_layout(self.grid.head, header_row)
@@ -116,14 +122,14 @@ class _Tables:
         first, later = self.blocks[place].first, self.blocks[place + 1 :]
         part = self.grid.part(first, later[0].first if later else None)
         header_row = self.receipt.asked.header_row
-        receipt = replace(self._listed(place + 1), notices=(self._others(place),))
+        receipt = replace(self._listed(place + 1), remarks=(self._others(place),))
         before = self._layouts[place - 1] if place and header_row is None else None
         return tabulate(part, receipt, self.purpose, header_row, before)
 
-    def _others(self, place: int) -> Notice:
+    def _others(self, place: int) -> Remark:
         """A warning, unless this table was asked for, or no other could have been meant."""
         count, asked = len(self.blocks), self.receipt.asked
-        text = f"This is table {place + 1} of {count:,}; the rows of the others are left out."
+        facts = Facts(count, place + 1)
         following = (place + 1) % count
         changes: dict[str, Any] = {
             "table": following + 1,
@@ -131,16 +137,15 @@ class _Tables:
             "kinds": {},
             "missing_in": {},
         }
-        remedy = Remedy("Read the next", "reading", changes)
         if asked.table or asked.header_row:
-            return Notice("info", "further-table", text, remedy=remedy)
+            return Remark("info", "further-table", facts, changes=changes)
         own, next_one = self.blocks[place], self.blocks[following]
         same_names = self._layouts[following].names == self._layouts[place].names
         goes_on = own.shape == next_one.shape and not next_one.title
         if following and (same_names or goes_on):
-            remedy = Remedy("Read all as one", "reading", {"table": 0})
+            changes = {"table": 0}
         doubtful = len(self._candidates) > 1 or (following and (same_names or goes_on))
-        return Notice("warning" if doubtful else "info", "further-table", text, remedy=remedy)
+        return Remark("warning" if doubtful else "info", "further-table", facts, changes=changes)
 
 
 def _is_table(rows: list[list[str]], layout: Layout) -> bool:

@@ -5,67 +5,56 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.core.notices import Notice, Remedy
-from model.core.text.phrases import count, listing, shortened
+from model.core.text.phrases import shortened
 from model.data.receipt import ReadOptions
+from model.data.remarks import Facts, Remark
 from model.data.table import Column, Table, is_missing
 from model.reading.grid import Grid, TextGrid
 from model.reading.layout import Layout
 from model.reading.missing_codes import suspected_codes
-from model.reading.sifting import keeping
 
 
-def column_doubts(table: Table, options: ReadOptions) -> Iterator[Notice]:
+def column_doubts(table: Table, options: ReadOptions) -> Iterator[Remark]:
     dated = any(column.kind == "date" for column in table.columns)
     for column in table.columns:
         if column.strays.patches:
-            notice = _strays(column, options)
+            remark = _strays(column, options)
             # Words atop the first column may label rows that are no data, whatever is fitted.
-            leading = column is table.columns[0] and notice.rows[-1] == len(notice.rows) - 1
-            yield replace(notice, columns=()) if leading else notice
+            leading = column is table.columns[0] and remark.rows[-1] == len(remark.rows) - 1
+            yield replace(remark, columns=()) if leading else remark
         if column.kind == "number":
             yield from suspected_codes(column, options)
         if column.kind == "time" and not options.clock and not dated:
             yield from _past_midnight(column)
 
 
-def _strays(column: Column, options: ReadOptions) -> Notice:
+def _strays(column: Column, options: ReadOptions) -> Remark:
     ids, texts = column.strays.patches[0]
-    examples = listing([f"“{shortened(text, 24)}”" for text in dict.fromkeys(texts[:100])], 3)
-    like = f"{column.kind}{'s' * (len(ids) > 1)}" + (f" in {column.unit}" if column.unit else "")
-    verb = f"is not a {like} and is" if len(ids) == 1 else f"are not {like} and are"
-    remedy = Remedy("Read as text", "reading", {"kinds": {**options.kinds, column.name: "text"}})
-    text = f"{count(len(ids), 'cell')} in {column.name} ({examples}) {verb} left out."
-    return Notice("warning", "stray", text, ids, remedy, (column.name,))
+    examples = tuple(shortened(text, 24) for text in dict.fromkeys(texts[:100]))
+    facts = Facts(len(ids), names=(column.name,), unit=column.unit, quotes=examples)
+    form = f"{column.kind}-unit" if column.unit else column.kind
+    changes = {"kinds": {**options.kinds, column.name: "text"}}
+    return Remark("warning", "stray", facts, form, ids, changes, (column.name,))
 
 
-def _past_midnight(column: Column) -> Iterator[Notice]:
+def _past_midnight(column: Column) -> Iterator[Remark]:
     steps = np.diff(column.cells.base[np.isfinite(column.cells.base)])
     if (steps < 0).any() and (steps % 1 < 0.26).all():
-        text = f"The times in {column.name} pass midnight and start again from zero."
-        remedy = Remedy("Count on", "reading", {"clock": "running"})
-        yield Notice("warning", "midnight", text, remedy=remedy, columns=(column.name,))
+        names, changes = (column.name,), {"clock": "running"}
+        yield Remark("warning", "midnight", Facts(names=names), changes=changes, columns=names)
 
 
-def layout_doubts(layout: Layout, grid: Grid, table: Table) -> Iterator[Notice]:
+def layout_doubts(layout: Layout, grid: Grid, table: Table) -> Iterator[Remark]:
     names, kept = layout.column_names, set(table.names)
     if layout.doubtful:
         yield _numbers_before_the_data(layout, grid)
     named = len(layout.names) - next((i for i, name in enumerate(layout.names[::-1]) if name), 0)
     if not any(layout.names):
-        first_row = grid.lines[layout.start]
-        remedy = Remedy("Use the first row", "reading", {"header_row": first_row})
-        yield Notice(
-            "info", "no-header", "No header was found, so the columns are numbered.", remedy=remedy
-        )
+        yield Remark("info", "no-header", changes={"header_row": grid.lines[layout.start]})
     elif layout.short_header and any(
         c.name in names[named:] and c.kind == "number" for c in table.columns
     ):
-        text = (
-            f"The header has {count(named, 'name')}, but the rows have {layout.width} cells."
-            " If commas mark decimals or thousands too, the cells must be quoted."
-        )
-        yield Notice("warning", "short-header", text)
+        yield Remark("warning", "short-header", Facts(named, width=layout.width))
     # Past an empty column, what ends sooner than the table is likely to be a block of its own.
     first = names.index(table.names[0])
     gap = next(
@@ -74,43 +63,27 @@ def layout_doubts(layout: Layout, grid: Grid, table: Table) -> Iterator[Notice]:
     )
     beside = tuple(name for name in names[gap:] if name in kept)
     if beside and all(is_missing(table.values(name)[-1:])[0] for name in beside):
-        text = (
-            f"Past an empty column, {listing([f'“{name}”' for name in beside])} may be notes"
-            " beside the table, and not part of it."
-        )
-        yield Notice("warning", "beside", text, columns=beside)
+        yield Remark("warning", "beside", Facts(names=beside), columns=beside)
 
 
-def _numbers_before_the_data(layout: Layout, grid: Grid) -> Notice:
+def _numbers_before_the_data(layout: Layout, grid: Grid) -> Remark:
     under = [row for row in layout.doubtful if layout.header is not None and row > layout.header]
     row, *others = under or layout.doubtful
     cells = shortened(" ".join(grid.head[row]), 40)
-    more = f", like {len(others):,} more," if others else ""
-    text = (
-        f"Row {grid.lines[row]:,} of the file (“{cells}”){more} holds numbers, but stands"
-        " before the data and is left out."
-    )
-    remedy = keeping(1 + len(others), "keep_rows")
-    remedy = remedy if under else replace(remedy, changes={"header_row": 0, "table": 0})
-    return Notice("warning", "numbers-left-out", text, remedy=remedy)
+    facts = Facts(1 + len(others), grid.lines[row], quotes=(cells,))
+    changes = {"keep_rows": True} if under else {"header_row": 0, "table": 0}
+    return Remark("warning", "numbers-left-out", facts, "before", changes=changes)
 
 
-def text_doubts(grid: TextGrid, table: Table) -> Iterator[Notice]:
+def text_doubts(grid: TextGrid, table: Table) -> Iterator[Remark]:
     if grid.cut_off:
-        text = (
-            "The last row stops short, as if the file was cut off; its last value may be"
-            " incomplete."
-        )
-        yield Notice("warning", "cut-off", text, np.array([table.size - 1]))
+        yield Remark("warning", "cut-off", rows=np.array([table.size - 1]))
     # A quotation mark that is never closed takes the lines after it into one cell.
     for column in table.columns if grid.quoted_line_breaks else ():
         texts = column.cells.base if column.kind == "text" else column.strays.dense(table.size)
         for row, text in enumerate(texts):
             if text and "\n" in text and grid.dialect.swallowed([text], len(table.columns)):
-                message = (
-                    f"A quotation mark in {column.name} makes one cell of several lines:"
-                    f" “{shortened(text, 40)}”."
-                )
-                remedy = Remedy("Read quotes as text", "reading", {"quoting": False})
-                yield Notice("warning", "open-quote", message, np.array([row]), remedy)
+                facts = Facts(names=(column.name,), quotes=(shortened(text, 40),))
+                rows, changes = np.array([row]), {"quoting": False}
+                yield Remark("warning", "open-quote", facts, rows=rows, changes=changes)
                 return

@@ -7,6 +7,7 @@ import chardet
 
 from model.core import progress
 from model.core.notices import Refusal
+from model.core.translation import _
 
 PIECE_BYTES, MOST_PIECES = 50_000, 8
 PLAIN_WORDS = 200  # more would drown the few that tell
@@ -34,6 +35,8 @@ def find_encoding(path: Path) -> str:
     found = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), prefer_superset=False)
     if found["encoding"] is None:
         kind = found["mime_type"] or ""
-        what = "a picture" if kind.startswith("image/") else f"binary data ({kind})"
-        raise Refusal(f"it holds {what}, not a table")
+        if kind.startswith("image/"):
+            raise Refusal(_("it holds a picture, not a table"))
+        message = _("it holds binary data ({kind}), not a table")
+        raise Refusal(message.format(kind=kind))
     return found["encoding"]

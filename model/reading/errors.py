@@ -6,8 +6,9 @@ from pathlib import Path
 
 from model.core.notices import Refusal
 from model.core.text.names import file_name
+from model.core.translation import _
 
-OTHER_ENCODING = "choose another encoding"
+OTHER_ENCODING = _("choose another encoding")
 
 
 @contextmanager
@@ -17,7 +18,11 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{name} can't be read: {str(refusal).rstrip('.')}.") from refusal
+        raise _unread(name, str(refusal).rstrip(".")) from refusal
     except OSError as error:
-        cause = "it is a folder" if path.is_dir() else (error.strerror or str(error)).lower()
-        raise Refusal(f"{name} can't be read: {cause}.") from error
+        cause = _("it is a folder") if path.is_dir() else (error.strerror or str(error)).lower()
+        raise _unread(name, cause) from error
+
+
+def _unread(name: str, cause: str) -> Refusal:
+    return Refusal(_("{name} can't be read: {cause}.").format(name=name, cause=cause))

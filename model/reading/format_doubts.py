@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from model.core.arrays import Array
-from model.core.notices import Notice, Remedy
 from model.core.text.numbers import date_text, rounded
-from model.core.text.phrases import listing, shortened
+from model.core.text.phrases import shortened
 from model.data.receipt import ReadOptions
+from model.data.remarks import Facts, Remark
 from model.reading.dates import SERIAL, DateFormat
 from model.reading.formats import Formats, TextFormat, likeliest_values, reads_two_ways
 from model.reading.numbers import NumberFormat
@@ -16,26 +16,26 @@ from model.reading.numbers import NumberFormat
 MARKED_NUMBER = r"[<>~≈≤≥]? ?[-−+]?\d[\d.,]*( ?[^\d\s]{1,4})?"
 
 
-def format_doubts(formats: Formats, asked: ReadOptions, values: dict[str, Array]) -> list[Notice]:
+def format_doubts(formats: Formats, asked: ReadOptions, values: dict[str, Array]) -> list[Remark]:
     """A warning for what reads two ways, even with every row in view."""
-    notices = [_number_doubt(formats, values)] if not formats.options.decimal else []
+    remarks = [_number_doubt(formats, values)] if not formats.options.decimal else []
     if not formats.options.date_order:
-        notices += [
+        remarks += [
             _date_doubt(formats, name, values[name]) for name in formats.orders if name in values
         ]
     for name, format in formats.columns.items():
         if isinstance(format, DateFormat) and name in values:
-            notices += (
+            remarks += (
                 [_century_doubt(formats, name, values[name]), _serials(formats, name)]
                 if format.order
                 else [_clock_doubt(formats, name, values[name])]
             )
         elif isinstance(format, TextFormat) and name in values and name not in asked.kinds:
-            notices.append(_mostly_values(formats.sample[name], name, asked))
-    return [notice for notice in notices if notice]
+            remarks.append(_mostly_values(formats.sample[name], name, asked))
+    return [remark for remark in remarks if remark]
 
 
-def _mostly_values(cells: list[str], name: str, asked: ReadOptions) -> Notice | None:
+def _mostly_values(cells: list[str], name: str, asked: ReadOptions) -> Remark | None:
     """Numbers among a fair share of words are read as text, which makes a category of them."""
     if not cells:
         return None
@@ -46,35 +46,29 @@ def _mostly_values(cells: list[str], name: str, asked: ReadOptions) -> Notice | 
         if 2 * sum(fits) <= len(cells) or len(set(cells)) < 8:
             return None
     words = dict.fromkeys(c for c, fit in zip(cells, fits, strict=True) if not fit) or cells
-    examples = listing([f"“{shortened(word, 24)}”" for word in words], 3)
-    text = f"{name} holds mostly {kind}s, but is read as text because of {examples}."
-    kinds = {**asked.kinds, name: kind}
-    remedy = Remedy(f"Read as {kind}s", "reading", {"kinds": kinds})
-    return Notice("warning", "mostly-values", text, remedy=remedy, columns=(name,))
+    facts = Facts(names=(name,), quotes=tuple(shortened(word, 24) for word in words))
+    changes = {"kinds": {**asked.kinds, name: kind}}
+    return Remark("warning", "mostly-values", facts, kind, changes=changes, columns=(name,))
 
 
-def _serials(formats: Formats, name: str) -> Notice | None:
+def _serials(formats: Formats, name: str) -> Remark | None:
     if not (serial := next((c for c in formats.sample[name] if re.match(SERIAL, c)), None)):
         return None
     day = date_text(DateFormat("ymd").value(serial) or 0)
-    text = f"Numbers in {name} are read as a spreadsheet's dates: “{serial}” is {day}."
-    return Notice("info", "serial-dates", text, columns=(name,))
+    facts = Facts(names=(name,), quotes=(serial,), read=day)
+    return Remark("info", "serial-dates", facts, columns=(name,))
 
 
-def _century_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
+def _century_doubt(formats: Formats, name: str, days: Array) -> Remark | None:
     if any(re.search(r"\d{4}", cell) for cell in formats.sample[name][:20]):
         return None
     known = np.unique(days[np.isfinite(days)])
     if np.diff(known).max(initial=0) < 50 * 365:
         return None
-    text = (
-        f"The years in {name} have two digits, and were read as 1950 to 2049, which puts them"
-        " decades apart."
-    )
-    return Notice("warning", "century", text, columns=(name,))
+    return Remark("warning", "century", Facts(names=(name,)), columns=(name,))
 
 
-def _clock_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
+def _clock_doubt(formats: Formats, name: str, days: Array) -> Remark | None:
     cells = formats.sample[name]
     if (
         formats.options.clock
@@ -85,19 +79,11 @@ def _clock_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
     latest = np.nanmax(days, initial=0) * 24
     if 6 <= latest <= 24 and not re.search(r"(?i)min|mm:ss|lap|pace|split", name):
         return None
-    text = (
-        f"“{cells[0]}” in {name} was read as hours and minutes, but could be minutes and seconds."
-    )
-    return Notice(
-        "warning",
-        "two-way-time",
-        text,
-        remedy=Remedy("Read as minutes", "reading", {"clock": "minutes"}),
-        columns=(name,),
-    )
+    facts = Facts(names=(name,), quotes=(cells[0],))
+    return Remark("warning", "two-way-time", facts, changes={"clock": "minutes"}, columns=(name,))
 
 
-def _number_doubt(formats: Formats, values: dict[str, Array]) -> Notice | None:
+def _number_doubt(formats: Formats, values: dict[str, Array]) -> Remark | None:
     examples = {}
     for name, format in formats.columns.items():
         example = next(filter(reads_two_ways, formats.sample[name]), None)
@@ -116,16 +102,12 @@ def _number_doubt(formats: Formats, values: dict[str, Array]) -> Notice | None:
     example, format = next(iter(examples.values()))
     other = NumberFormat("," if format.decimal == "." else ".", format.unit)
     read, otherwise = (rounded(f.value(example) or 0.0, 9) for f in (format, other))
-    return Notice(
-        "warning",
-        "two-way-number",
-        f"“{example}” in {listing(list(examples))} was read as {read}, but could be {otherwise}.",
-        remedy=Remedy(f"Read as {otherwise}", "reading", {"decimal": other.decimal}),
-        columns=tuple(examples),
-    )
+    names, changes = tuple(examples), {"decimal": other.decimal}
+    facts = Facts(names=names, quotes=(example,), read=read, otherwise=otherwise)
+    return Remark("warning", "two-way-number", facts, changes=changes, columns=names)
 
 
-def _date_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
+def _date_doubt(formats: Formats, name: str, days: Array) -> Remark | None:
     order = formats.order(name)
     others = [o for o in formats.agreed_orders(name) if o not in (order, "ymd")]
     example = others and formats.two_way_date(name, order, others[0])
@@ -135,13 +117,9 @@ def _date_doubt(formats: Formats, name: str, days: Array) -> Notice | None:
     if order != "ymd" and ((known - known.astype("datetime64[M]")).astype(int) >= 12).any():
         return None  # a day past the twelfth, beyond the sample
     read, otherwise = (date_text(DateFormat(o).value(example) or 0) for o in (order, others[0]))
-    return Notice(
-        "warning",
-        "two-way-date",
-        f"“{example}” in {name} was read as {read}, but could be {otherwise}.",
-        remedy=Remedy(f"Read as {otherwise}", "reading", {"date_order": others[0]}),
-        columns=(name,),
-    )
+    facts = Facts(names=(name,), quotes=(example,), read=read, otherwise=otherwise)
+    changes = {"date_order": others[0]}
+    return Remark("warning", "two-way-date", facts, changes=changes, columns=(name,))
 
 
 def _settles(values: Array, format: NumberFormat, example: str) -> bool:

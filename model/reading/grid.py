@@ -16,6 +16,7 @@ import pyarrow.csv
 
 from model.core import limits, progress
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.data.receipt import ReadOptions
 from model.reading.dialect import Dialect, find_dialect, lines_of
 from model.reading.numbers import MISSING_NUMBER
@@ -107,13 +108,13 @@ class TextGrid:
         del lines[HEAD_ROWS:]
         head = "".join(lines)
         if head.count("\0") > len(head) / 50 + 1:
-            raise Refusal("it holds binary data, not text")
+            raise Refusal(_("it holds binary data, not text"))
         if re.match(r"(?i)\s*<(!doctype html|html|table|\?xml)", head):
             raise Refusal(
-                "it is a web page or XML; open it in a spreadsheet, and save it from there"
+                _("it is a web page or XML; open it in a spreadsheet, and save it from there")
             )
         if sum(map(bool, map(str.strip, lines))) == 1 and len(head) > LONG_LINE:
-            raise Refusal("it is all one line, and a table needs a line for each row")
+            raise Refusal(_("it is all one line, and a table needs a line for each row"))
         self.likely_rows = size * len(lines) // max(len(head), 1)
         self.dialect = find_dialect(head, options)
         reader = self.dialect.rows(lines_of(self.dialect.delimited(head)))
@@ -153,7 +154,7 @@ class TextGrid:
             return line
 
         with self._open() as text:
-            for row, _ in enumerate(islice(self._rows_of(map(noted, text)), stop)):
+            for row, _cells in enumerate(islice(self._rows_of(map(noted, text)), stop)):
                 if row < first:
                     lines.clear()
         own, options = "".join(lines), self._options
@@ -165,7 +166,7 @@ class TextGrid:
         width = len(expected.types)
         if self.likely_rows * width > 0.9 * limits.CELLS:  # count before the memory is taken
             unquoted = (text for text in self._texts(start, width) if '"' not in text)
-            limits.check_cells(width * sum(_count(text.encode(), "\n") for text in unquoted), "it")
+            limits.check_file_cells(width * sum(_count(text.encode(), "\n") for text in unquoted))
         return (partial(self._parse, text, expected) for text in self._texts(start, width))
 
     def _texts(self, start: int, width: int) -> Iterator[str]:
@@ -173,7 +174,7 @@ class TextGrid:
         # Each column of a piece has its overhead, so a wide table takes longer pieces.
         done, length = 0, PIECE_CHARACTERS * min(1 + width // 200, 8)
         with self._open() as text:
-            for _ in range(self._lines_before[start]):
+            for _line in range(self._lines_before[start]):
                 text.readline()
             while piece := text.read(length):
                 piece += text.readline()

@@ -8,6 +8,7 @@ from itertools import islice, pairwise
 
 from model.core.notices import Refusal
 from model.core.text.names import distinct_names
+from model.core.translation import _, ngettext
 from model.reading import numbers
 from model.reading.headers import is_scale, join, tidy_names
 from model.reading.shapes import BLANK, DATE, NUMBER, TEXT, is_name, shape_of
@@ -58,11 +59,14 @@ def find_layout(rows: list[list[str]], header_row: int | None, keep_rows: bool =
     """`header_row` counts from 1, is 0 for no header, and None to have it found."""
     page = _Page(rows)
     if not page.filled:
-        raise Refusal("it is empty")
+        raise Refusal(_("it is empty"))
     if header_row and header_row > len(rows):
-        raise Refusal(
-            f"row {header_row} can't be its header, as only {len(rows)} rows are searched"
+        text = ngettext(
+            "row {row} can't be its header, as only {n} row is searched",
+            "row {row} can't be its header, as only {n} rows are searched",
+            len(rows),
         )
+        raise Refusal(text.format(row=header_row, n=len(rows)))
     if header_row is None:
         header, start = page.header_and_start()
     elif header_row:
@@ -154,7 +158,7 @@ class _Page:
         typed = frozenset(value for value, rows in held.items() if 2 * rows >= len(alike))
         # A few numbers among many more rows of words do not make a column of numbers.
         words = sum(
-            all(self._shape(i, j) == TEXT for j, _ in typed)
+            all(self._shape(i, j) == TEXT for j, _shape in typed)
             and len(self.rows[i]) == len(self.rows[alike[0]])
             for i in self.filled
             if i > alike[0]
@@ -182,7 +186,7 @@ class _Page:
             or 2 * len(used) < min(self.span, 2 * len(self.typed) + 2)
         ):
             return False
-        over_values = {j for j, _ in self.typed}.intersection(names)
+        over_values = {j for j, _shape in self.typed}.intersection(names)
         if len(over_values) < max(
             1, len(self.values[row] & self.typed) + (len(self.typed) > 1) * bool(self.values[row])
         ):
@@ -201,7 +205,7 @@ class _Page:
         cells = [self.rows[row][j].strip() for j in self.used[row]]
         if not self.typed or self.is_data(row) or all(cell in numbers.MISSING for cell in cells):
             return False
-        over_values = [self.rows[row][j].strip() for j, _ in self.typed if j in self.used[row]]
+        over_values = [self.rows[row][j].strip() for j, _shape in self.typed if j in self.used[row]]
         known = sum(bool(UNIT.fullmatch(cell)) for cell in over_values)
         return not self.values[row] and 2 * known > len(over_values)
 
@@ -267,7 +271,7 @@ class _Page:
         """A year among the names. With a header close above it, it is data with a stray word."""
         names = {j for j in self.used[row] if is_name(self.rows[row][j])}
         as_full = len(self.used[row]) >= len(self.used[row + 1]) - 1
-        over_values = any(j in names for j, _ in self.typed)
+        over_values = any(j in names for j, _shape in self.typed)
         alone = not above or len(self.used[above[0]]) < len(self.used[row]) - 1
         return bool(self.values[row]) and as_full and over_values and len(names) > 1 and alone
 
@@ -324,7 +328,9 @@ class _Page:
         used, names = self.used[row], [self.rows[header][j] for j in self.used[header]]
         has_corner = min(used) > self.first_column
         needed = len(set(names)) < len(names) or bool(used - self.used[header])
-        are_years = all(self.rows[row][j].strip() in map(str, YEARS) for j, _ in self.values[row])
+        are_years = all(
+            self.rows[row][j].strip() in map(str, YEARS) for j, _shape in self.values[row]
+        )
         if self.values[row] and not (needed and (has_corner or are_years)):
             return False
         is_full = len(used) >= max(len(self.used[header]), 3)
@@ -334,7 +340,7 @@ class _Page:
         """Below the header: more of its names, or facts about each column, such as its latitude."""
         if not self.used[row] or self.is_units(row) or self._is_comment(row) or self.is_rule(row):
             return False
-        named = sum(is_name(self.rows[row][j]) for j, _ in self.typed if j in self.used[row])
+        named = sum(is_name(self.rows[row][j]) for j, _shape in self.typed if j in self.used[row])
         more_names = not self.values[row] and 2 * named > len(self.typed) > 1
         return row - header <= MOST_HEADER_ROWS and (more_names or self._is_fact(row))
 
@@ -373,25 +379,27 @@ class _Page:
     def _is_sparse_data(self, row: int) -> bool:
         as_wide = len(self.rows[row]) == len(self.rows[row + 1])
         return as_wide and not any(
-            self._shape(row, j) == TEXT and is_name(self.rows[row][j]) for j, _ in self.typed
+            self._shape(row, j) == TEXT and is_name(self.rows[row][j]) for j, _shape in self.typed
         )
 
     def _heads_with_numbers(self, row: int, has_other: bool) -> bool:
         """Headers may be years or doses, which look like data."""
         below = [i for i in self.filled if i > row and self.is_data(i)][:20]
-        cells = [self.rows[row][j].strip() for j, _ in sorted(self.typed) if j in self.used[row]]
+        cells = [
+            self.rows[row][j].strip() for j, _shape in sorted(self.typed) if j in self.used[row]
+        ]
         if not below:
             return False
         if any(map(is_name, cells)) and not has_other:
             return True
 
         def texts(i: int) -> list[str]:
-            return [self.rows[i][j].strip() for j, _ in sorted(self.values[i])]
+            return [self.rows[i][j].strip() for j, _shape in sorted(self.values[i])]
 
         def few_scales() -> bool:
             return 2 * sum(is_scale(texts(i)) for i in below) < len(below)
 
-        if not has_other and self.first_column not in {j for j, _ in self.values[row]}:
+        if not has_other and self.first_column not in {j for j, _shape in self.values[row]}:
             # The columns of a grid, after a corner that is empty or names the rows.
             has_corner = min(self.used[row]) > max(min(self.used[i]) for i in below)
             if is_scale(cells, even=not has_corner) and (has_corner or few_scales()):

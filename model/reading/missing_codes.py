@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
-from model.core.text.phrases import listing
 from model.data.receipt import ReadOptions
+from model.data.remarks import Facts, Remark
 from model.data.table import Column, Table
 
 # What instruments, surveys and statistics offices write where they have no value.
@@ -75,7 +74,7 @@ def _number(code: str) -> float:
         return 0.0
 
 
-def suspected_codes(column: Column, options: ReadOptions) -> Iterator[Notice]:
+def suspected_codes(column: Column, options: ReadOptions) -> Iterator[Remark]:
     values = column.cells.base
     ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
     if not (ends[:, None] == SUSPECTS).any():
@@ -93,14 +92,8 @@ def suspected_codes(column: Column, options: ReadOptions) -> Iterator[Notice]:
     far |= plain & (codes < 0) & (low >= 0) & (len(others) >= 8)
     if not len(codes := codes[far & (on_a_scale | (plain & ((codes != 99) | (len(others) >= 8))))]):
         return
-    named = listing([rounded(code, 9) for code in codes.tolist()])
-    text = (
-        f"{named} in {column.name} lies far from its other values, and may be a code for “missing”."
-        if len(codes) == 1
-        else f"{named} in {column.name} lie far from its other values, and may be codes for"
-        " “missing”."
-    )
+    numbers = tuple(rounded(code, 9) for code in codes.tolist())
+    facts = Facts(len(codes), names=(column.name,), numbers=numbers)
     changes = {"missing_in": {**options.missing_in, column.name: tuple(codes.tolist())}}
     rows = np.flatnonzero(np.isin(values, codes))
-    remedy = Remedy("Treat as missing", "reading", changes)
-    yield Notice("warning", "missing-code", text, rows, remedy, (column.name,))
+    yield Remark("warning", "missing-code", facts, "", rows, changes, (column.name,))

@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from model.core import limits
-from model.core.notices import Notice, Refusal
+from model.core.notices import Refusal
 from model.core.text.names import file_name, match_name
 from model.core.text.phrases import listing
+from model.core.translation import _
 from model.data.receipt import ReadOptions, Receipt, Use
+from model.data.remarks import Facts, Remark
 from model.data.table import Table
 from model.reading.choosing import Found, choose_table
 from model.reading.containers import archives, parquet, records, statistical, workbook
@@ -26,11 +28,11 @@ NO_OPTIONS, ANY_USE = ReadOptions(), Use()
 def read_table(
     path: Path, options: ReadOptions = NO_OPTIONS, purpose: Use = ANY_USE
 ) -> tuple[Table, Receipt]:
-    shown = Path("Standard input") if path == archives.STANDARD_INPUT else path
+    shown = Path(_("Standard input")) if path == archives.STANDARD_INPUT else path
     with reading(shown):
         if stream := archives.stream(path):
             with archives.spooled(stream) as copy:
-                return _read_file(copy, Receipt("standard input", options, NO_OPTIONS), purpose)
+                return _read_file(copy, Receipt(_("standard input"), options, NO_OPTIONS), purpose)
         about = path.stat()
         stamp = f"{about.st_size}:{about.st_mtime_ns}:{about.st_ctime_ns}"
         receipt = Receipt(file_name(path), options, NO_OPTIONS, stamp=stamp)
@@ -38,19 +40,19 @@ def read_table(
 
 
 def read_pasted(text: str, options: ReadOptions = NO_OPTIONS) -> tuple[Table, Receipt]:
-    with reading(Path("The pasted text")):
+    with reading(Path(_("The pasted text"))):
         grid = TextGrid.of_text(text.encode(errors="replace").decode(), options)
-        return choose_table(grid, Receipt("pasted cells", options, NO_OPTIONS), ANY_USE).read()
+        return choose_table(grid, Receipt(_("pasted cells"), options, NO_OPTIONS), ANY_USE).read()
 
 
 def _read_file(
     path: Path, receipt: Receipt, purpose: Use, packed: int = 0
 ) -> tuple[Table, Receipt]:
-    limits.check_bytes(path.stat().st_size, "it")
+    limits.check_bytes(path.stat().st_size)
     with path.open("rb") as file:
         signature = file.read(16)
     if packed > 2:
-        raise Refusal("it is packed too many times over")
+        raise Refusal(_("it is packed too many times over"))
     if signature.startswith(archives.GZIP_SIGNATURE):
         with archives.unpacking(), archives.spooled(gzip.open(path)) as inner:  # type: ignore[arg-type]
             return _read_file(inner, receipt, purpose, packed + 1)
@@ -61,12 +63,13 @@ def _read_file(
     if signature.startswith((archives.ZIP_SIGNATURE, workbook.OLD_SIGNATURE)):
         return _read_workbook(path, receipt, purpose)
     if receipt.asked.table not in (None, 0, 1) and _is_typed(signature):
-        raise Refusal(f"it has no table {receipt.asked.table}, only one")
+        message = _("it has no table {table}, only one")
+        raise Refusal(message.format(table=receipt.asked.table))
     if signature.startswith(parquet.SIGNATURE):
         return with_kinds(parquet.read_parquet(path), receipt, purpose)
     if statistical.is_statistical(signature):
-        table, notices = statistical.read_statistical(path, signature, receipt.asked.kinds)
-        return with_kinds(table, replace(receipt, notices=tuple(notices)), purpose)
+        table, remarks = statistical.read_statistical(path, signature, receipt.asked.kinds)
+        return with_kinds(table, receipt.with_remarks(*remarks), purpose)
     return _read_text(path, receipt, purpose)
 
 
@@ -89,7 +92,11 @@ def _read_text(path: Path, receipt: Receipt, purpose: Use) -> tuple[Table, Recei
     except (UnicodeError, LookupError) as error:
         if isinstance(error, KeyError | IndexError):
             raise
-        raise Refusal(f"it is not text in {encoding}; {OTHER_ENCODING}") from error
+        raise Refusal(
+            _("it is not text in {encoding}; {advice}").format(
+                encoding=encoding, advice=OTHER_ENCODING
+            )
+        ) from error
 
 
 def _read_workbook(path: Path, receipt: Receipt, purpose: Use) -> tuple[Table, Receipt]:
@@ -109,7 +116,7 @@ def _read_archive(
     archive: zipfile.ZipFile, receipt: Receipt, purpose: Use, packed: int
 ) -> tuple[Table, Receipt]:
     """Its files are offered as a workbook's sheets are."""
-    limits.check_archive(archive, "unpacked, it")
+    limits.check_archive(archive)
     names = archives.members(archive)
 
     def look_at(name: str) -> Found:
@@ -130,7 +137,11 @@ def _asked_for(receipt: Receipt, names: list[str]) -> list[str]:
     if (wanted := receipt.asked.sheet) is None:
         return []
     if (name := match_name(wanted, names)) is None:
-        raise Refusal(f"it has no sheet “{wanted}”, only {listing(names, 8)}")
+        raise Refusal(
+            _("it has no sheet “{wanted}”, only {names}").format(
+                wanted=wanted, names=listing(names, 8)
+            )
+        )
     return [name]
 
 
@@ -152,18 +163,12 @@ def _best(names: Sequence[str], look_at: Callable[[str], Found]) -> Found:
         if not any(best.rank):
             break
     if best is None:
-        raise refusals[0] if refusals else Refusal("it is empty")
+        raise refusals[0] if refusals else Refusal(_("it is empty"))
     return best
 
 
 def _with_hidden(table: Table, receipt: Receipt, rows: list[int]) -> tuple[Table, Receipt]:
     if not rows:
         return table, receipt
-    numbers = listing([f"{row + 1:,}" for row in rows[:4]], 4, len(rows))
-    text = (
-        f"Row {numbers} of the sheet is hidden there, and is read like the others."
-        if len(rows) == 1
-        else f"Rows {numbers} of the sheet are hidden there, and are read like the others."
-    )
-    notice = Notice("warning", "hidden-rows", text)
-    return table, replace(receipt, notices=(*receipt.notices, notice))
+    facts = Facts(len(rows), numbers=tuple(f"{row + 1:,}" for row in rows[:4]))
+    return table, receipt.with_remarks(Remark("warning", "hidden-rows", facts))

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from model.core.arrays import Floats, Mask
-from model.core.notices import Notice, Remedy
 from model.core.text.phrases import shortened
 from model.data.receipt import ReadOptions
+from model.data.remarks import Facts, Remark
 from model.data.table import is_missing
 from model.reading import shapes
 from model.reading.body import Body
@@ -37,14 +37,13 @@ SUMMARIES: dict[str, Callable[[Floats], Any]] = {
 LAST_ROWS = 8  # a block of summaries is no longer than this
 SEARCHED_FOR_SUBTOTALS = 50_000
 MOST_NOTES = 1_000
-NOTE = "is a note below the data"
 
 
 @dataclass
 class Sifted:
     keep: Mask
     reasons: dict[int, str] = field(default_factory=dict)
-    notices: list[Notice] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
 
 
 def sift(body: Body, header: tuple[str, ...], lines: Sequence[int], options: ReadOptions) -> Sifted:
@@ -96,13 +95,12 @@ class _Sieve:
                 self.result.keep[row] = False
                 self.result.reasons[row] = reason
 
-    def _warn(self, code: str, text: str, remedy: Remedy | None = None) -> None:
-        self.result.notices.append(Notice("warning", code, text, remedy=remedy))
-
-    def _quote(self, row: int, *others: int) -> str:
-        cells = shortened(" ".join(self.body.cells(row)), 40)
-        more = f", like {len(others):,} more," if others else ""
-        return f"Row {self.lines[row]:,} of the file (“{cells}”){more}"
+    def _warn(self, code: str, rows: list[int], form: str = "", keeping: str = "") -> None:
+        """It quotes the first of the rows. `keeping` is the option that would keep them."""
+        cells = shortened(" ".join(self.body.cells(rows[0])), 40)
+        facts = Facts(len(rows), self.lines[rows[0]], quotes=(cells,))
+        changes = {keeping: True} if keeping else {}
+        self.result.remarks.append(Remark("warning", code, facts, form, changes=changes))
 
     def _overflowing_rows(self) -> None:
         """A remark beside a row is harmless, but a value too many leaves its cells in doubt."""
@@ -113,17 +111,10 @@ class _Sieve:
             and (self.strays[row] or not all(not c.strip() or shapes.is_name(c) for c in extra))
         ]
         if doubtful:
-            text = (
-                f"{self._quote(*doubtful)} has more cells than the table has columns, and is left"
-                " out."
-            )
-            self._warn("too-many-cells", text, keeping(len(doubtful), "keep_rows"))
-            self._drop(doubtful, "has more cells than the table has columns")
-        if remarks := [r for r in self.body.overflow if self.values[r] and self.result.keep[r]]:
-            text = f"Row {self.lines[remarks[0]]:,} of the file has a remark past the last column."
-            self.result.notices.append(
-                Notice("info", "remark", f"{text} Such remarks are not read.")
-            )
+            self._warn("too-many-cells", doubtful, keeping="keep_rows")
+            self._drop(doubtful, "too-many-cells")
+        if rows := [r for r in self.body.overflow if self.values[r] and self.result.keep[r]]:
+            self.result.remarks.append(Remark("info", "remark", Facts(place=self.lines[rows[0]])))
 
     def _rows_without_values(self) -> None:
         first, joined = self.columns[0], self.options.table == 0
@@ -132,26 +123,22 @@ class _Sieve:
             opening = first.words_at(row) or ""
             if self.words[row] == 1 and not self.strays[row]:
                 if opening.startswith("#"):
-                    self._drop(row, "is a comment")
+                    self._drop(row, "comment")
                 continue
             cells = self.body.cells(row)
             names = sum(shapes.is_name(column.stray_at(row) or "") for column in self.typed)
             after_gap = row > 0 and not self.result.keep[row - 1] and not self.spaced_out
             if all(cell == name for cell, name in zip(cells, self.header, strict=False) if cell):
-                self._drop(row, "repeats the header")
+                self._drop(row, "header-again")
                 if after_gap and not joined:
                     joined = True
-                    self._warn(
-                        "joined",
-                        f"{self._quote(row)} starts a further table with the same header; the"
-                        " tables are read as one.",
-                    )
+                    self._warn("joined", [row])
             elif opening.startswith(("#", "//")) or RULE.fullmatch("".join(cells)):
-                self._drop(row, "is a comment")
+                self._drop(row, "comment")
             elif self.words[row] == 1 and len(self.typed) > 1 and names:
-                self._drop(row, "is a note")
+                self._drop(row, "note")
             elif self.options.table == 0 and 2 * names >= len(self.typed):
-                self._drop(row, "is a title or a header")
+                self._drop(row, "title")
 
     def _notes_below(self) -> list[int]:
         """Below the last full row, notes start at a gap, or at a row that holds only words.
@@ -180,15 +167,14 @@ class _Sieve:
                 if values and not (":" in opening and set(values) <= set(YEARS)):
                     with_numbers.append(row)
                 else:
-                    self._drop(row, NOTE)
+                    self._drop(row, "note-below")
         return with_numbers
 
     def _notes_with_numbers(self, notes: list[int]) -> None:
         rows = [row for row in notes if self.result.keep[row]]
         if rows and not self.options.keep_rows:
-            text = f"{self._quote(*rows)} holds numbers, but looks like a note and is left out."
-            self._warn("numbers-left-out", text, keeping(len(rows), "keep_rows"))
-            self._drop(rows, NOTE)
+            self._warn("numbers-left-out", rows, "note", "keep_rows")
+            self._drop(rows, "note-below")
 
     def _opens_with_name(self, row: int) -> bool:
         """Whether a word stands where the first column has values."""
@@ -218,17 +204,17 @@ class _Sieve:
             )
             says_total = TOTAL.fullmatch(self._label(row).strip(" :*()"))
             if adding_up and (says_total or 2 * adding_up > len(filled)):
-                self._drop(row, "is a total")
+                self._drop(row, "total")
             elif adding_up or (row == last[-1] and says_total and not common):
                 unsure.append(row)
         self._doubtful_totals(unsure, warn=not common)
         if common and (dropped := int((~self.result.keep[list(labelled)]).sum())):
-            text = f"{dropped:,} rows are totals of their neighbours, and are left out."
-            self._warn("total", text, keeping(dropped, "keep_totals"))
+            many = Remark("warning", "total", Facts(dropped), "many", changes={"keep_totals": True})
+            self.result.remarks.append(many)
 
         for row in last:
             if self.result.keep[row] and self._is_summary(row, numeric, row == last[-1]):
-                self._drop(row, "is a summary of the rows above")
+                self._drop(row, "summary-of-above")
 
     def _labelled_totals(self) -> Iterator[int]:
         keep = self.result.keep
@@ -261,7 +247,7 @@ class _Sieve:
                 return True
             after_gap = not self.result.keep[row - 1] and not self.spaced_out
             if after_gap or self._opens_with_name(row):  # but a pupil may be called Max
-                self._doubtful_totals([row], "a summary")
+                self._doubtful_totals([row], "summary")
             return False
         if not is_last:
             return False
@@ -283,22 +269,13 @@ class _Sieve:
         ):
             self._doubtful_totals([row])
         elif sums > 1 and rows_above >= 5:
-            self._warn(
-                "total",
-                f"{self._quote(row)} is the sum of those above. It is kept; exclude it if it"
-                " is a total.",
-            )
+            self._warn("total", [row], "kept")
         return False
 
-    def _doubtful_totals(self, rows: list[int], what: str = "a total", warn: bool = True) -> None:
+    def _doubtful_totals(self, rows: list[int], what: str = "total", warn: bool = True) -> None:
         if rows and warn:
-            text = f"{self._quote(*rows)} looks like {what}, and is left out."
-            self._warn("total", text, keeping(len(rows), "keep_totals"))
-        self._drop(rows, f"is {what}")
-
-
-def keeping(rows: int, option: str) -> Remedy:
-    return Remedy("Keep it" if rows == 1 else "Keep them", "reading", {option: True})
+            self._warn("total", rows, what, "keep_totals")
+        self._drop(rows, what)
 
 
 def _last_rows(mask: Mask, most: int) -> list[int]:

@@ -9,12 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from model.core.arrays import Mask, thinned
-from model.core.notices import Notice, Refusal
-from model.core.text.names import match_name, no_such_column
+from model.core.notices import Refusal
+from model.core.text.names import lacks_column, match_name
 from model.core.text.numbers import cell_text, rounded
-from model.core.text.phrases import listing, shortened
+from model.core.text.phrases import shortened
+from model.core.translation import _
 from model.data.cells import Cells
 from model.data.receipt import Conventions, LeftOut, ReadOptions, Receipt, Use
+from model.data.remarks import Facts, Remark
 from model.data.table import Column, Table, is_missing
 from model.reading import doubts
 from model.reading.body import Body, Converted, convert
@@ -66,9 +68,9 @@ def tabulate(
     left_out = list(_left_out(grid, layout, body, sifted))
     table = _take_table(body, sifted.keep, layout)
     if not table.size:
-        raise Refusal("it has no rows of data")
+        raise Refusal(_("it has no rows of data"))
     declared = declared_codes((row.text for row in left_out), table)
-    notices = list(
+    remarks = list(
         _declarations(tuple({c: 0 for codes in declared.values() for c in codes}), table)
     )
     options = replace(
@@ -77,8 +79,8 @@ def tabulate(
         missing_in=declared | dict(options.missing_in),
     )
     table = _as_asked(table, options)
-    notices += [
-        *sifted.notices,
+    remarks += [
+        *sifted.remarks,
         *format_doubts(
             second, options, {column.name: column.cells.base for column in table.columns}
         ),
@@ -94,7 +96,7 @@ def tabulate(
     )
     shortened_rows = (replace(row, text=shortened(row.text, 200)) for row in left_out)
     receipt = replace(receipt, used=used, left_out=tuple(shortened_rows))
-    return table, _completed(receipt, table, options, notices, second.shown_decimal)
+    return table, _completed(receipt, table, options, remarks, second.shown_decimal)
 
 
 def with_kinds(table: Table, receipt: Receipt, purpose: Use) -> tuple[Table, Receipt]:
@@ -114,12 +116,12 @@ def with_kinds(table: Table, receipt: Receipt, purpose: Use) -> tuple[Table, Rec
         converted = _column(name, "", body.columns[name], np.ones(body.size, bool))
         table = table.with_column(name, replace(converted, aliases=column.aliases))
     table = _as_asked(table, options)
-    notices = list(doubts.column_doubts(table, options))
-    return table, _completed(receipt, table, options, notices, None)
+    remarks = list(doubts.column_doubts(table, options))
+    return table, _completed(receipt, table, options, remarks, None)
 
 
 def _completed(
-    receipt: Receipt, table: Table, options: ReadOptions, notices: list[Notice], decimal: str | None
+    receipt: Receipt, table: Table, options: ReadOptions, remarks: list[Remark], decimal: str | None
 ) -> Receipt:
     kinds = {column.name: column.kind for column in table.columns}
     used = replace(
@@ -127,9 +129,7 @@ def _completed(
     )
     clock = options.clock if options.clock == "minutes" else None
     conventions = Conventions(decimal, used.date_order, used.missing, used.missing_in, clock)
-    return replace(
-        receipt, used=used, notices=(*receipt.notices, *notices), conventions=conventions
-    )
+    return replace(receipt, used=used, conventions=conventions).with_remarks(*remarks)
 
 
 def _with_exact_names(
@@ -140,7 +140,7 @@ def _with_exact_names(
     def exactly(settings: Mapping[str, T], required: bool) -> dict[str, T]:
         found = {wanted: match_name(wanted, names, aliases) for wanted in settings}
         if required and (unknown := [wanted for wanted, name in found.items() if not name]):
-            raise Refusal(no_such_column(unknown[0], names).replace("There", "there", 1))
+            raise Refusal(lacks_column(unknown[0], names))
         return {name: settings[wanted] for wanted, name in found.items() if name}
 
     usual = purpose.conventions
@@ -153,12 +153,11 @@ def _with_exact_names(
     )
 
 
-def _declarations(codes: tuple[float, ...], table: Table) -> Iterator[Notice]:
+def _declarations(codes: tuple[float, ...], table: Table) -> Iterator[Remark]:
     numeric = [column.cells.base for column in table.columns if column.kind == "number"]
     if met := [code for code in codes if any((values == code).any() for values in numeric)]:
-        named = listing([rounded(code, 9) for code in met])
-        text = f"A note in the file gives {named} as a code for “missing”, so it is read as that."
-        yield Notice("info", "declared-missing", text)
+        numbers = tuple(rounded(code, 9) for code in met)
+        yield Remark("info", "declared-missing", Facts(len(met), numbers=numbers))
 
 
 def _sample(rows: list[list[str]], layout: Layout) -> Sample:
@@ -200,7 +199,7 @@ def _second_opinion(body: Body, keep: Mask, sample: Sample, first: Formats) -> F
 def _left_out(grid: Grid, layout: Layout, body: Body, sifted: Sifted) -> Iterator[LeftOut]:
     for line, cells in enumerate(grid.head[: layout.start]):
         if line not in layout.heading and any(map(str.strip, cells)):
-            yield LeftOut(grid.lines[line], "stands above the data", _quoted(cells))
+            yield LeftOut(grid.lines[line], "above", _quoted(cells))
     for row, reason in sorted(sifted.reasons.items()):
         yield LeftOut(grid.lines[layout.start + row], reason, _quoted(body.cells(row)))
 

@@ -22,6 +22,7 @@ from model.core.expressions.tree import (
 from model.core.notices import Refusal
 from model.core.text.names import match_name, no_such_column
 from model.core.text.phrases import shortened
+from model.core.translation import _
 
 ALIASES = {"ln": "log", "atan": "arctan", "asin": "arcsin", "acos": "arccos"}
 SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/"}
@@ -90,7 +91,8 @@ class Parser:
         tokens = list(islice(_tokens(text, columns or []), limits.FORMULA_PARTS + 1))
         if tokens[-1].kind != "end":
             limit = f"{limits.FORMULA_PARTS:,}"
-            raise Mistake(f"A formula may have at most {limit} names, numbers and signs.")
+            message = _("A formula may have at most {limit} names, numbers and signs.")
+            raise Mistake(message.format(limit=limit))
         self.read(tokens, limits.FORMULA_DEPTH)
 
     def read(self, tokens: Iterable[Token], deepest: int) -> None:
@@ -113,11 +115,14 @@ class Parser:
         if token.kind == kind:
             return
         if token.kind == "end":
-            wanted = "A closing bracket" if kind == ")" else f"A “{kind}”"
-            raise token.mistake(f"{wanted} is missing.")
+            missing = (
+                _("A closing bracket is missing.") if kind == ")" else _("A “{sign}” is missing.")
+            )
+            raise token.mistake(missing.format(sign=kind))
         if token.kind in ("name", "number", "function", "("):
-            raise token.mistake(f"An operator such as + or * is missing before “{token.text}”.")
-        raise token.mistake(f"“{token.text}” is not expected here.")
+            message = _("An operator such as + or * is missing before “{text}”.")
+            raise token.mistake(message.format(text=token.text))
+        raise token.mistake(_("“{text}” is not expected here.").format(text=token.text))
 
     def _binding(self) -> int:
         kind = self._tokens[-1].kind
@@ -126,8 +131,8 @@ class Parser:
     def _nested(self, above: int = 0) -> Expression:
         self._depth += 1
         if self._depth > self._deepest:
-            message = f"A formula may be nested at most {limits.FORMULA_DEPTH} levels deep."
-            raise self._tokens[-1].mistake(message)
+            message = _("A formula may be nested at most {n} levels deep.")
+            raise self._tokens[-1].mistake(message.format(n=limits.FORMULA_DEPTH))
         inner = self.expression(above)
         self._depth -= 1
         return inner
@@ -138,7 +143,8 @@ class Parser:
             case "number" if math.isfinite(float(token.text)):
                 return Number(float(token.text))
             case "number":
-                raise token.mistake(f"{shortened(token.text, 20)} is too large a number.")
+                message = _("{text} is too large a number.")
+                raise token.mistake(message.format(text=shortened(token.text, 20)))
             case "name":
                 return Name(self._column(token))
             case "function":
@@ -152,8 +158,9 @@ class Parser:
                 self.expect(")")
                 return inner
             case "end":
-                raise token.mistake("A column or a number is missing at the end.")
-        raise token.mistake(f"A column or a number is missing before “{token.text}”.")
+                raise token.mistake(_("A column or a number is missing at the end."))
+        message = _("A column or a number is missing before “{text}”.")
+        raise token.mistake(message.format(text=token.text))
 
     def _column(self, token: Token) -> str:
         if self._columns is None or (self._formula and token.text == "."):
@@ -169,7 +176,8 @@ class Parser:
         name = ALIASES.get(token.text.lower(), token.text.lower())
         if name not in FUNCTIONS:
             known = ", ".join(name for name in FUNCTIONS if name != "-")
-            raise token.mistake(f"“{token.text}” is not a function; the functions are {known}.")
+            message = _("“{text}” is not a function; the functions are {known}.")
+            raise token.mistake(message.format(text=token.text, known=known))
         return name
 
 
@@ -203,8 +211,12 @@ def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
             at += len(word)
             yield Token("function" if CALLED.match(text, at) else "name", word, start, at)
         else:
-            hint = " Decimals take a point, and a polynomial is x + x^2." * (text[at] == ",")
-            raise Mistake(f"“{text[at]}” can't be used here.{hint}", at, at + 1)
+            message = (
+                _("“,” can't be used here. Decimals take a point, and a polynomial is x + x^2.")
+                if text[at] == ","
+                else _("“{sign}” can't be used here.").format(sign=text[at])
+            )
+            raise Mistake(message, at, at + 1)
     yield Token("end", "", len(text), len(text))
 
 

@@ -6,6 +6,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
+from model.core.text.phrases import quoted
+from model.core.translation import _
+
 
 def match_name(
     wanted: str, names: list[str], aliases: Mapping[str, Sequence[str]] | None = None
@@ -27,11 +30,25 @@ def match_name(
 
 
 def no_such_column(wanted: str, names: list[str]) -> str:
-    nearest = difflib.get_close_matches(wanted, names, n=1, cutoff=0.5)
-    if nearest:
-        return f"There is no column “{wanted}”; the nearest is “{nearest[0]}”."
-    listed = ", ".join(f"“{name}”" for name in names[:8]) + (", …" if len(names) > 8 else "")
-    return f"There is no column “{wanted}”; the columns are {listed}."
+    near = _("There is no column “{wanted}”; the nearest is “{nearest}”.")
+    return _offering(
+        wanted, names, near, _("There is no column “{wanted}”; the columns are {names}.")
+    )
+
+
+def lacks_column(wanted: str, names: list[str]) -> str:
+    """The same, as the cause of a file's refusal."""
+    near = _("there is no column “{wanted}”; the nearest is “{nearest}”")
+    return _offering(
+        wanted, names, near, _("there is no column “{wanted}”; the columns are {names}")
+    )
+
+
+def _offering(wanted: str, names: list[str], if_near: str, otherwise: str) -> str:
+    if nearest := difflib.get_close_matches(wanted, names, n=1, cutoff=0.5):
+        return if_near.format(wanted=wanted, nearest=nearest[0])
+    listed = ", ".join(map(quoted, names[:8])) + (", …" if len(names) > 8 else "")
+    return otherwise.format(wanted=wanted, names=listed)
 
 
 def unused_name(name: str, taken: Iterable[str]) -> str:
@@ -48,6 +65,7 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     found: dict[str, None] = {}
     copies: dict[str, int] = {}
     for place, given in enumerate(names, 1):
+        # Not translated, as a saved model finds its columns by name in any language.
         name = candidate = given or f"Column {place}"
         while candidate in found:
             copies[name] = copies.get(name, 1) + 1

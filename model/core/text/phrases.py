@@ -1,7 +1,9 @@
-"""Small pieces of English."""
+"""Lists and quotations within a text."""
 
 import re
 from collections.abc import Sequence
+
+from model.core.translation import _, ngettext
 
 LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 RIGHT_TO_LEFT = re.compile(f"{LETTER}+(?:[ _]+{LETTER}+)*")
@@ -19,9 +21,16 @@ def listing(items: Sequence[str], most: int = 4, total: int | None = None) -> st
     """ "a, b and c", or "a, b and 7 more"."""
     total = len(items) if total is None else total
     shown = list(items[:most])
-    if total > len(shown):
-        shown.append(f"{total - len(shown):,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if (more := total - len(shown)) > 0:
+        text = ngettext("{items} and {n} more", "{items} and {n} more", more)
+        return text.format(items=", ".join(shown), n=f"{more:,}")
+    if len(shown) < 2:
+        return "".join(shown)
+    return _("{items} and {last}").format(items=", ".join(shown[:-1]), last=shown[-1])
+
+
+def quoted(text: str) -> str:
+    return _("“{text}”").format(text=text)
 
 
 def shortened(text: str, most: int = 60) -> str:

@@ -12,6 +12,7 @@ from typing import IO
 
 from model.core import limits, progress
 from model.core.notices import Refusal
+from model.core.translation import _
 
 ZIP_SIGNATURE, GZIP_SIGNATURE = b"PK\x03\x04", b"\x1f\x8b"
 STANDARD_INPUT = Path("-")
@@ -39,7 +40,8 @@ def unpacking() -> Iterator[None]:
     try:
         yield
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise Refusal(f"it is cut off, damaged or locked ({error})") from error
+        message = _("it is cut off, damaged or locked ({error})")
+        raise Refusal(message.format(error=error)) from error
 
 
 @contextmanager
@@ -51,7 +53,7 @@ def spooled(source: IO[bytes]) -> Iterator[Path]:
             while piece := source.read(2**22):
                 progress.report()
                 file.write(piece)
-                limits.check_bytes(file.tell(), "unpacked, it")
+                limits.check_unpacked(file.tell())
         yield path
 
 
@@ -59,6 +61,6 @@ def stream(path: Path) -> IO[bytes] | None:
     """Standard input or a pipe, which can be read only once."""
     if path == STANDARD_INPUT:
         if sys.stdin is None:
-            raise Refusal("it is closed")
+            raise Refusal(_("it is closed"))
         return sys.stdin.buffer
     return path.open("rb") if path.is_fifo() else None

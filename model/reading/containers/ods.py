@@ -27,7 +27,7 @@ def appearance(archive: zipfile.ZipFile, name: str) -> Appearance:
         for cell in line if is_filled else ():
             columns = range(column, column := column + _count(cell, "columns-repeated"))
             if cell.get(VALUE_TYPE) == "percentage":
-                limits.check_cells(len(found.percentages) + len(rows) * len(columns), "its sheet")
+                limits.check_sheet_cells(len(found.percentages) + len(rows) * len(columns))
                 found.percentages += [(i, j) for i in rows for j in columns]
             down, across = _count(cell, "rows-spanned") - 1, _count(cell, "columns-spanned") - 1
             if down or across:

@@ -17,6 +17,7 @@ from model.core.notices import Refusal
 from model.core.text.kinds import Kind
 from model.core.text.names import distinct_names, unused_name
 from model.core.text.numbers import SECONDS_A_DAY
+from model.core.translation import _
 from model.data.cells import Cells
 from model.data.table import Column, Table
 from model.reading.dates import days_of
@@ -32,9 +33,9 @@ def read_parquet(source: Path | BinaryIO) -> Table:
             pa.parquet.ParquetFile(stream) as file,
         ):
             about = file.metadata
-            limits.check_cells(about.num_rows * about.num_columns, "it")
+            limits.check_file_cells(about.num_rows * about.num_columns)
             groups = (about.row_group(group) for group in range(about.num_row_groups))
-            limits.check_bytes(sum(group.total_byte_size for group in groups), "unpacked, it")
+            limits.check_unpacked(sum(group.total_byte_size for group in groups))
             given, index = file.schema_arrow.names, _index_of(file.schema_arrow)
             columns: list[Column] = []
             copies: dict[str, int] = {}
@@ -44,7 +45,8 @@ def read_parquet(source: Path | BinaryIO) -> Table:
                 columns.append(column_of(name, file.read([own]).column(copies[own])))
             return Table(_with_index_first(columns, index), about.num_rows)
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
-        raise Refusal(f"it is a cut-off or damaged Parquet file ({error})") from error
+        message = _("it is a cut-off or damaged Parquet file ({error})")
+        raise Refusal(message.format(error=error)) from error
 
 
 def _index_of(schema: pa.Schema) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from model.core import limits, progress
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.reading.spelling import stored_number
 
 SPACE = re.compile(r"(?:[\s,\ufeff]|//.*|```.*)*+")  # or a comment, or Markdown's fence
@@ -27,7 +28,7 @@ def read_records(text: str) -> list[list[str]]:
             progress.report(len(rows) / len(records))
         cells = {places.setdefault(key, len(places)): cell for key, cell in _flat(record, "", 0)}
         limits.check_columns(len(places))
-        limits.check_cells(len(records) * len(places), "it")
+        limits.check_file_cells(len(records) * len(places))
         rows.append([cells.get(place, "") for place in range(len(places))])
     return [[_encodable(name) for name in places], *rows]
 
@@ -41,9 +42,10 @@ def _values(text: str) -> Iterator[Any]:
             value, at = decoder.raw_decode(text, gap.end())
             yield value
     except json.JSONDecodeError as error:
-        raise Refusal(f"its JSON is cut off or damaged at line {error.lineno:,}") from error
+        message = _("its JSON is cut off or damaged at line {line}")
+        raise Refusal(message.format(line=f"{error.lineno:,}")) from error
     except RecursionError as error:
-        raise Refusal("its JSON is nested too deeply") from error
+        raise Refusal(_("its JSON is nested too deeply")) from error
 
 
 def _records(values: list[Any]) -> list[dict[str, Any]]:
@@ -54,7 +56,7 @@ def _records(values: list[Any]) -> list[dict[str, Any]]:
     else:  # an answer from a service wraps its records
         records = max(_arrays(values[0], 0), key=len, default=[])
     if not records or not all(isinstance(record, dict) for record in records):
-        raise Refusal("its JSON is not a list of records, one for each row")
+        raise Refusal(_("its JSON is not a list of records, one for each row"))
     return records
 
 

@@ -8,9 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from model.core import limits
-from model.core.notices import Notice, Refusal, Remedy
+from model.core.notices import Refusal
 from model.core.text.kinds import Kind
 from model.core.text.names import distinct_names, match_name
+from model.core.translation import _
+from model.data.remarks import Facts, Remark
 from model.data.table import Table
 from model.reading.containers.parquet import column_of
 
@@ -30,14 +32,14 @@ def _is_stata(signature: bytes) -> bool:
 
 def read_statistical(
     path: Path, signature: bytes, kinds: Mapping[str, Kind]
-) -> tuple[Table, list[Notice]]:
+) -> tuple[Table, list[Remark]]:
     """A column whose every value has a label is a category, unless `kinds` asks for numbers."""
     import pyreadstat
 
     read = pyreadstat.read_dta if _is_stata(signature) else pyreadstat.read_sav
     try:
-        _, about = read(path, metadataonly=True, output_format="dict")
-        limits.check_cells((about.number_rows or 0) * about.number_columns, "it")
+        about = read(path, metadataonly=True, output_format="dict")[1]
+        limits.check_file_cells((about.number_rows or 0) * about.number_columns)
         cells, about = read(path, output_format="dict")
     except (
         pyreadstat.ReadstatError,
@@ -45,8 +47,9 @@ def read_statistical(
         ValueError,
         OverflowError,
     ) as error:
-        raise Refusal(f"it is a cut-off or damaged SPSS or Stata file ({error})") from error
-    columns, notices, names = [], [], distinct_names(cells)
+        message = _("it is a cut-off or damaged SPSS or Stata file ({error})")
+        raise Refusal(message.format(error=error)) from error
+    columns, remarks, names = [], [], distinct_names(cells)
     as_numbers = {match_name(name, names) for name, kind in kinds.items() if kind == "number"}
     for name, given in zip(names, cells, strict=True):
         values = pa.array(cells[given], from_pandas=True)
@@ -55,12 +58,11 @@ def read_statistical(
         if codes and all(code in labels for code in codes) and name not in as_numbers:
             places = pc.index_in(values, pa.array(codes, values.type))
             values = pa.array([labels[code] for code in codes]).take(places)
-            remedy = Remedy("Use its codes", "reading", {"kinds": {**kinds, name: "number"}})
-            text = f"Every value of {name} has a label, so it is read as a category."
-            notices.append(Notice("info", "labelled", text, remedy=remedy, columns=(name,)))
+            facts, changes = Facts(names=(name,)), {"kinds": {**kinds, name: "number"}}
+            remarks.append(Remark("info", "labelled", facts, changes=changes, columns=(name,)))
         described = about.column_names_to_labels.get(given)
         column = column_of(name, pa.chunked_array([values]))
         columns.append(replace(column, aliases=(described,) if described else ()))
     if not columns or not len(columns[0].cells.base):
-        raise Refusal("it has no rows of data")
-    return Table(tuple(columns), len(columns[0].cells.base)), notices
+        raise Refusal(_("it has no rows of data"))
+    return Table(tuple(columns), len(columns[0].cells.base)), remarks

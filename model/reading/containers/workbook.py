@@ -20,6 +20,7 @@ from python_calamine import (
 from model.core import limits, progress
 from model.core.notices import Refusal
 from model.core.text.numbers import SECONDS_A_DAY, exact, time_text
+from model.core.translation import _
 from model.reading.containers import ods, xls, xlsx
 from model.reading.containers.appearance import Appearance
 from model.reading.grid import ListGrid
@@ -57,7 +58,8 @@ class Workbook:
         except (Refusal, progress.Cancelled):
             raise
         except Exception as error:  # a damaged file can fail anywhere inside xlrd, in any way
-            raise Refusal(f"its sheet “{name}” is damaged ({error})") from error
+            message = _("its sheet “{name}” is damaged ({error})")
+            raise Refusal(message.format(name=name, error=error)) from error
         book = CalamineWorkbook.from_filelike(closed.file) if closed else self._book
         cells = _Cells(book.get_sheet_by_name(name, load_merged_cells=False), closed)
         cells.show(appearance)
@@ -73,18 +75,19 @@ def open_workbook(path: Path) -> Iterator[Workbook]:
             file = stack.enter_context(path.open("rb"))
             if file.read(4) != OLD_SIGNATURE:
                 archive = stack.enter_context(zipfile.ZipFile(path))
-                limits.check_archive(archive, "unpacked, it")
+                limits.check_archive(archive)
             file.seek(0)
             yield Workbook(path, stack.enter_context(CalamineWorkbook.from_filelike(file)), archive)
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise Refusal(f"it is cut off, damaged, locked or not a workbook ({error})") from error
+        message = _("it is cut off, damaged, locked or not a workbook ({error})")
+        raise Refusal(message.format(error=error)) from error
 
 
 class _Cells:
     """A sheet's values, by the spreadsheet's own row and column."""
 
     def __init__(self, sheet: CalamineSheet, closed: xlsx.Closed | None) -> None:
-        limits.check_cells(sheet.height * sheet.width, f"its sheet “{sheet.name}”")
+        limits.check_sheet_cells(sheet.height * sheet.width, sheet.name)
         top, left = sheet.start or (0, 0)
         rows = closed.rows[top:] if closed else range(top, top + sheet.height)
         columns = closed.columns[left:] if closed else range(left, left + sheet.width)

@@ -61,7 +61,7 @@ class SheetXml:
         rows = sorted({row for row, _ in places})
         # One empty column stays in each gap, as it parts a table from what stands beside it.
         columns = sorted({near for _, j in places for near in (max(j - 1, 0), j)})
-        limits.check_cells(len(rows) * len(columns), "its sheet")
+        limits.check_sheet_cells(len(rows) * len(columns))
         new_row, new_column = (
             {old: new for new, old in enumerate(kept)} for kept in (rows, columns)
         )
