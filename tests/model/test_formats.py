@@ -27,11 +27,11 @@ from model.views.display import Display
 OLD = Path(__file__).parents[1] / "fixtures" / "version-1"
 OLD_PROJECT = OLD.with_suffix(".leastwise")
 PREDICTIONS = json.loads((OLD / "predictions.json").read_bytes())
-BY_NAME = {"inputs", "fixed", "kinds", "missing_in"}  # their keys are the user's own names
+BY_NAME = {"inputs", "fixed", "kinds", "missing_in", "typed"}  # their keys are the user's own names
 MESSY = (
-    "Secret trial\nday;dose;yield\n01/02/2020;1.250;2\n02/03/2020;2.500;4\n03/04/2020;3.750;secret\n"
-    "04/05/2020;4.125;8\n05/06/2020;5.375;9\n06/07/2020;6.625;12\n07/08/2020;7.875;13\n\n"
-    "Secret batch;;77\n"
+    "Secret trial\nday;dose;yield\n01/02/2020;1.250;2\n02/03/2020;2.500;4\n"
+    "03/04/2020;3.750;secret\n04/05/2020;4.125;8\n05/06/2020;5.375;9\n06/07/2020;6.625;12\n"
+    "07/08/2020;7.875;13\n\nSecret batch;;77\n"
 )
 
 
@@ -111,7 +111,10 @@ def like(old, now):
 def test_a_version_1_model_predicts_as_it_did(kind, result):
     rows = result("predict", OLD / f"{kind}.json", OLD / "new.csv")["predictions"]
     for old, now in zip(PREDICTIONS[kind], rows, strict=True):
-        assert like(old, now) == approx(old, rel=1e-12)
+        # Version 1 gave the chance of the predicted class alone.
+        now.setdefault("chance", now.get(f"chance[{now.get('value')}]"))
+        for key, value in old.items():
+            assert now[key] == (approx(value, rel=1e-12) if isinstance(value, float) else value)
 
 
 @pytest.mark.parametrize("kind", PREDICTIONS)
