@@ -76,7 +76,7 @@ class Simulation:
     def again(self, last: Analysis) -> "Simulation":
         """The next draw, with the last one's fit as a ghost."""
         ghosts, slopes = self.ghosts, self.slopes
-        if last.view.curve and self.can_be_drawn_on(last.view):
+        if last.view.curve and self.can_be_drawn_on(last):
             x = np.linspace(-2, 12, 300)
             ghost: Curve = partial(_traced, x, last.view.curve(x, 0))
             ghosts = (*ghosts[1 - MOST_GHOSTS :], ghost)

@@ -60,9 +60,13 @@ class Encoder:
 
     @classmethod
     def learn(cls, spec: Spec, rows: Rows) -> "Encoder":
-        factors = list(dict.fromkeys(factor._replace(power=1) for factor in spec.factors))
-        variables = [learn_variable(factor, rows) for factor in factors]
-        products = _products(spec, factors, variables)
+        variables: list[Variable] = []
+        places: dict[Factor, range] = {}
+        for factor in dict.fromkeys(factor._replace(power=1) for factor in spec.factors):
+            basis = basis_of(factor, rows)
+            places[factor] = range(len(variables), len(variables) + len(basis))
+            variables += basis
+        products = _products(spec, places, variables)
         limits.check_cells(len(products) * len(rows), _("The design matrix"))
         return cls(tuple(variables), ()).keeping(products)
 
@@ -230,6 +234,11 @@ def as_float(fraction: Fraction) -> float:
         raise Refusal(_("A coefficient is too large to write down; lower the degree.")) from None
 
 
+def basis_of(factor: Factor, rows: Rows) -> list[Variable]:
+    """The variables that span a factor. Each is an expression, so every export can write it."""
+    return [learn_variable(factor, rows)]
+
+
 def learn_variable(factor: Factor, rows: Rows) -> Variable:
     expression = factor.expression
     if factor.as_category or (
@@ -240,9 +249,9 @@ def learn_variable(factor: Factor, rows: Rows) -> Variable:
         if len(levels) > max(10, 0.7 * len(rows)):
             raise Refusal(
                 _(
-                    "“{expression}” has {n:,} different values in {other_n:,} rows, so it "
+                    "“{expression}” has {n:,} different values in {rows:,} rows, so it "
                     "names the rows and can't be used as a category."
-                ).format(expression=label(expression), n=len(levels), other_n=len(rows))
+                ).format(expression=label(expression), n=len(levels), rows=len(rows))
             )
         return Variable(expression, levels)
     values = evaluate(expression, rows.columns, len(rows))
@@ -259,21 +268,20 @@ def _categories(expression: Expression, columns: Columns, size: int) -> Categori
     return Categories.of(evaluate(expression, columns, size))
 
 
-def _products(spec: Spec, factors: list[Factor], variables: list[Variable]) -> list[Product]:
-    places = {factor: place for place, factor in enumerate(factors)}
+def _products(spec: Spec, places: dict[Factor, range], variables: list[Variable]) -> list[Product]:
     products: list[Product] = [()] if spec.intercept else []
     spanned: set[frozenset[Factor]] = {frozenset()} if spec.intercept else set()
 
     def choices(term: Term, factor: Factor) -> list[tuple[int, int]]:
-        index = places[factor._replace(power=1)]
-        levels = variables[index].levels
+        basis = places[factor._replace(power=1)]
+        levels = variables[basis[0]].levels
         if levels is None:
-            return [(index, factor.power)]
+            return [(index, factor.power) for index in basis]
         # The first level is the reference, if the term without this category stands in for it.
         margin = frozenset(term) - {factor}
         first = int(margin in spanned and len(levels) > 1)
         spanned.add(margin)
-        return [(index, level) for level in range(first, len(levels))]
+        return [(basis[0], level) for level in range(first, len(levels))]
 
     for term in spec.terms:
         options = [choices(term, factor) for factor in term]

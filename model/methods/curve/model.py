@@ -3,11 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from model.core.arrays import Floats, spans
+from model.core.arrays import Floats, Ids, spans
 from model.core.expressions.tree import (
     Expression,
     Name,
@@ -29,23 +30,39 @@ from model.methods.curve.problem import PIECE, evaluated
 
 @dataclass(frozen=True)
 class CurveModel(ParametricModel):
-    """With a category, each level has its own set of `coefficients`, one after the other."""
+    """With a category, each level has its own `coefficients`, but for those that are `shared`."""
 
     curve: Expression
     parameters: tuple[str, ...]
     fixed: Mapping[str, float]
     by: Variable | None = None
+    shared: tuple[str, ...] = ()
 
     @property
     def groups(self) -> int:
         return len(self.by.levels or ()) if self.by else 1
+
+    @cached_property
+    def places(self) -> Ids:
+        """For each group, where each of its parameters stands among the coefficients."""
+        order: dict[tuple[int, str], int] = {}
+        return np.array(
+            [
+                [
+                    order.setdefault((0 if p in self.shared else group, p), len(order))
+                    for p in self.parameters
+                ]
+                for group in range(self.groups)
+            ],
+            np.int64,
+        )
 
     @property
     def constants(self) -> Mapping[str, float]:
         return self.fixed
 
     def is_whole(self) -> bool:
-        width = len(self.parameters) * self.groups
+        width = len(np.unique(self.places))
         numeric = [name for name in self.spec.predictors if self.inputs[name].kind != "text"]
         return (
             self.spec.response is not None
@@ -72,9 +89,7 @@ class CurveModel(ParametricModel):
         given |= {name: np.array(value) for name, value in self.fixed.items()}
         if not self.by:
             return given, coefficients, np.zeros(1, int)
-        table = np.vstack(
-            [coefficients.reshape(self.groups, -1), np.full(len(self.parameters), np.nan)]
-        )
+        table = np.vstack([coefficients[self.places], np.full(len(self.parameters), np.nan)])
         groups = np.nan_to_num(self.by.read(columns, size), nan=self.groups).astype(int)
         return given, table[groups].T, groups
 
@@ -88,9 +103,7 @@ class CurveModel(ParametricModel):
     def predict_many(self, columns: Columns, size: int, coefficients: Floats) -> Floats:
         """A row of predictions for each row of coefficients."""
         given, _values, groups = self._given(columns, size, self.coefficients)
-        values = coefficients.reshape(len(coefficients), self.groups, -1)[
-            :, groups.clip(max=self.groups - 1)
-        ]
+        values = coefficients[:, self.places][:, groups.clip(max=self.groups - 1)]
         many = evaluate(
             self.curve,
             given | dict(zip(self.parameters, np.moveaxis(values, 2, 0), strict=True)),
@@ -101,11 +114,12 @@ class CurveModel(ParametricModel):
     def jacobian(self, columns: Columns, size: int) -> Floats:
         given, values, groups = self._given(columns, size, self.coefficients)
         own = evaluated(self.curve, list(self.parameters), values, given, size)[:-1].T
-        return (
-            np.hstack([own * (groups == group)[:, None] for group in range(self.groups)])
-            if self.by
-            else own
-        )
+        if not self.by:
+            return own
+        whole = np.zeros((size, len(self.coefficients)))
+        np.put_along_axis(whole, self.places[groups.clip(max=self.groups - 1)], own, axis=1)
+        whole[groups == self.groups] = np.nan  # a level that training never saw
+        return whole
 
     def squared_lengths(self, columns: Columns, size: int, root: Floats) -> Floats:
         lengths = np.empty(size)
@@ -158,7 +172,7 @@ class CurveModel(ParametricModel):
         by = self.by
         levels = [Level(by, level) for level in by.levels or ()] if by else [None]
         cases: dict[Level | None, Sum] = {}
-        for level, row in zip(levels, self.coefficients.reshape(len(levels), -1), strict=True):
+        for level, row in zip(levels, self.coefficients[self.places], strict=True):
             values = dict(zip(self.parameters, row.tolist(), strict=True)) | dict(self.fixed)
             numbers = {name: Number(value) for name, value in values.items()}
             cases[level] = ((substituted(self.curve, numbers),),)
