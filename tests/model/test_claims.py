@@ -20,6 +20,7 @@ from model.data.table import Table
 from model.descent.race import Course
 from model.document import edits, modelling
 from model.document.document import Document
+from model.document.modelling import with_lines_for
 from model.document.switching import with_method
 from model.export.code import save_code
 from model.files.saved_model import load_model, save_model
@@ -392,3 +393,11 @@ def test_levels_that_differ_by_a_slip_are_named_and_can_be_merged(slip):
     (notice,) = [notice for notice in analysis.notices if notice.code == "near-duplicate"]
     merged = analyse(edits.merge_levels(analysis.document, **notice.remedy.changes))
     assert merged.model.inputs["g"].levels == ("AA", "Aa", "nörth")
+
+
+@pytest.mark.parametrize("typed", ["lived ~ x", "lived ~ x + a", "lived ~ x + a + I(x^2):a"])
+def test_unticking_a_line_for_each_takes_out_only_what_it_put_in(typed):
+    before = passengers()(typed, "ols")
+    ticked = before.with_spec(with_lines_for(before, "a", True))
+    assert len(ticked.spec.terms) > len(before.spec.terms)
+    assert with_lines_for(ticked, "a", False) == before.spec
