@@ -31,6 +31,7 @@ from gui.plots.plot import Plot
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 
 TABS_HEIGHT = 200
 TITLE_BAR = 36  # pixels at most; its true height is not known until the window is shown
@@ -120,11 +121,11 @@ class Window(QMainWindow):
 
     def _add_window_commands(self) -> None:
         add = self.commands.add
-        add("quit", "&Quit", self.close, [Key.Quit, "Ctrl+Q"])
+        add("quit", _("&Quit"), self.close, [Key.Quit, "Ctrl+Q"])
         panels = {
-            "table_panel": ("&Table", self.table),
-            "side_panel": ("&Results", self.side),
-            "tabs_panel": ("Ta&bs", self.tabs),
+            "table_panel": (_("&Table"), self.table),
+            "side_panel": (_("&Results"), self.side),
+            "tabs_panel": (_("Ta&bs"), self.tabs),
         }
         for number, (name, (text, panel)) in enumerate(panels.items(), 1):
             add(
@@ -135,9 +136,9 @@ class Window(QMainWindow):
                 checked=partial(lambda p: not p.isHidden(), panel),
             )
         for choice, text in {
-            "system": "System theme",
-            "light": "Light theme",
-            "dark": "Dark theme",
+            "system": _("System theme"),
+            "light": _("Light theme"),
+            "dark": _("Dark theme"),
         }.items():
             add(
                 choice,
@@ -145,8 +146,8 @@ class Window(QMainWindow):
                 partial(self._choose_theme, choice),
                 checked=partial(lambda c: _theme_choice() == c, choice),
             )
-        add("large_text", "&Larger text", self._toggle_text, "Ctrl+L", checked=_wants_large_text)
-        self._panels = {name: panel for name, (_, panel) in panels.items()}
+        add("large_text", _("&Larger text"), self._toggle_text, "Ctrl+L", checked=_wants_large_text)
+        self._panels = {name: panel for name, (_text, panel) in panels.items()}
 
     def _connect(self) -> None:
         workspace = self.workspace

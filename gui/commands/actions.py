@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 
 Key = QKeySequence.StandardKey
 Test = Callable[[], Any]
@@ -67,9 +68,10 @@ class Actions(QObject):
             list({sequence.toString(): sequence for sequence in sequences}.values())
         )
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(
-            controls.tooltip((tip or action.iconText()) + (f" ({shortcut})" if shortcut else ""))
-        )
+        tip = tip or action.iconText()
+        if shortcut:
+            tip = _("{tip} ({shortcut})").format(tip=tip, shortcut=shortcut)
+        action.setToolTip(controls.tooltip(tip))
         if local:
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         if not local:  # whatever it acts on must hold what is still being typed

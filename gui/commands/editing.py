@@ -18,6 +18,7 @@ from gui.plots.canvas import Canvas
 from gui.state import row_commands
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 from model.document import edits
 
 
@@ -33,7 +34,7 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
 
     undo = add(
         "undo",
-        "&Undo",
+        _("&Undo"),
         partial(travel, history.undo),
         Key.Undo,
         "arrow-counter-clockwise",
@@ -41,7 +42,7 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     )
     redo = add(
         "redo",
-        "&Redo",
+        _("&Redo"),
         partial(travel, history.redo),
         [Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"],
         "arrow-clockwise",
@@ -49,40 +50,44 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     )
     history.canUndoChanged.connect(undo.setEnabled)
     history.canRedoChanged.connect(redo.setEnabled)
-    undo.setIconText("Undo")
-    redo.setIconText("Redo")
+    undo.setIconText(_("Undo"))
+    redo.setIconText(_("Redo"))
     history.undoTextChanged.connect(
-        lambda text: undo.setText(f"&Undo {controls.mnemonic_free(text)}".strip())
+        lambda text: undo.setText(
+            _("&Undo {edit}").format(edit=controls.mnemonic_free(text)) if text else _("&Undo")
+        )
     )
     history.redoTextChanged.connect(
-        lambda text: redo.setText(f"&Redo {controls.mnemonic_free(text)}".strip())
+        lambda text: redo.setText(
+            _("&Redo {edit}").format(edit=controls.mnemonic_free(text)) if text else _("&Redo")
+        )
     )
     add(
         "edit_points",
-        "Edit &points",
+        _("Edit &points"),
         lambda: workspace.change_display(edit_points=not workspace.display.edit_points),
         icon="pencil-simple",
-        tip="Let clicks add points, and drags move them",
+        tip=_("Let clicks add points, and drags move them"),
         checked=lambda: workspace.display.edit_points,
         visible=lambda: workspace.analysis.view.editable,
     )
     add(
         "select_all",
-        "Select &all points",
+        _("Select &all points"),
         lambda: workspace.select(workspace.analysis.view.points.ids),
     )
     add(
         "exclude",
-        "E&xclude or include rows",
+        _("E&xclude or include rows"),
         partial(row_commands.toggle_excluded, workspace),
         "Ctrl+K",
         enabled=selected,
     )
-    add("delete", "&Delete rows", partial(row_commands.delete, workspace), enabled=selected)
+    add("delete", _("&Delete rows"), partial(row_commands.delete, workspace), enabled=selected)
     add(
         "clear",
-        "C&lear all points",
-        lambda: workspace.edit("clear", edits.clear(workspace.document)),
+        _("C&lear all points"),
+        lambda: workspace.edit(_("clear"), edits.clear(workspace.document)),
         enabled=lambda: workspace.document.table.size,
     )
 
@@ -105,41 +110,41 @@ def add_table_commands(
             files.paste_table()
 
     def add_row() -> None:
-        workspace.edit("add row", edits.add_row(workspace.document))
+        workspace.edit(_("add row"), edits.add_row(workspace.document))
         view.setCurrentIndex(view.cells.index(len(view.cells.ids) - 1, 0))
         view.setFocus()
 
-    add("cut", "Cu&t", cut, Key.Cut)
-    add("copy", "&Copy", partial(clipboard.copy, view), Key.Copy)
-    add("paste", "&Paste", paste, Key.Paste)
-    add("add_row", "Add ro&w", add_row)
-    add("add_column", "&Add column…", partial(columns.ask_new_column, panel, workspace))
-    add("compute", "&Compute column…", partial(columns.ask_computed, panel, workspace))
+    add("cut", _("Cu&t"), cut, Key.Cut)
+    add("copy", _("&Copy"), partial(clipboard.copy, view), Key.Copy)
+    add("paste", _("&Paste"), paste, Key.Paste)
+    add("add_row", _("Add ro&w"), add_row)
+    add("add_column", _("&Add column…"), partial(columns.ask_new_column, panel, workspace))
+    add("compute", _("&Compute column…"), partial(columns.ask_computed, panel, workspace))
     add(
         "filter",
-        "&Filter rows…",
+        _("&Filter rows…"),
         lambda: columns.ask_filter(panel, workspace, panel.current_column),
         "Ctrl+F",
     )
-    add("sort_up", "&Sort ascending", lambda: panel.sort(panel.current_column, False))
-    add("sort_down", "Sort &descending", lambda: panel.sort(panel.current_column, True))
+    add("sort_up", _("&Sort ascending"), lambda: panel.sort(panel.current_column, False))
+    add("sort_down", _("Sort &descending"), lambda: panel.sort(panel.current_column, True))
     add(
         "unsort",
-        "&Original order",
-        lambda: workspace.edit("original order", replace(workspace.document, order=None)),
+        _("&Original order"),
+        lambda: workspace.edit(_("original order"), replace(workspace.document, order=None)),
         enabled=lambda: workspace.document.order,
     )
     add(
         "fitted_columns",
-        "Show the model's &values for each row",
+        _("Show the model's &values for each row"),
         lambda: workspace.change_display(fitted_columns=not workspace.display.fitted_columns),
         checked=lambda: workspace.display.fitted_columns,
     )
     add(
         "keep_columns",
-        "&Keep them as new columns",
+        _("&Keep them as new columns"),
         lambda: workspace.edit(
-            "keep as columns",
+            _("keep as columns"),
             edits.keep_columns(workspace.document, workspace.analysis.table_with_fit),
         ),
         enabled=lambda: (

@@ -10,6 +10,7 @@ from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.phrases import shortened
+from model.core.translation import _
 from model.export.discretion import has_more_than_shown
 from model.results.parametric import Parametric
 
@@ -22,19 +23,19 @@ def add_file_commands(
     def has_points() -> bool:
         return bool(len(workspace.analysis.view.points) or workspace.analysis.model)
 
-    add("new", "&New", files.new, Key.New)
-    add("open", "&Open…", files.choose, Key.Open, "folder-open", tip="Open a table")
-    add("paste_table", "Paste as new ta&ble", files.paste_table, "Ctrl+Shift+V")
-    add("save", "&Save project", files.save, Key.Save)
-    add("save_as", "Save project &as…", files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
+    add("new", _("&New"), files.new, Key.New)
+    add("open", _("&Open…"), files.choose, Key.Open, "folder-open", tip=_("Open a table"))
+    add("paste_table", _("Paste as new ta&ble"), files.paste_table, "Ctrl+Shift+V")
+    add("save", _("&Save project"), files.save, Key.Save)
+    add("save_as", _("Save project &as…"), files.save_as, [Key.SaveAs, "Ctrl+Shift+S"])
     add(
         "receipt",
-        "How the file was &read…",
+        _("How the file was &read…"),
         files.show_receipt,
         enabled=lambda: workspace.document.receipt,
     )
     recent = controls.menu(canvas)
-    add("recent", "Open &recent", lambda: None).setMenu(recent)
+    add("recent", _("Open &recent"), lambda: None).setMenu(recent)
 
     def list_recent() -> None:
         recent.clear()
@@ -45,31 +46,37 @@ def add_file_commands(
             )
 
         if recent.isEmpty():
-            recent.addAction("None yet").setEnabled(False)
+            recent.addAction(_("None yet")).setEnabled(False)
 
     recent.aboutToShow.connect(list_recent)
-    add("export_plot", "Export &plot…", partial(exports.plot, canvas), "Ctrl+E", enabled=has_points)
+    add(
+        "export_plot",
+        _("Export &plot…"),
+        partial(exports.plot, canvas),
+        "Ctrl+E",
+        enabled=has_points,
+    )
     add(
         "copy_plot",
-        "&Copy plot",
+        _("&Copy plot"),
         partial(exports.copy_plot, canvas),
         "Ctrl+Shift+C",
         enabled=has_points,
     )
-    add("export_table", "Export &table…", partial(exports.table, False))
+    add("export_table", _("Export &table…"), partial(exports.table, False))
     add(
         "export_fit",
-        "Export table with &fitted values…",
+        _("Export table with &fitted values…"),
         partial(exports.table, True),
         enabled=lambda: workspace.analysis.model,
     )
     for name, text, export in (
-        ("animation", "descent as &GIF", partial(exports.animation, canvas)),
-        ("steps", "descent &steps", exports.steps),
+        ("animation", _("Export descent as &GIF…"), partial(exports.animation, canvas)),
+        ("steps", _("Export descent &steps…"), exports.steps),
     ):
         add(
             f"export_{name}",
-            f"Export {text}…",
+            text,
             partial(workspace.descent.when_ready, export),
             visible=lambda: workspace.descent.available,
         )
@@ -83,23 +90,25 @@ def add_file_commands(
     def has_equation() -> bool:
         return isinstance(workspace.analysis, Parametric)
 
-    add("export_model", "Export &model…", exports.model, enabled=has_model)
-    add("export_code", "Export model as c&ode…", exports.code, enabled=has_model)
-    add("export_report", "Export &report…", exports.report, "Ctrl+R", enabled=has_fit)
-    add("export_everything", "Export &everything…", exports.everything, enabled=has_fit)
+    add("export_model", _("Export &model…"), exports.model, enabled=has_model)
+    add("export_code", _("Export model as c&ode…"), exports.code, enabled=has_model)
+    add("export_report", _("Export &report…"), exports.report, "Ctrl+R", enabled=has_fit)
+    add("export_everything", _("Export &everything…"), exports.everything, enabled=has_fit)
     add(
         "with_notes",
-        "Include the file's &notes and deleted rows",
+        _("Include the file's &notes and deleted rows"),
         lambda: setattr(exports, "with_notes", not exports.with_notes),
         checked=lambda: exports.with_notes,
         visible=lambda: has_more_than_shown(workspace.document),
     )
     add(
         "copy_formula",
-        "Copy as spreadsheet form&ula",
+        _("Copy as spreadsheet form&ula"),
         partial(exports.copy_code, "formula"),
         visible=has_equation,
     )
-    add("copy_latex", "Copy as &LaTeX", partial(exports.copy_code, "latex"), visible=has_equation)
-    add("export", "&Export", lambda: None).setMenu(all_exports := controls.menu(canvas))
+    add(
+        "copy_latex", _("Copy as &LaTeX"), partial(exports.copy_code, "latex"), visible=has_equation
+    )
+    add("export", _("&Export"), lambda: None).setMenu(all_exports := controls.menu(canvas))
     fill(all_exports, actions, EXPORTS)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from gui.commands.actions import Actions
 from gui.commands.welcome import EXAMPLE_NAMES
 from gui.widgets import controls
+from model.core.translation import _
 
 # "-" is a separator.
 EXPORTS = (
@@ -25,16 +26,19 @@ TABLE = (
     "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns keep_columns"
     " receipt"
 )
-MENUS = {
-    "&File": "new open recent paste_table - save save_as - export - quit",
-    "&Edit": "undo redo - cut copy paste - edit_points select_all exclude delete clear",
-    "&Table": TABLE,
-    "&View": "show_all x_axis y_axis - log_x log_y - squares sticks bands against_predicted -"
-    " best mean my_line - table_panel side_panel tabs_panel - system light dark large_text",
-    "&Play": "play step step_back reset",
-    "E&xamples": f"{EXAMPLE_NAMES} - generate",
-    "&Help": "manual shortcuts - about",
-}
+VIEW = (
+    "show_all x_axis y_axis - log_x log_y - squares sticks bands against_predicted -"
+    " best mean my_line - table_panel side_panel tabs_panel - system light dark large_text"
+)
+MENUS = (
+    (_("&File"), "new open recent paste_table - save save_as - export - quit"),
+    (_("&Edit"), "undo redo - cut copy paste - edit_points select_all exclude delete clear"),
+    (_("&Table"), TABLE),
+    (_("&View"), VIEW),
+    (_("&Play"), "play step step_back reset"),
+    (_("E&xamples"), f"{EXAMPLE_NAMES} - generate"),
+    (_("&Help"), "manual shortcuts - about"),
+)
 TOOLBAR = (
     "open undo redo - edit_points show_all - squares sticks bands against_predicted - best mean"
     " my_line"
@@ -51,12 +55,12 @@ def fill(target: QMenu | QToolBar, actions: Actions, names: str) -> None:
 
 
 def build_bars(window: QMainWindow, actions: Actions) -> None:
-    for title, names in MENUS.items():
+    for title, names in MENUS:
         menu = controls.menu(window, title)
         fill(menu, actions, names)
         window.menuBar().addMenu(menu)
     toolbar = controls.having(
-        QToolBar("Tools", window, movable=False, iconSize=QSize(17, 17)), objectName="tools"
+        QToolBar(_("Tools"), window, movable=False, iconSize=QSize(17, 17)), objectName="tools"
     )
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.toggleViewAction().setVisible(False)
@@ -69,7 +73,7 @@ def build_bars(window: QMainWindow, actions: Actions) -> None:
     spacer = QWidget()
     spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     toolbar.addWidget(spacer)
-    export = controls.IconButton("export", "Export")
+    export = controls.IconButton("export", _("Export"))
     export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     export.setMenu(controls.menu(window))

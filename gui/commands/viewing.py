@@ -8,6 +8,7 @@ import numpy as np
 from gui.commands.actions import Actions
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
+from model.core.translation import _
 from model.methods.curve.result import FittedCurve
 from model.results.parametric import has_intervals
 from model.results.regression import has_residuals
@@ -28,30 +29,30 @@ def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
 
     add(
         "show_all",
-        "Show &all",
+        _("Show &all"),
         canvas.show_all,
         icon="corners-out",
-        tip="Bring every point into view (Home)",
+        tip=_("Bring every point into view (Home)"),
     )
-    add("x_axis", "&X axis…", partial(canvas.axis_asked.emit, 0))
-    add("y_axis", "&Y axis…", partial(canvas.axis_asked.emit, 1))
+    add("x_axis", _("&X axis…"), partial(canvas.axis_asked.emit, 0))
+    add("y_axis", _("&Y axis…"), partial(canvas.axis_asked.emit, 1))
     add(
         "log_x",
-        "Logarithmic x",
+        _("Logarithmic x"),
         lambda: workspace.change_look(log_x=not workspace.analysis.view.x_axis.log),
         checked=lambda: workspace.analysis.view.x_axis.log,
         visible=regressing,
     )
     add(
         "log_y",
-        "Logarithmic y",
+        _("Logarithmic y"),
         lambda: workspace.change_look(log_y=not workspace.analysis.view.y_axis.log),
         checked=lambda: workspace.analysis.view.y_axis.log,
         visible=regressing,
     )
     add(
         "against_predicted",
-        "Actual vs &predicted",
+        _("Actual vs &predicted"),
         lambda: workspace.change_look(
             against_predicted=not workspace.display.look.against_predicted
         ),
@@ -84,22 +85,24 @@ def _add_residuals(actions: Actions, workspace: Workspace) -> None:
 
     add(
         "squares",
-        "S&quares",
+        _("S&quares"),
         partial(toggle_style, "squares"),
         icon="square",
         tip=(
-            "Draw each residual as a square. Least squares makes their total area as small as it"
-            " can be"
+            _(
+                "Draw each residual as a square. Least squares makes their total area as small as"
+                " it can be"
+            )
         ),
         checked=lambda: style() == "squares",
         visible=lambda: workspace.analysis.view.residuals and workspace.analysis.view.squares,
     )
     add(
         "sticks",
-        "&Sticks",
+        _("&Sticks"),
         partial(toggle_style, "sticks"),
         icon="line-segment",
-        tip="Draw each residual as a stick from its point to the line",
+        tip=_("Draw each residual as a stick from its point to the line"),
         checked=lambda: style() == "sticks",
         visible=lambda: workspace.analysis.view.residuals,
     )
@@ -121,38 +124,40 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
 
     switch(
         "bands",
-        "Ba&nds",
+        _("Ba&nds"),
         icon="rows",
-        tip="95% bands: the inner for the mean, the outer for one new point",
+        tip=_("95% bands: the inner for the mean, the outer for one new point"),
         visible=lambda: (
             has_intervals(workspace.analysis) and not workspace.display.look.against_predicted
         ),
     )
     switch(
         "best",
-        "&Best line",
+        _("&Best line"),
         icon="trend-up",
         ink="fit",
-        tip="Hide the best line and its numbers, to guess first",
+        tip=_("Hide the best line and its numbers, to guess first"),
         visible=lambda: workspace.analysis.view.plain or not workspace.display.best,
     )
     switch(
         "mean",
-        "&Mean",
+        _("&Mean"),
         icon="minus",
         ink="mean",
-        tip="Show the line of the mean with its squares, which R² compares the best line's with",
+        tip=_("Show the line of the mean with its squares, which R² compares the best line's with"),
         visible=lambda: workspace.analysis.view.plain,
     )
     add(
         "my_line",
-        "My &line",
+        _("My &line"),
         partial(_toggle_my_line, workspace, canvas),
         icon="hand-pointing",
         ink="mine",
         tip=(
-            "Drag a line of your own by its handles, or move it with Up and Down; with Shift they"
-            " tilt it"
+            _(
+                "Drag a line of your own by its handles, or move it with Up and Down; with Shift"
+                " they tilt it"
+            )
         ),
         checked=lambda: "mine" in workspace.display.lines,
         visible=lambda: (
@@ -179,17 +184,23 @@ def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
     add = partial(actions.add, local=True, enabled=lambda: workspace.player.available)
     play = add(
         "play",
-        "Play",
+        _("Play"),
         lambda: workspace.player.when_ready(playback.toggle),
         "Space",
         "play-fill",
         "descent",
-        tip="Play or pause",
+        tip=_("Play or pause"),
     )
-    add("step", "Step", lambda: workspace.player.when_ready(playback.step), "Right", "caret-right")
+    add(
+        "step",
+        _("Step"),
+        lambda: workspace.player.when_ready(playback.step),
+        "Right",
+        "caret-right",
+    )
     add(
         "step_back",
-        "Step back",
+        _("Step back"),
         playback.step_back,
         "Left",
         "caret-left",
@@ -197,15 +208,19 @@ def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
     )
     add(
         "reset",
-        "Reset",
+        _("Reset"),
         lambda: workspace.player.reset(),
         icon="skip-back",
         enabled=lambda: playback.frames,
     )
 
+    was_playing = False
+
     def follow() -> None:
-        if play.text() != (text := "Pause" if playback.playing else "Play"):
-            play.setText(text)
-            actions.set_icon("play", f"{text.lower()}-fill", "descent")
+        nonlocal was_playing
+        if playback.playing != was_playing:
+            was_playing = playback.playing
+            play.setText(_("Pause") if was_playing else _("Play"))
+            actions.set_icon("play", "pause-fill" if was_playing else "play-fill", "descent")
 
     playback.changed.connect(follow)

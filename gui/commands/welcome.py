@@ -10,6 +10,7 @@ from gui.dialogs import help
 from gui.files.opening import Files
 from gui.state.workspace import Demo, Workspace
 from model.core.notices import Notice
+from model.core.translation import _
 from model.examples.catalogue import EXAMPLES, Example
 from model.examples.generator import Recipe, Simulation
 from model.views.display import Display
@@ -34,18 +35,18 @@ def add_welcome_commands(
             lambda: (Recipe().document(), Display()),
             None,
             partial(workspace.tab_asked.emit, "generator"),
-            Demo("Generated data", simulation=Simulation(Recipe())),
+            Demo(_("Generated data"), simulation=Simulation(Recipe())),
         )
 
     workspace.example_asked.connect(open_example)
     for name, example in zip(EXAMPLE_NAMES.split(), EXAMPLES, strict=True):
         actions.add(name, example.title, partial(open_example, example))
-    actions.add("generate", "&Generate data", generate)
-    actions.add("manual", "&Manual", partial(help.show_manual, window), [Key.HelpContents, "F1"])
+    actions.add("generate", _("&Generate data"), generate)
+    actions.add("manual", _("&Manual"), partial(help.show_manual, window), [Key.HelpContents, "F1"])
     actions.add(
         "shortcuts",
-        "&Shortcuts",
+        _("&Shortcuts"),
         lambda: help.show_shortcuts(window, window.findChildren(QAction)),
         "Ctrl+/",
     )
-    actions.add("about", "&About Leastwise", partial(help.show_about, window))
+    actions.add("about", _("&About Leastwise"), partial(help.show_about, window))

@@ -1,8 +1,9 @@
 """Small dialogs that make one edit: name a column, compute one, or filter by one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QCompleter, QDialog, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCompleter, QDialog, QLineEdit, QWidget
 
 from gui import theme
 from gui.state.workspace import Workspace
@@ -11,9 +12,18 @@ from model.core.arrays import thinned
 from model.core.expressions.parser import Mistake
 from model.core.expressions.tree import source
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.data.arrangement import TESTS
 from model.document import edits
 from model.document.document import Document
+
+TEST_NAMES = {"contains": _("contains")}  # the others are signs
+
+
+class Wording(NamedTuple):
+    title: str
+    button: str
+    undo: str
 
 
 class EditDialog(QDialog):
@@ -23,20 +33,22 @@ class EditDialog(QDialog):
         self,
         parent: QWidget,
         workspace: Workspace,
-        title: str,
-        fields: dict[str, QWidget | QLayout],
+        wording: Wording,
+        fields: Mapping[str, tuple[str, QWidget]],
         change: Callable[[Document], Document],
     ) -> None:
+        """`fields` gives each field's label and widget, by key."""
         super().__init__(parent)
-        self.setWindowTitle(title)
-        self.fields, self._workspace, self._change = fields, workspace, change
+        self.setWindowTitle(wording.title)
+        self.fields = {key: field for key, (_label, field) in fields.items()}
+        self._workspace, self._change, self._undo = workspace, change, wording.undo
         self.problem = controls.label(wrap=True)
         self.problem.setProperty("warning", True)
         self.setLayout(
             controls.column(
-                controls.form(fields),
+                controls.form(dict(fields.values())),
                 self.problem,
-                controls.dialog_buttons(self, title.split()[0]),
+                controls.dialog_buttons(self, wording.button),
                 margin=theme.MARGIN,
             )
         )
@@ -49,12 +61,12 @@ class EditDialog(QDialog):
             self.problem.setText(str(refusal))
             self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
             if isinstance(refusal, Mistake) and isinstance(
-                field := self.fields["Expression"], QLineEdit
+                field := self.fields.get("expression"), QLineEdit
             ):
                 field.setFocus()
                 field.setSelection(refusal.start, refusal.stop - refusal.start)
             return
-        self._workspace.edit(self.windowTitle().lower(), document)
+        self._workspace.edit(self._undo, document)
         super().accept()
 
     def ask(self) -> None:
@@ -63,12 +75,16 @@ class EditDialog(QDialog):
 
 
 def ask_new_column(parent: QWidget, workspace: Workspace) -> None:
-    name = QLineEdit(placeholderText=f"Column {len(workspace.document.table.columns) + 1}")
+    name = QLineEdit(
+        placeholderText=_("Column {number}").format(
+            number=len(workspace.document.table.columns) + 1
+        )
+    )
     EditDialog(
         parent,
         workspace,
-        "Add column",
-        {"Name": name},
+        Wording(_("Add column"), _("Add"), _("add column")),
+        {"name": (_("Name"), name)},
         lambda d: edits.add_column(d, name.text().strip() or name.placeholderText()),
     ).ask()
 
@@ -79,8 +95,8 @@ def ask_rename(parent: QWidget, workspace: Workspace, column: str) -> None:
     EditDialog(
         parent,
         workspace,
-        "Rename column",
-        {"Name": name},
+        Wording(_("Rename column"), _("Rename"), _("rename column")),
+        {"name": (_("Name"), name)},
         lambda d: edits.rename_column(d, column, name.text()),
     ).ask()
 
@@ -90,14 +106,15 @@ def ask_computed(parent: QWidget, workspace: Workspace, column: str | None = Non
     known = table[column].expression if column else None
     example = next((c.name for c in table.columns if c.kind == "number"), "x")
     expression = QLineEdit(
-        source(known) if known else "", placeholderText=f"such as log({example}) or 1/{example}"
+        source(known) if known else "",
+        placeholderText=_("such as log({example}) or 1/{example}").format(example=example),
     )
-    name = QLineEdit(column or "", placeholderText="the same as the expression")
-    fields: dict[str, QWidget | QLayout] = {"Expression": expression, "Name": name}
+    name = QLineEdit(column or "", placeholderText=_("the same as the expression"))
+    fields = {"expression": (_("Expression"), expression), "name": (_("Name"), name)}
     EditDialog(
         parent,
         workspace,
-        "Compute column",
+        Wording(_("Compute column"), _("Compute"), _("compute column")),
         fields,
         lambda d: edits.compute_column(d, name.text().strip(), expression.text(), column),
     ).ask()
@@ -112,7 +129,11 @@ def ask_filter(parent: QWidget, workspace: Workspace, first: str) -> None:
     def follow(name: str) -> None:
         is_text = table[name].kind == "text"
         test.offer(
-            {t: t for t in TESTS if (t in ("=", "≠", "contains") if is_text else t != "contains")}
+            {
+                t: TEST_NAMES.get(t, t)
+                for t in TESTS
+                if (t in ("=", "≠", "contains") if is_text else t != "contains")
+            }
         )
         words = sorted(filter(None, set(thinned(table.values(name), 20_000)))) if is_text else []
         value.setCompleter(
@@ -121,16 +142,20 @@ def ask_filter(parent: QWidget, workspace: Workspace, first: str) -> None:
                 completionMode=QCompleter.CompletionMode.InlineCompletion,
             )
         )
-        value.setPlaceholderText(f"such as {words[0]}" if words else "")
+        value.setPlaceholderText(_("such as {example}").format(example=words[0]) if words else "")
 
     column.chosen.connect(follow)
     column.set_value(first)
     follow(first)
-    fields: dict[str, QWidget | QLayout] = {"Keep rows where": column, "Test": test, "Value": value}
+    fields = {
+        "column": (_("Keep rows where"), column),
+        "test": (_("Test"), test),
+        "value": (_("Value"), value),
+    }
     dialog = EditDialog(
         parent,
         workspace,
-        "Filter rows",
+        Wording(_("Filter rows"), _("Filter"), _("filter rows")),
         fields,
         lambda d: edits.add_filter(
             d, column.value, test.value, value.text(), controls.decimal_mark()

@@ -10,65 +10,71 @@ from gui import theme
 from gui.plots.export import FORMATS, Page, image_of
 from gui.plots.figure import Figure
 from gui.widgets import controls
+from model.core.translation import _
 
 PREVIEW = 560, 380
 INCHES = {"cm": 1 / 2.54, "inches": 1.0}
+UNITS = {"cm": _("cm"), "inches": _("inches")}
 PRESETS = {
-    Page(): "Page of a report",
-    Page(3.35, 2.6, 600, 8.0): "Column of a paper",
-    Page(12.0, 6.75, 160, 20.0): "Slide",
+    Page(): _("Page of a report"),
+    Page(3.35, 2.6, 600, 8.0): _("Column of a paper"),
+    Page(12.0, 6.75, 160, 20.0): _("Slide"),
 }
 
 
 class ExportPlotDialog(QDialog):
-    def __init__(self, parent: QWidget, figures: dict[str, Figure], first: str, page: Page) -> None:
+    def __init__(self, parent: QWidget, figures: list[tuple[str, Figure]], page: Page) -> None:
+        """`figures` are named, and the first is chosen to begin with."""
         super().__init__(parent)
-        controls.having(self, windowTitle="Export plot")
-        self._figures = figures
+        controls.having(self, windowTitle=_("Export plot"))
+        self._figures = [figure for _name, figure in figures]
         self.page = page
-        self.plot = controls.Choice({name: name for name in figures})
-        self.plot.set_value(first)
+        self.plot = controls.Choice({place: name for place, (name, _figure) in enumerate(figures)})
         self.format = controls.Choice({format: format.upper() for format in FORMATS})
-        self.unit = controls.Choice({unit: unit for unit in INCHES})
+        self.unit = controls.Choice(UNITS)
         self.width_field, self.height_field = (
             controls.NumberField(
-                "a size from 1 to 50 inches",
+                _("Type a size from 1 to 50 inches."),
                 lambda n: 1 <= n * INCHES[self.unit.value] <= 50,
                 optional=False,
             )
-            for _ in range(2)
+            for _side in range(2)
         )
         self.dpi = controls.NumberField(
-            "a number from 30 to 2400", lambda dpi: 30 <= dpi <= 2400, optional=False
+            _("Type a number from 30 to 2400."), lambda dpi: 30 <= dpi <= 2400, optional=False
         )
         self._pixels = controls.label(muted=True)
-        self.preset = controls.having(controls.Choice(PRESETS), placeholderText="Custom")
+        self.preset = controls.having(controls.Choice(PRESETS), placeholderText=_("Custom"))
         self.points = controls.NumberField(
-            "a size from 4 to 72 points", lambda points: 4 <= points <= 72, optional=False
+            _("Type a size from 4 to 72 points."), lambda points: 4 <= points <= 72, optional=False
         )
-        self.words = {name: QLineEdit() for name in ("Title", "X axis", "Y axis")}
-        self.legend = QCheckBox("Show")
+        self.words = {name: QLineEdit() for name in ("title", "x", "y")}
+        self.legend = QCheckBox(_("Show"))
         self.legend.setChecked(True)
         self._preview = controls.having(
-            QLabel(alignment=Qt.AlignmentFlag.AlignCenter), accessibleName="Preview"
+            QLabel(alignment=Qt.AlignmentFlag.AlignCenter), accessibleName=_("Preview")
         )
         self._preview.setFixedSize(*PREVIEW)
         self._form = controls.form(
             {
-                "Plot": self.plot,
-                "Format": self.format,
-                "Preset": self.preset,
-                "Unit": self.unit,
-                "Width": self.width_field,
-                "Height": self.height_field,
-                "DPI": self.dpi,
+                _("Plot"): self.plot,
+                _("Format"): self.format,
+                _("Preset"): self.preset,
+                _("Unit"): self.unit,
+                _("Width"): self.width_field,
+                _("Height"): self.height_field,
+                _("DPI"): self.dpi,
                 "": self._pixels,
-                "Font size": self.points,
-                **self.words,
-                "Legend": self.legend,
+                _("Font size"): self.points,
+                _("Title"): self.words["title"],
+                _("X axis"): self.words["x"],
+                _("Y axis"): self.words["y"],
+                _("Legend"): self.legend,
             }
         )
-        side = controls.column(self._form, controls.STRETCH, controls.dialog_buttons(self, "Save…"))
+        side = controls.column(
+            self._form, controls.STRETCH, controls.dialog_buttons(self, _("Save…"))
+        )
         self.setLayout(controls.row(self._preview, side, margin=theme.MARGIN, gap=theme.MARGIN))
         self.plot.chosen.connect(self._follow_plot)
         self.preset.chosen.connect(lambda page: self._change(**vars(page)))
@@ -120,7 +126,11 @@ class ExportPlotDialog(QDialog):
         self.dpi.set_value(page.dpi)
         self.points.set_value(page.points)
         self.preset.set_value(page)
-        self._pixels.setText(f"{page.pixels.width()} × {page.pixels.height()} pixels")
+        self._pixels.setText(
+            _("{width} × {height} pixels").format(
+                width=page.pixels.width(), height=page.pixels.height()
+            )
+        )
         for field in (self.dpi, self._pixels):
             self._form.setRowVisible(field, self.format.value == "png")
         dpi = int(min(PREVIEW[0] / page.width, PREVIEW[1] / page.height) * ratio)

@@ -11,38 +11,39 @@ from PySide6.QtWidgets import QDialog, QListWidget, QMessageBox, QTextBrowser, Q
 
 from gui import theme
 from gui.widgets import controls
+from model.core.translation import _
 from resources import DOCS
 
 PAGES = {
-    "A first fit": "first-fit",
-    "Data": "data",
-    "Regression": "regression",
-    "Descent": "descent",
-    "Curves": "curves",
-    "Classes and structure": "classes",
-    "Exports": "exports",
-    "Command line": "command-line",
-    "File formats": "formats",
-    "Accuracy and speed": "accuracy-and-speed",
-    "Architecture": "architecture",
+    "first-fit": _("A first fit"),
+    "data": _("Data"),
+    "regression": _("Regression"),
+    "descent": _("Descent"),
+    "curves": _("Curves"),
+    "classes": _("Classes and structure"),
+    "exports": _("Exports"),
+    "command-line": _("Command line"),
+    "formats": _("File formats"),
+    "accuracy-and-speed": _("Accuracy and speed"),
+    "architecture": _("Architecture"),
 }
-GESTURES = {
-    "Add a point, or select one": "Click",
-    "Move a point, or pan": "Drag",
-    "Select a box of points": "Shift-drag",
-    "Delete the selected points": "Delete",
-    "Cancel a drag": "Esc",
-    "Zoom": "Wheel",
-    "Show all": "Home",
-    "Name an axis, or set its range": "Double-click it",
-    "Edit a cell": "F2",
-}
+GESTURES = (
+    (_("Add a point, or select one"), _("Click")),
+    (_("Move a point, or pan"), _("Drag")),
+    (_("Select a box of points"), _("Shift-drag")),
+    (_("Delete the selected points"), _("Delete")),
+    (_("Cancel a drag"), _("Esc")),
+    (_("Zoom"), _("Wheel")),
+    (_("Show all"), _("Home")),
+    (_("Name an axis, or set its range"), _("Double-click it")),
+    (_("Edit a cell"), "F2"),
+)
 
 
 class Reader(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Page")
+        self.setAccessibleName(_("Page"))
         self.document().setDocumentMargin(2 * theme.MARGIN)
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
@@ -58,36 +59,37 @@ class Reader(QTextBrowser):
 
 
 def show_manual(parent: QWidget) -> None:
-    contents = controls.having(QListWidget(), accessibleName="Contents")
+    contents = controls.having(QListWidget(), accessibleName=_("Contents"))
     reader = Reader()
-    contents.addItems(list(PAGES))
+    contents.addItems(list(PAGES.values()))
     contents.setFixedWidth(contents.sizeHintForColumn(0) + 4 * theme.MARGIN)
-    contents.currentTextChanged.connect(
-        lambda title: reader.setSource(QUrl.fromLocalFile(DOCS / f"{PAGES[title]}.md"))
+    contents.currentRowChanged.connect(
+        lambda row: reader.setSource(QUrl.fromLocalFile(DOCS / f"{list(PAGES)[row]}.md"))
     )
     contents.setCurrentRow(0)
-    _show(parent, "Leastwise manual", 1020, contents, reader)
+    _show(parent, _("Leastwise manual"), 1020, contents, reader)
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    keys = {a.iconText(): a.shortcut().toString(native) for a in actions if a.shortcuts()}
+    keys = [(a.iconText(), a.shortcut().toString(native)) for a in actions if a.shortcuts()]
     rows = (
         f"<tr><td>{html.escape(what)}</td><td><b>{html.escape(how)}</b></td></tr>"
-        for what, how in (GESTURES | keys).items()
+        for what, how in (*GESTURES, *keys)
     )
     reader = Reader()
     reader.setHtml(f"<table width='100%' cellpadding='2'>{''.join(rows)}</table>")
-    _show(parent, "Shortcuts", 460, reader)
+    _show(parent, _("Shortcuts"), 460, reader)
 
 
 def show_about(parent: QWidget) -> None:
+    purpose = _("Fit models to data, and see why they fit.")
+    terms = _("Free under the MIT licence. It uses no network.")
+    credit = _("Built on Qt {version}, with Phosphor icons.").format(version=qVersion())
     QMessageBox.about(
         parent,
-        "About Leastwise",
-        f"<h3>Leastwise {version('leastwise')}</h3><p>Fit models to data, and see why they fit.</p>"
-        f"<p>Free under the MIT licence. It uses no network.<br>Built on Qt {qVersion()}, with"
-        " Phosphor icons.</p>",
+        _("About Leastwise"),
+        f"<h3>Leastwise {version('leastwise')}</h3><p>{purpose}</p><p>{terms}<br>{credit}</p>",
     )
 
 

@@ -8,21 +8,23 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gui.dialogs.messages import confirm
 from model.core.text.names import unused_name
+from model.core.translation import _
 
 KINDS = {
-    "csv": "CSV table",
-    "xlsx": "Excel workbook",
-    "leastwise": "Leastwise project",
-    "json": "Leastwise model",
-    "gif": "GIF animation",
-    "png": "PNG image",
-    "svg": "SVG drawing",
-    "pdf": "PDF document",
-    "html": "Web page",
-    "py": "Python module",
-    "tex": "LaTeX equation",
-    "txt": "Spreadsheet formula",
+    "csv": _("CSV table"),
+    "xlsx": _("Excel workbook"),
+    "leastwise": _("Leastwise project"),
+    "json": _("Leastwise model"),
+    "gif": _("GIF animation"),
+    "png": _("PNG image"),
+    "svg": _("SVG drawing"),
+    "pdf": _("PDF document"),
+    "html": _("Web page"),
+    "py": _("Python module"),
+    "tex": _("LaTeX equation"),
+    "txt": _("Spreadsheet formula"),
 }
+DATA, ALL_FILES = _("Data"), _("All files")
 TABLES = (
     "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.json *.jsonl *.ndjson *.sav"
     " *.zsav *.dta *.zip *.gz"
@@ -44,9 +46,8 @@ def remember(path: Path) -> Path:
 
 
 def ask_to_open(parent: QWidget, title: str, patterns: str = TABLES) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(
-        parent, title, str(_folder()), f"Data ({patterns});;All files (*)"
-    )
+    kinds = f"{DATA} ({patterns});;{ALL_FILES} (*)"
+    name, _kind = QFileDialog.getOpenFileName(parent, title, str(_folder()), kinds)
     return remember(Path(name)) if name else None
 
 
@@ -60,14 +61,16 @@ def ask_to_write(parent: QWidget, title: str, stem: str, *suffixes: str) -> Path
     if path.suffix.lower().lstrip(".") not in suffixes:
         # The dialog asked about the name as typed, not about this one.
         path = path.with_name(f"{path.name}.{filters.get(chosen, suffixes[0])}")
-        if path.exists() and not confirm(parent, f"{path.name} already exists. Replace it?"):
+        if path.exists() and not confirm(
+            parent, _("{name} already exists. Replace it?").format(name=path.name)
+        ):
             return None
     return remember(path)
 
 
 def ask_for_new_folder(parent: QWidget, name: str) -> Path | None:
     """A name that is still free, inside the folder that is chosen."""
-    chosen = QFileDialog.getExistingDirectory(parent, "Export everything into", str(_folder()))
+    chosen = QFileDialog.getExistingDirectory(parent, _("Export everything into"), str(_folder()))
     if not chosen:
         return None
     return remember(Path(chosen, unused_name(name, (path.name for path in Path(chosen).glob("*")))))

@@ -15,7 +15,8 @@ from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
 from model.core.text.names import file_name
 from model.core.text.numbers import value_text
-from model.core.text.phrases import count, shortened
+from model.core.text.phrases import shortened
+from model.core.translation import _, ngettext
 from model.data.table import Table
 from model.files.tables import save_table
 from model.files.targets import check_target
@@ -36,7 +37,7 @@ class PredictionsDialog(QDialog):
     ) -> None:
         """Neither `source` nor the `others` that the model came from may be saved over."""
         super().__init__(parent)
-        self.setWindowTitle("Predictions")
+        self.setWindowTitle(_("Predictions"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._source, self._decimal_mark, self._others = source, decimal_mark, others
         self._table = predictions.for_reading().beside(table)
@@ -57,30 +58,34 @@ class PredictionsDialog(QDialog):
                 item.setTextAlignment(LEFT if column.kind == "text" else RIGHT)
                 self.preview.setItem(row, place, item)
         self.preview.resizeColumnsToContents()
-        about = count(table.size, "row") + (
-            f"; the first {SHOWN_ROWS} are shown." if table.size > SHOWN_ROWS else "."
-        )
-        if sheet := predictions.scores:
-            about += (
-                " Against the table's own values: "
-                + ", ".join(f"{h.label} {sheet.text(e[0])}" for h, e in sheet.rows)
-                + "."
+        size = table.size
+        about = (
+            ngettext(
+                "{n:,} row; the first {shown} are shown.",
+                "{n:,} rows; the first {shown} are shown.",
+                size,
             )
+            if size > SHOWN_ROWS
+            else ngettext("{n:,} row.", "{n:,} rows.", size)
+        ).format(n=size, shown=SHOWN_ROWS)
+        if sheet := predictions.scores:
+            scores = ", ".join(f"{h.label} {sheet.text(e[0])}" for h, e in sheet.rows)
+            about += " " + _("Against the table's own values: {scores}.").format(scores=scores)
         said = controls.label(" ".join(notice.text for notice in predictions.notices), wrap=True)
         said.setProperty("warning", True)
         parts = (
             controls.label(about, wrap=True),
             self.preview,
             said,
-            controls.dialog_buttons(self, "Save…"),
+            controls.dialog_buttons(self, _("Save…")),
         )
         self.setLayout(controls.column(*parts, margin=theme.MARGIN))
         self.resize(860, 480)
 
     def accept(self) -> None:
         stem = f"{PurePath(file_name(self._source)).stem}-predictions"
-        if path := paths.ask_to_write(self, "Save predictions", stem, "csv", "xlsx"):
-            self._saving.submit(partial(self._save, path), lambda _: QDialog.accept(self))
+        if path := paths.ask_to_write(self, _("Save predictions"), stem, "csv", "xlsx"):
+            self._saving.submit(partial(self._save, path), lambda _result: QDialog.accept(self))
 
     def _save(self, path: Path) -> None:
         check_target(path, "table", [self._source, *self._others])

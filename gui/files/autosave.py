@@ -10,6 +10,7 @@ from PySide6.QtCore import QLockFile, QObject, QSettings, QStandardPaths, QTimer
 from gui.files.opening import Files
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
+from model.core.translation import _
 
 if TYPE_CHECKING:
     from model.files.autosave import Autosave
@@ -66,7 +67,9 @@ class Autosaver(QObject):
         self._recovered: list[Claim] = []  # removed once their work is safe in our own folder
         self.lane = Lane(self, waits=False)
         self.lane.refused.connect(
-            lambda text: workspace.say(f"Unsaved work can't be kept against a crash. {text}")
+            lambda text: workspace.say(
+                _("Unsaved work can't be kept against a crash. {text}").format(text=text)
+            )
         )
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self.keep)
@@ -85,7 +88,7 @@ class Autosaver(QObject):
     def keep(self) -> None:
         if not self._files.modified:
             if self._own:
-                self.lane.submit(self._own.work.empty, lambda _: None, queue=True)
+                self.lane.submit(self._own.work.empty, lambda _result: None, queue=True)
             return
         if not self._own:
             folder = _home() / uuid.uuid4().hex
@@ -98,7 +101,7 @@ class Autosaver(QObject):
                 return
             self._own = claim
         work = partial(self._own.work.keep, self._workspace.document, self._workspace.kept_display)
-        self.lane.submit(work, lambda _: self._forget_recovered(), queue=True)
+        self.lane.submit(work, lambda _result: self._forget_recovered(), queue=True)
 
     def take_over(self, recovered: Claim) -> None:
         self._recovered.append(recovered)

@@ -22,6 +22,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.names import file_name
 from model.core.text.phrases import listing
+from model.core.translation import _
 from model.export.steps import save_steps
 from model.files.saved_model import save_model
 from model.files.tables import save_table
@@ -41,38 +42,48 @@ class Exports(QObject):
         self._page = Page()
         self.with_notes = False  # it is asked for anew with each document
         workspace.opened.connect(partial(setattr, self, "with_notes", False))
-        self.lane = Lane(self, "Exporting", waits=False)  # plots need the GUI thread free
+        self.lane = Lane(self, _("Exporting"), waits=False)  # plots need the GUI thread free
         self.lane.refused.connect(partial(messages.tell_failure, window))
 
     def _write(
-        self, kind: str, suffixes: tuple[str, ...], write: Callable[[Path], None], what: str = ""
+        self,
+        kind: str,
+        title: str,
+        suffixes: tuple[str, ...],
+        write: Callable[[Path], None],
+        ending: str = "",
     ) -> None:
+        """The suggested name closes with `ending`, or else with `kind`."""
+
         def checked(path: Path) -> None:
             self._files.check_target(path, kind)
             write(path)
 
-        what = what or kind
-        stem = f"{self._files.stem}-{what.lower().replace(' ', '-')}"
+        stem = f"{self._files.stem}-{(ending or kind).lower().replace(' ', '-')}"
         if "py" in suffixes:  # a name that Python can import
             stem = re.sub(r"\W+|^(?=\d)", "_", stem)
-        if path := paths.ask_to_write(self._window, f"Export {what.lower()}", stem, *suffixes):
+        if path := paths.ask_to_write(self._window, title, stem, *suffixes):
             self._submit(path, checked)
 
     def _submit(self, path: Path, write: Callable[[Path], None]) -> None:
         self.lane.wait()
         self.lane.submit(
-            partial(write, path), lambda _: self.done.emit(f"Saved {file_name(path)}."), queue=True
+            partial(write, path),
+            lambda _result: self.done.emit(_("Saved {name}.").format(name=file_name(path))),
+            queue=True,
         )
 
     def model(self) -> None:
         current = self._workspace.current_analysis()
-        self._write("model", ("json",), lambda path: save_model(path, current()))
+        self._write("model", _("Export model"), ("json",), lambda path: save_model(path, current()))
 
     def code(self) -> None:
         from model.export.code import save_code
 
         model = self._model()
-        self._write("code", ("py", "tex", "txt"), lambda path: save_code(path, model()))
+        self._write(
+            "code", _("Export code"), ("py", "tex", "txt"), lambda path: save_code(path, model())
+        )
 
     def copy_code(self, form: Literal["formula", "latex"]) -> None:
         from model.export.latex import latex
@@ -80,11 +91,13 @@ class Exports(QObject):
 
         model, mark = self._model(), controls.decimal_mark()
         predictors = listing(self._workspace.document.spec.predictors)
-        said = f"Copied a formula that reads {predictors} from row 2, starting at A2."
+        said = _("Copied a formula that reads {predictors} from row 2, starting at A2.").format(
+            predictors=predictors
+        )
 
         def copied(text: str) -> None:
             QApplication.clipboard().setText(text)
-            self.done.emit(said if form == "formula" else "Copied the equation as LaTeX.")
+            self.done.emit(said if form == "formula" else _("Copied the equation as LaTeX."))
 
         self.lane.submit(
             lambda: formula(model(), mark) if form == "formula" else latex(model()), copied, True
@@ -116,7 +129,12 @@ class Exports(QObject):
         from gui.files.report import save_report
 
         reported = self._reported()
-        self._write("report", ("pdf", "html", "xlsx"), lambda path: save_report(path, *reported()))
+        self._write(
+            "report",
+            _("Export report"),
+            ("pdf", "html", "xlsx"),
+            lambda path: save_report(path, *reported()),
+        )
 
     def everything(self) -> None:
         from gui.files.report import save_everything
@@ -140,11 +158,11 @@ class Exports(QObject):
                 ranges=canvas.frame.ranges,
                 legend_at=canvas.figure.legend_at,
             )
-            self._write("animation", ("gif",), save, "descent")
+            self._write("animation", _("Export descent"), ("gif",), save, "descent")
 
     def steps(self) -> None:
         if race := self._workspace.descent.race:
-            self._write("steps", ("csv",), partial(save_steps, race=race))
+            self._write("steps", _("Export steps"), ("csv",), partial(save_steps, race=race))
 
     def table(self, with_fit: bool) -> None:
         current, document = self._workspace.current_analysis(), self._workspace.document
@@ -157,7 +175,8 @@ class Exports(QObject):
                 document.decimal_mark,
             )
 
-        self._write("table", ("csv", "xlsx"), write, "fit" if with_fit else "table")
+        title = _("Export fit") if with_fit else _("Export table")
+        self._write("table", title, ("csv", "xlsx"), write, "fit" if with_fit else "table")
 
     def plot(self, first: Plot) -> None:
         plots = [
@@ -165,18 +184,20 @@ class Exports(QObject):
             for plot in self._window.findChildren(Plot)
             if plot.isVisible() and plot.figure is not NOTHING
         ]
-        figures = {plot.accessibleName(): plot.figure for plot in [first, *plots]}
-        dialog = ExportPlotDialog(self._window, figures, first.accessibleName(), self._page)
+        plots = list(dict.fromkeys([first, *plots]))
+        figures = [(plot.accessibleName(), plot.figure) for plot in plots]
+        dialog = ExportPlotDialog(self._window, figures, self._page)
         if dialog.exec():
             self._page = dialog.page
-            what = "plot" if dialog.plot.value == "Canvas" else dialog.plot.value
+            chosen = plots[dialog.plot.value]
+            ending = "plot" if chosen.objectName() == "canvas" else chosen.accessibleName()
             save = partial(save_figure, dialog.figure, page=dialog.page)
-            self._write("plot", (dialog.format.value,), save, what)
+            self._write("plot", _("Export plot"), (dialog.format.value,), save, ending)
         dialog.deleteLater()
 
     def copy_plot(self, plot: Plot) -> None:
         def copied(image: QImage) -> None:
             QApplication.clipboard().setImage(image)
-            self.done.emit("Copied the plot.")
+            self.done.emit(_("Copied the plot."))
 
         self.lane.submit(partial(image_of, plot.figure, self._page), copied, queue=True)

@@ -15,6 +15,7 @@ from model.core.arrays import Ids
 from model.core.notices import Refusal
 from model.core.text.names import file_name
 from model.core.text.phrases import listing
+from model.core.translation import _
 from model.data.receipt import ReadOptions
 from model.document.document import Document
 from model.document.rereading import read_again
@@ -25,7 +26,7 @@ from model.results.analysis import Analysis
 from model.views.display import Display
 
 MOST_RECENT = 10
-NO_TABLE = "The clipboard holds no table, so nothing was pasted."
+NO_TABLE = _("The clipboard holds no table, so nothing was pasted.")
 Source = Path | str  # a table's file, or pasted text
 
 
@@ -85,20 +86,24 @@ class Files(QObject):
         self._opening: Path | None = None
         self._saved = workspace.document, workspace.display  # as last opened or saved
         self._stamp: object = None  # of the project's file at that time
-        self.reading, self.saving = Lane(self, "Reading"), Lane(self, "Saving")
+        self.reading, self.saving = Lane(self, _("Reading")), Lane(self, _("Saving"))
         self.reading.refused.connect(self._tell_unread)
         self.saving.refused.connect(partial(messages.tell_failure, window))
         workspace.reread_asked.connect(self.reread)
 
     @property
-    def name(self) -> str:
+    def _given_name(self) -> str:
         receipt = self._workspace.document.receipt
         recovered = receipt and PurePath(receipt.name).suffix and receipt.name
-        return file_name(self.path) if self.path else recovered or "Untitled"
+        return file_name(self.path) if self.path else recovered or ""
+
+    @property
+    def name(self) -> str:
+        return self._given_name or _("Untitled")
 
     @property
     def stem(self) -> str:
-        return PurePath(self.name).stem.replace("Untitled", "untitled")
+        return PurePath(self._given_name).stem or _("untitled")
 
     @property
     def saved_as(self) -> str | None:
@@ -143,15 +148,13 @@ class Files(QObject):
         self.saving.wait()
         if not self.modified:
             return True
-        what = "your work as a project"
-        if self.path:
-            name = self.name
-            what = (
-                f"the changes to {name}"
-                if self._in_project
-                else f"your work on {name} as a project"
-            )
-        answer = messages.ask_to_save(self._window, what)
+        if not self.path:
+            question = _("Save your work as a project? Unsaved work will be lost.")
+        elif self._in_project:
+            question = _("Save the changes to {name}? Unsaved work will be lost.")
+        else:
+            question = _("Save your work on {name} as a project? Unsaved work will be lost.")
+        answer = messages.ask_to_save(self._window, question.format(name=self.name))
         if answer == messages.Button.Save:
             self.save()
             self.saving.wait()
@@ -161,7 +164,7 @@ class Files(QObject):
         self.load(lambda: (blank_document(), Display()), None)
 
     def choose(self) -> None:
-        if path := paths.ask_to_open(self._window, "Open", f"*.leastwise {paths.TABLES}"):
+        if path := paths.ask_to_open(self._window, _("Open"), f"*.leastwise {paths.TABLES}"):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -197,7 +200,7 @@ class Files(QObject):
         def done(result: tuple[Analysis, Display, bool, Ids]) -> None:
             if not self.may_discard():
                 return
-            analysis, display, self._in_project, _ = result
+            analysis, display, self._in_project, _ids = result
             self._sources.clear()
             if path and not self._in_project:
                 self._note_source(analysis.document, path)
@@ -221,8 +224,8 @@ class Files(QObject):
             return
         path = self._opening
         way_out = None
-        if path and text.endswith(f"{OTHER_ENCODING}."):
-            way_out = "Choose how to read it…", partial(self._open_with_options, path)
+        if path and OTHER_ENCODING in text:
+            way_out = _("Choose how to read it…"), partial(self._open_with_options, path)
         messages.tell_failure(self._window, text, way_out)
 
     def _open_with_options(self, path: Path) -> None:
@@ -263,8 +266,10 @@ class Files(QObject):
             self.reading.submit(partial(read_source, source, options), partial(self._adopt, source))
         else:
             self._workspace.say(
-                "A project does not hold the file that it came from. Open that file to read it"
-                " another way."
+                _(
+                    "A project does not hold the file that it came from. Open that file to read it"
+                    " another way."
+                )
             )
 
     def _adopt(self, source: Source, read: Document) -> None:
@@ -280,11 +285,15 @@ class Files(QObject):
             return
         self._note_source(read, source)
         workspace.change_display(edit_points=False)
-        workspace.edit("read again", read)
+        workspace.edit(_("read again"), read)
         if is_other and was_saved:
             workspace.history.setClean()
         elif lost:
-            workspace.say(f"The table was read afresh, without {listing(lost, 6)}. Undo goes back.")
+            workspace.say(
+                _("The table was read afresh, without {lost}. Undo goes back.").format(
+                    lost=listing(lost, 6)
+                )
+            )
 
     def _note_source(self, document: Document, source: Source) -> None:
         if document.receipt:
@@ -295,16 +304,18 @@ class Files(QObject):
         if not (self.path and self._in_project):
             self.save_as()
             return
-        answer = messages.REPLACE
+        answer: str | None = "replace"
         if _stamp(self.path) not in (None, self._stamp):
             answer = messages.ask_about_changed(self._window, self.name)
-        if answer == messages.REPLACE:
+        if answer == "replace":
             self._save_to(self.path)
-        elif answer == messages.SAVE_AS:
-            self.save_as(f"{self.stem} (mine)")
+        elif answer == "save_as":
+            self.save_as(_("{stem} (mine)").format(stem=self.stem))
 
     def save_as(self, stem: str | None = None) -> None:
-        if path := paths.ask_to_write(self._window, "Save project", stem or self.stem, "leastwise"):
+        if path := paths.ask_to_write(
+            self._window, _("Save project"), stem or self.stem, "leastwise"
+        ):
             self._save_to(path)
 
     def _save_to(self, path: Path) -> None:

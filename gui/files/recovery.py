@@ -10,6 +10,7 @@ from gui.files.autosave import Autosaver, Claim, claim_abandoned, last_kept
 from gui.files.opening import Files
 from gui.widgets import controls
 from model.core.notices import Refusal
+from model.core.translation import _
 
 
 class Recovery(QFrame):
@@ -21,9 +22,9 @@ class Recovery(QFrame):
         self._offered: Claim | None = None
         self._discarded: list[Claim] = []  # they are deleted only when the window closes
         self.text = controls.Caption(lines=2)
-        self.undo = controls.button("Undo discard", self._undo)
-        self.recover = controls.button("Recover", self._recover)
-        self.discard = controls.button("Discard", self._discard)
+        self.undo = controls.button(_("Undo discard"), self._undo)
+        self.recover = controls.button(_("Recover"), self._recover)
+        self.discard = controls.button(_("Discard"), self._discard)
         layout = controls.row(self.text, self.undo, self.recover, self.discard)
         layout.setStretch(0, 1)
         layout.setContentsMargins(theme.MARGIN, 2, theme.MARGIN, 2)
@@ -41,12 +42,14 @@ class Recovery(QFrame):
     def _offer(self, claim: Claim | None, just_discarded: bool) -> None:
         self._offered = claim
         if claim:
-            self.text.setText(f"Leastwise closed with unsaved work: {_described(claim)}.")
+            self.text.setText(
+                _("Leastwise closed with unsaved work: {work}.").format(work=_described(claim))
+            )
         elif just_discarded:
-            self.text.setText(f"Discarded {_described(self._discarded[-1])}.")
+            self.text.setText(_("Discarded {work}.").format(work=_described(self._discarded[-1])))
         self.undo.setVisible(bool(self._discarded))
         self.recover.setVisible(bool(claim))
-        self.discard.setText("Discard" if claim else "Close")
+        self.discard.setText(_("Discard") if claim else _("Close"))
         self.setHidden(not claim and not just_discarded)
 
     def _pause(self) -> None:
@@ -85,5 +88,5 @@ def _described(claim: Claim) -> str:
     try:
         what = claim.work.description()
     except Refusal:
-        what = "a file that seems damaged"
-    return f"{what}, from {when:%Y-%m-%d %H:%M}"
+        what = _("a file that seems damaged")
+    return _("{work}, from {when}").format(work=what, when=f"{when:%Y-%m-%d %H:%M}")

@@ -11,6 +11,7 @@ from gui.plots.figure import Figure
 from gui.plots.small_figures import side_figures
 from model.core import progress
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.export.code import FORMS
 from model.export.command import project_name
 from model.export.discretion import as_shown
@@ -31,7 +32,11 @@ def save_report(path: Path, report: Report, main: Figure) -> None:
         save_workbook(path, report)
         return
     if suffix not in (".html", ".pdf"):
-        raise Refusal(f"{path.name} must end in .html, .pdf or .xlsx to be saved as a report.")
+        raise Refusal(
+            _("{name} must end in .html, .pdf or .xlsx to be saved as a report.").format(
+                name=path.name
+            )
+        )
     _save_pages(path, report, _pictures(main, side_figures(report.analysis)))
 
 

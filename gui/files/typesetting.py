@@ -12,6 +12,7 @@ from PySide6.QtGui import (
 
 from gui.plots.export import open_buffer, pdf_writer, print_font
 from gui.theme import LIGHT
+from model.core.translation import _
 
 FOOTER = 30
 NEW_PAGE = QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore
@@ -21,7 +22,7 @@ def pdf_of(html: str, title: str) -> bytes:
     buffer = open_buffer()
     pdf = pdf_writer(buffer, title, QPageSize(QPageSize.PageSizeId.A4), QMarginsF(21, 20, 21, 12))
     width, height = pdf.width(), pdf.height() - FOOTER
-    _ = QEventLoop()  # gives a worker thread the timers that Qt's layout expects
+    _loop = QEventLoop()  # gives a worker thread the timers that Qt's layout expects
     document = QTextDocument()
     document.documentLayout().setPaintDevice(pdf)
     document.setDefaultFont(print_font(9))
@@ -42,7 +43,11 @@ def pdf_of(html: str, title: str) -> bytes:
             painter.setFont(print_font(8))
             painter.setPen(LIGHT.colour("muted"))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignBottom
-            painter.drawText(QRectF(0, height, width, FOOTER), corner, f"{page + 1} of {pages}")
+            painter.drawText(
+                QRectF(0, height, width, FOOTER),
+                corner,
+                _("{page} of {pages}").format(page=page + 1, pages=pages),
+            )
     return bytes(buffer.data().data())
 
 

@@ -7,7 +7,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 from model.results.parametric import Parametric
+
+STEP = _("step {step:,}")
 
 
 class Headline(QWidget):
@@ -16,11 +19,13 @@ class Headline(QWidget):
         self._workspace = workspace
         self._equation = controls.Caption(1.45, bold=True)
         self._equation.setObjectName("equation")
-        self._equation.setAccessibleName("Equation")
+        self._equation.setAccessibleName(_("Equation"))
         self._remark = controls.Caption(1.2, ink="muted")
         self._remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # Fixed sizes keep a change of text from laying the whole window out again.
-        self._remark.setFixedWidth(self.fontMetrics().horizontalAdvance("step 1,000,000") + 20)
+        self._remark.setFixedWidth(
+            self.fontMetrics().horizontalAdvance(STEP.format(step=10**6)) + 20
+        )
         layout = controls.row(self._equation, self._remark)
         layout.setStretch(0, 1)
         layout.setContentsMargins(theme.MARGIN + 4, 6, theme.MARGIN + 4, 0)
@@ -38,12 +43,13 @@ class Headline(QWidget):
         self._equation.setText(scene.equation)
         own = "muted" if scene.display.best and not scene.my_model else "mine"
         self._remark.ink = "descent" if scene.frames else own
-        self._remark.setText(scene.remark.rpartition(", ")[2])
+        # In a race the remark also names the leader, for which there is no room here.
+        self._remark.setText(STEP.format(step=scene.step) if scene.frames else scene.remark)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         analysis = self._workspace.analysis
         if isinstance(analysis, Parametric):
             in_full = analysis.model.equation(analysis.spread, least_digits=17)
             menu = controls.menu(self)
-            menu.addAction("Copy equation", lambda: QApplication.clipboard().setText(in_full))
+            menu.addAction(_("Copy equation"), lambda: QApplication.clipboard().setText(in_full))
             controls.pop_up(menu, event.globalPos())

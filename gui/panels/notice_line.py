@@ -6,6 +6,7 @@ from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.notices import Notice
+from model.core.translation import _
 
 
 class NoticeLine(QFrame):
@@ -19,9 +20,9 @@ class NoticeLine(QFrame):
         self._place = 0
         self._icon = QLabel()
         self.text = controls.Caption(lines=2)
-        self.rows = controls.button("Show rows", self._select_rows)
+        self.rows = controls.button(_("Show rows"), self._select_rows)
         self.remedy = controls.button("", self._apply)
-        self._next = controls.button("", self._turn, "Show the next notice")
+        self._next = controls.button("", self._turn, _("Show the next notice"))
         layout = controls.row(self._icon, self.text, self.rows, self.remedy, self._next)
         layout.setStretch(1, 1)
         layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
@@ -59,7 +60,9 @@ class NoticeLine(QFrame):
             controls.mnemonic_free(notice.remedy.label) if notice and notice.remedy else ""
         )
         self._next.setVisible(len(self._notices) > 1)
-        self._next.setText(f"{self._place + 1} of {len(self._notices)} ›")
+        self._next.setText(
+            _("{place} of {total} ›").format(place=self._place + 1, total=len(self._notices))
+        )
 
     def _turn(self) -> None:
         self._place = (self._place + 1) % len(self._notices)

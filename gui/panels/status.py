@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar, QToolButton
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 
 PROGRESS_AFTER = 400  # milliseconds
 POLL = 100
@@ -21,7 +22,7 @@ class StatusBar(QStatusBar):
         self._doing = controls.label(muted=True)
         self._progress = QProgressBar(textVisible=False)
         self._progress.setFixedWidth(120)
-        self.cancel = controls.having(QToolButton(), text="Cancel")
+        self.cancel = controls.having(QToolButton(), text=_("Cancel"))
         self.cancel.clicked.connect(self._cancel)
         self.work = controls.holding(controls.row(self._doing, self._progress, self.cancel))
         self.work.hide()
@@ -31,7 +32,10 @@ class StatusBar(QStatusBar):
         self.setContentsMargins(8, 0, 8, 0)
         self.addWidget(self.source)
         self.receipt = controls.having(
-            QToolButton(), text="Show", accessibleName="Show how the file was read", visible=False
+            QToolButton(),
+            text=_("Show"),
+            accessibleName=_("Show how the file was read"),
+            visible=False,
         )
         self.receipt.clicked.connect(receipt.trigger)
         self.addWidget(self.receipt)
@@ -65,7 +69,7 @@ class StatusBar(QStatusBar):
         lane = next((lane for lane in self._lanes if lane.busy), None)
         if lane and lane.running:
             fraction = lane.running.fraction
-            self._doing.setText(lane.label + "…")
+            self._doing.setText(_("{doing}…").format(doing=lane.label))
             self._progress.setMaximum(0 if fraction is None else 100)
             self._progress.setValue(round(100 * (fraction or 0)))
             self.work.show()

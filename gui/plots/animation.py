@@ -15,6 +15,7 @@ from gui.plots.frame import Ranges
 from gui.plots.layers import Cloud
 from model.core import progress
 from model.core.notices import Refusal
+from model.core.translation import _
 from model.descent.pace import Pace
 from model.descent.race import Race
 from model.descent.scene import Scene
@@ -35,7 +36,9 @@ def save_animation(
     legend_at: Shares | None = None,
 ) -> None:
     if path.suffix.lower() != ".gif":
-        raise Refusal(f"{path.name} must end in .gif to be saved as an animation.")
+        raise Refusal(
+            _("{name} must end in .gif to be saved as an animation.").format(name=path.name)
+        )
     pace = Pace(race)
     cloud = Cloud(analysis.view.points)
     figures = DescentFigures(race, analysis.test)

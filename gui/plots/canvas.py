@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from gui.plots.area import Gesture
 from gui.plots.figure import Figure, Key
-from gui.plots.fit_figure import all_of, scene_figure
+from gui.plots.fit_figure import LINE_NAMES, all_of, scene_figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.items import HandleItem, is_under
 from gui.plots.layers import Cloud, Graph, Invitation, Marks
@@ -19,18 +19,19 @@ from gui.state.workspace import Workspace
 from model.core.arrays import Floats
 from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.document import edits, modelling
 from model.views.view import Line
 
 LOCKED = Notice(
     "info",
     "locked",
-    "These are measured data, so clicks and drags leave them as they are.",
-    remedy=Remedy("Edit points", "display", {"edit_points": True}),
+    _("These are measured data, so clicks and drags leave them as they are."),
+    remedy=Remedy(_("Edit points"), "display", {"edit_points": True}),
 )
 EMPTY = Invitation(
-    "Click anywhere to add points",
-    "or drop a table here, paste cells from a spreadsheet, or open an example below",
+    _("Click anywhere to add points"),
+    _("or drop a table here, paste cells from a spreadsheet, or open an example below"),
 )
 
 
@@ -40,7 +41,7 @@ class Canvas(PointPlot):
     def __init__(self, workspace: Workspace) -> None:
         # Where the dragged point is, ahead of the fit.
         self._held: tuple[Floats, Floats] | None = None
-        super().__init__(workspace, "Canvas")
+        super().__init__(workspace, _("Canvas"))
         self.setObjectName("canvas")
         self.handles = [HandleItem(self.area, partial(self._moving_handle, end)) for end in (0, 1)]
         self.chart.legend.gives_way = self._can_drag_point
@@ -103,7 +104,9 @@ class Canvas(PointPlot):
             and not workspace.analysis.model
         ):
             hint = (
-                EMPTY if self._editing else Invitation("Nothing to draw", workspace.analysis.reason)
+                EMPTY
+                if self._editing
+                else Invitation(_("Nothing to draw"), workspace.analysis.reason)
             )
             figure = replace(figure, layers=(hint,), bare=not self.view.x_axis.title)
         elif not len(self.view.points) and not (
@@ -111,15 +114,15 @@ class Canvas(PointPlot):
         ):
             figure = replace(
                 figure,
-                layers=(Invitation("A saved model", "Try it in the Predict tab."),),
+                layers=(Invitation(_("A saved model"), _("Try it in the Predict tab.")),),
                 bare=True,
             )
         elif (simulation := workspace.demo.simulation) and simulation.can_be_drawn_on(self.view):
             ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in simulation.ghosts)
             truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
             legend = (
-                *(figure.legend or (Key("Best fit", "fit"),)),
-                Key("True curve", "text", "dashes"),
+                *(figure.legend or (Key(LINE_NAMES["fit"], "fit"),)),
+                Key(_("True curve"), "text", "dashes"),
             )
             figure = replace(figure, layers=(*ghosts, *figure.layers, truth), legend=legend)
         return figure
@@ -157,8 +160,10 @@ class Canvas(PointPlot):
     def facts(self, place: int) -> list[tuple[str, str]]:
         facts, view = super().facts(place), self.view
         if miss := self.workspace.scene.miss(place):
-            facts.append(("predicted" if view.plain else "on the line", view.y_axis.text(miss[0])))
-            facts.append(("residual", rounded(miss[1])))
+            facts.append(
+                (_("predicted") if view.plain else _("on the line"), view.y_axis.text(miss[0]))
+            )
+            facts.append((_("residual"), rounded(miss[1])))
         return facts
 
     def hover(self, position: QPointF | None) -> None:
@@ -166,7 +171,7 @@ class Canvas(PointPlot):
         view, text = self.view, ""
         if position is not None:
             x, y = self._values_at(position)
-            text = f"x {view.x_axis.text(x, 15)}    y {view.y_axis.text(y, 15)}"
+            text = _("x {x}    y {y}").format(x=view.x_axis.text(x, 15), y=view.y_axis.text(y, 15))
             on_point = self.workspace.hovered is not None
             grips = *self.handles, self.chart.legend
             if any(is_under(grip, position) for grip in grips) or (on_point and self._editing):
@@ -203,7 +208,7 @@ class Canvas(PointPlot):
             x, y = self._values_at(self._within(position))
             document, view = workspace.document, self.view
             pen = modelling.pen_in_use(document, view, workspace.display.pen) if view.pen else None
-            workspace.edit("add point", edits.place_point(document, view, None, x, y, pen))
+            workspace.edit(_("add point"), edits.place_point(document, view, None, x, y, pen))
         elif self.view.editable:
             workspace.say(LOCKED)
 
@@ -230,7 +235,7 @@ class Canvas(PointPlot):
 
         def drop(to: QPointF) -> None:
             if workspace.dragging:
-                workspace.edit("move point", workspace.document)
+                workspace.edit(_("move point"), workspace.document)
             self._held = None
 
         def cancel() -> None:

@@ -14,6 +14,7 @@ from gui.plots.frame import Frame, Layer, Ranges, drawable, padded
 from gui.plots.layers import Arrow, Graph, Marks, Path
 from gui.theme import RUN_INKS
 from model.core.arrays import Floats
+from model.core.translation import _
 from model.descent.race import Race
 from model.descent.run import Position
 from model.descent.surface import Surface
@@ -70,7 +71,7 @@ class DescentFigures:
         self.objective = objective = self.lead.objective
         self.pair = pair if max(pair) < len(objective.minimum) else (0, 1)
         logarithmic = len(race.runs) > 1 or race.last_step > LONG_RUN
-        self._step_axis = Axis("step", whole=True, log=logarithmic)
+        self._step_axis = Axis(_("step"), whole=True, log=logarithmic)
         self._steps = [self._step_positions(np.array(run.steps, float)) for run in race.runs]
         ends = self._step_positions(np.array([0.0, max(race.last_step, 1)]))
         self._step_range = padded((float(ends[0]), float(ends[1])), 0.03)
@@ -116,11 +117,11 @@ class DescentFigures:
             Axis(self.objective.loss_name),
             (self._step_range, drawable((0.0, highest * 1.08 or 1.0))),
             tuple(layers),
-            (Key("training", "descent"), Key("test", "text")) if self._test else (),
+            (Key(_("training"), "descent"), Key(_("test"), "text")) if self._test else (),
             (Graph(Line(0.0, least, 1.0, least), "fit", dashed=True, width=1.0),)
             if self.spoilers
             else (),
-            title="Loss at each step of the descent",
+            title=_("Loss at each step of the descent"),
             legend_right=True,
         )
 
@@ -139,14 +140,14 @@ class DescentFigures:
             else ()
         )
         ranges = self._step_range, padded((float(values.min()), float(values.max())))
-        up = Axis("coefficient")
+        up = Axis(_("coefficient"))
         return Figure(
             self._step_axis,
             up,
             ranges,
             layers,
             legend,
-            title="Coefficients at each step",
+            title=_("Coefficients at each step"),
             legend_right=True,
         )
 
@@ -171,7 +172,7 @@ class DescentFigures:
         so_far = zip(runs, surface.paths, self._so_far(frames, 0), strict=True)
         return [
             np.vstack([path[:reached], surface.place(run, frame.offset)])
-            for run, path, (reached, frame, _) in so_far
+            for run, path, (reached, frame, _rest) in so_far
         ]
 
     def contours(self, frames: list[Position]) -> Figure:
@@ -204,7 +205,7 @@ class DescentFigures:
             tuple(layers),
             (),
             backdrop,
-            title=f"Contours of the {self.objective.loss_name}",
+            title=_("Contours of the {loss}").format(loss=self.objective.loss_name),
             same_scale=self.objective.scaling != "none" and self.objective.convex,
         )
 
@@ -230,7 +231,7 @@ class DescentFigures:
                 path, np.append(heights[: len(path) - 1], self.surface.excesses(path[-1:]))
             )
             layers += [Path(x, y, ink, 1.8), Marks(x[-1:], y[-1:], ink, 4.0)]
-        title = f"The {self.objective.loss_name} as a surface"
+        title = _("The {loss} as a surface").format(loss=self.objective.loss_name)
         return Figure(
             Axis(""),
             Axis(""),

@@ -28,6 +28,7 @@ from gui.theme import LIGHT
 from model.core import progress
 from model.core.notices import Refusal
 from model.core.text.phrases import left_to_right
+from model.core.translation import _
 from model.files.writing import replacing
 
 FORMATS = ("png", "svg", "pdf")
@@ -60,7 +61,9 @@ class Page:
 def save_figure(figure: Figure, path: Path, page: Page) -> None:
     format = path.suffix.lower().lstrip(".")
     if format not in FORMATS:
-        raise Refusal(f"{path.name} must end in .png, .svg or .pdf to be saved as a plot.")
+        raise Refusal(
+            _("{name} must end in .png, .svg or .pdf to be saved as a plot.").format(name=path.name)
+        )
     data = encoded(figure, page, format)
     with replacing(path) as temporary:
         temporary.write_bytes(data)
@@ -119,7 +122,7 @@ def pdf_writer(buffer: QBuffer, title: str, size: QPageSize, millimetres: QMargi
 def image_of(figure: Figure, page: Page) -> QImage:
     if page.pixels.width() * page.pixels.height() > MOST_PIXELS:
         raise Refusal(
-            "That image would have more than 200 million pixels; lower its size or its DPI."
+            _("That image would have more than 200 million pixels; lower its size or its DPI.")
         )
     _bin_points(figure, page, "image")
     image = QImage(page.pixels, QImage.Format.Format_RGB32)

@@ -9,7 +9,7 @@ from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Note, Path, R
 from gui.plots.residuals import Residuals
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
 from model.core.arrays import thinned
-from model.core.text.phrases import count
+from model.core.translation import _, ngettext
 from model.descent.scene import Scene
 from model.results.analysis import Analysis
 from model.results.regression import Regression
@@ -18,10 +18,10 @@ from model.views.steps import Step
 from model.views.view import Axis, Points, Range, View
 
 LINE_NAMES: dict[Owner, str] = {
-    "fit": "Best fit",
-    "mean": "Mean",
-    "mine": "My line",
-    "descent": "Descent",
+    "fit": _("Best fit"),
+    "mean": _("Mean"),
+    "mine": _("My line"),
+    "descent": _("Descent"),
 }
 BLANK_RANGES = (0.0, 10.0), (0.0, 10.0)
 LINES_OVER_POINTS = 600  # among more points than this, a line under them would be lost
@@ -38,12 +38,17 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
         under.append(Path(np.zeros(2), np.array(ranges[1]), "muted", 1.2, dashed=True))
     rows = scene.analysis.rows
     if (view.x_axis.log or view.y_axis.log) and rows and (lost := len(rows) - len(view.points)):
-        notes.append(Note(f"{count(lost, 'row')} at zero or below: fitted, but not drawn"))
+        text = ngettext(
+            "{n:,} row at zero or below: fitted, but not drawn",
+            "{n:,} rows at zero or below: fitted, but not drawn",
+            lost,
+        )
+        notes.append(Note(text.format(n=lost)))
     if view.centres is not None:
         notes.append(Centres(view.centres))
     if view.arrows:
         notes.append(NamedArrows(view.arrows, level=bool(view.y_axis.levels)))
-        notes.append(Note("arrows: loadings, enlarged"))
+        notes.append(Note(_("arrows: loadings, enlarged")))
     if display.bands and display.best and view.band and not scene.frames:
         under += [Bands(view.band, group, _fit_ink(scene, group)) for group in range(view.lines)]
     if scene.owner in scene.curves and display.residuals != "none" and view.residuals:
@@ -71,7 +76,7 @@ def _point_keys(view: View, has_test_rows: bool) -> list[Key]:
     if keys and view.grouped_by:
         keys.insert(0, Key(view.grouped_by))
     if has_test_rows:
-        keys.append(Key("test rows", "muted" if keys else "selection", "triangle"))
+        keys.append(Key(_("test rows"), "muted" if keys else "selection", "triangle"))
     return keys
 
 
@@ -131,7 +136,13 @@ def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
         return cloud, []
     model, rows = scene.frames[0].model, analysis.drawn_sample
     points = analysis.slicer.points(model, rows, rows.y - model.predict(rows.columns, len(rows)))
-    note = Note(f"{len(rows):,} of {len(analysis.rows):,} points, while they move")
+    total = len(analysis.rows)
+    text = ngettext(
+        "{shown:,} of {n:,} point, while it moves",
+        "{shown:,} of {n:,} points, while they move",
+        total,
+    )
+    note = Note(text.format(shown=len(rows), n=total))
     return Cloud(points), [note] if len(rows) < len(analysis.rows) else []
 
 

@@ -13,6 +13,7 @@ from gui.plots.frame import Frame
 from gui.plots.shapes import Marker
 from gui.theme import Ink
 from model.core.arrays import Floats, Ids, thinned
+from model.core.translation import _, ngettext
 from model.views.view import ALTERED, EXCLUDED, TEST, Band, Curve, Points
 
 
@@ -56,7 +57,12 @@ class Dots:
                 ink = "muted" if group < 0 else ink_of(points, group, "data")
                 shapes.draw_shading(painter, frame, target, opacities, frame.theme.colour(ink))
             Note(
-                f"density of {len(points):,} points" if self.size == 1 else "density", self.size < 1
+                ngettext("density of {n:,} point", "density of {n:,} points", len(points)).format(
+                    n=len(points)
+                )
+                if self.size == 1
+                else _("density"),
+                self.size < 1,
             ).paint(painter, frame)
         radius = 3.5 if binned.shading else max(radius_for(len(places)) * self.size, 2.0)
         opacity = 1.0 if len(places) <= 120 or binned.shading else 0.8
@@ -282,10 +288,12 @@ class Card:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         metrics = QFontMetricsF(painter.font())
         names = "\n".join(
-            metrics.elidedText(name, Qt.TextElideMode.ElideRight, 160) for name, _ in self.lines
+            metrics.elidedText(name, Qt.TextElideMode.ElideRight, 160)
+            for name, _value in self.lines
         )
         values = "\n".join(
-            metrics.elidedText(value, Qt.TextElideMode.ElideRight, 200) for _, value in self.lines
+            metrics.elidedText(value, Qt.TextElideMode.ElideRight, 200)
+            for _name, value in self.lines
         )
         left, right = metrics.size(0, names), metrics.size(0, values)
         box = QRectF(

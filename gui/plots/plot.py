@@ -21,6 +21,7 @@ from gui.plots.chart import Chart
 from gui.plots.figure import NOTHING, Figure, Shares
 from gui.plots.frame import Frame, Layer, Ranges
 from gui.widgets import controls
+from model.core.translation import _
 
 
 class Plot(pg.PlotWidget):  # type: ignore[misc]
@@ -182,11 +183,11 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
                 event.ignore()
 
     def fill_menu(self, menu: QMenu, position: QPointF) -> None:
-        menu.addAction("Show all", self.show_all)
+        menu.addAction(_("Show all"), self.show_all)
         if self._legend_at and self.figure.legend:
-            menu.addAction("Put the legend back", lambda: self.move_legend(None))
-        menu.addAction("Copy plot", self.copy_asked.emit)
-        menu.addAction("Export plot…", self.export_asked.emit)
+            menu.addAction(_("Put the legend back"), lambda: self.move_legend(None))
+        menu.addAction(_("Copy plot"), self.copy_asked.emit)
+        menu.addAction(_("Export plot…"), self.export_asked.emit)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.cancel_gesture()

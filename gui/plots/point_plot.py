@@ -17,6 +17,7 @@ from gui.state import row_commands
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from model.core.arrays import NO_IDS, thinned
+from model.core.translation import _
 from model.views.view import NO_POINTS, Axis, View
 
 REST_MILLISECONDS = 120
@@ -105,8 +106,10 @@ class PointPlot(Plot):
         view, points = self.view, self.view.points
         x = view.x_axis.value(float(points.x[place]))
         y = view.y_axis.value(float(points.y[place]))
-        group = [] if points.groups is None else [("group", view.group_names[points.groups[place]])]
-        row = ("row", f"{points.ids[place] + 1:,}")
+        group = (
+            [] if points.groups is None else [(_("group"), view.group_names[points.groups[place]])]
+        )
+        row = (_("row"), f"{points.ids[place] + 1:,}")
         return [
             row,
             *group,
@@ -126,10 +129,10 @@ class PointPlot(Plot):
         rows = NO_IDS if row is None else np.array([row])
         if modifiers & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier):
             gesture = self._boxing(position, bool(modifiers & Qt.KeyboardModifier.ControlModifier))
-            gesture.click = lambda _: workspace.select(np.setxor1d(workspace.selection, rows))
+            gesture.click = lambda _at: workspace.select(np.setxor1d(workspace.selection, rows))
             return gesture
         gesture = super().gesture_at(position, modifiers)
-        gesture.click = lambda _: workspace.select(rows)
+        gesture.click = lambda _at: workspace.select(rows)
         return gesture
 
     def _boxing(self, start: QPointF, adding: bool) -> Gesture:

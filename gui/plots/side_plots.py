@@ -6,6 +6,7 @@ from gui.plots.layers import Cloud
 from gui.plots.point_plot import PointPlot
 from gui.plots.small_figures import diagnostic_figure, diagnostic_ranges
 from gui.state.workspace import Workspace
+from model.core.translation import _
 from model.views.charts import Diagnostic
 
 
@@ -13,7 +14,7 @@ class DiagnosticPlot(PointPlot):
     def __init__(self, workspace: Workspace) -> None:
         self.diagnostic: Diagnostic | None = None
         self._ranges: Ranges = (0.0, 1.0), (0.0, 1.0)
-        super().__init__(workspace, "Diagnostic", 0.9)
+        super().__init__(workspace, _("Diagnostic"), 0.9)
 
     def show_diagnostic(self, diagnostic: Diagnostic) -> None:
         self.diagnostic, extent = diagnostic, diagnostic.view.points.extent

@@ -9,6 +9,7 @@ from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
 from gui.theme import Ink
 from model.core.arrays import Floats
+from model.core.translation import _
 from model.results.result import Result
 from model.views.charts import Chart, Diagnostic, Elbow, PenaltyPath, Scree, Thresholds
 from model.views.view import Axis
@@ -39,7 +40,7 @@ def diagnostic_figure(diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges) -> F
 
 def penalty_figures(path: PenaltyPath) -> tuple[Figure, Figure]:
     """The coefficients along the path of penalties, and each penalty's cross-validated error."""
-    x, axis = np.log10(path.penalties), Axis("penalty", log=True)
+    x, axis = np.log10(path.penalties), Axis(_("penalty"), log=True)
     chosen = float(np.log10(max(path.chosen, path.penalties[-1] / 10)))
     across = padded((min(float(x[-1]), chosen), max(float(x[0]), chosen)), 0.02)
 
@@ -52,7 +53,7 @@ def penalty_figures(path: PenaltyPath) -> tuple[Figure, Figure]:
     order = np.argsort(np.abs(path.coefficients).sum(axis=0)).tolist()
     width = 1.5 if len(order) <= 100 else 1.0
     traces: list[Layer] = [Path(x, path.coefficients[:, place], place, width) for place in order]
-    paths = figure("Coefficient paths", "per SD", path.coefficients, traces)
+    paths = figure(_("Coefficient paths"), _("per SD"), path.coefficients, traces)
     if len(path.names) <= 8:
         # The legend gets room of its own, past where every path has come to zero.
         wider = across[0], across[0] + 1.6 * (across[1] - across[0])
@@ -60,8 +61,8 @@ def penalty_figures(path: PenaltyPath) -> tuple[Figure, Figure]:
         paths = replace(paths, ranges=(wider, paths.ranges[1]), legend=keys, legend_right=True)
     best = slice(int(path.errors.argmin()), int(path.errors.argmin()) + 1)
     errors = figure(
-        "Cross-validated error",
-        "CV RMSE",
+        _("Cross-validated error"),
+        _("CV RMSE"),
         path.errors,
         [Path(x, path.errors, "data"), Marks(x[best], path.errors[best], "fit", 3.5)],
     )
@@ -87,8 +88,8 @@ def choosing_k_figures(chart: Elbow) -> tuple[Figure, Figure]:
             Axis("k", whole=True), Axis(name), (across, padded(span)), layers, title=title
         )
 
-    elbow = figure("Elbow", "inertia", choices[:, 1])
-    return elbow, figure("Silhouette", "silhouette", choices[:, 2])
+    elbow = figure(_("Elbow"), _("inertia"), choices[:, 1])
+    return elbow, figure(_("Silhouette"), _("silhouette"), choices[:, 2])
 
 
 def scree_figure(chart: Scree) -> Figure:
@@ -96,14 +97,14 @@ def scree_figure(chart: Scree) -> Figure:
     x = np.arange(1.0, min(len(sizes), 30) + 1)
     layers = Path(x, chance[: len(x)], "fit", 1.4, dashed=True), *_dotted(x, sizes[: len(x)])
     ranges = padded((1.0, float(x[-1]))), padded((0.0, float(max(sizes[0], chance[0]))))
-    legend = Key("the data", "data"), Key("by chance", "fit", "dashes")
+    legend = Key(_("the data"), "data"), Key(_("by chance"), "fit", "dashes")
     return Figure(
-        Axis("component", whole=True),
-        Axis("eigenvalue"),
+        Axis(_("component"), whole=True),
+        Axis(_("eigenvalue")),
         ranges,
         layers,
         legend,
-        title="Scree plot with parallel analysis",
+        title=_("Scree plot with parallel analysis"),
         legend_right=True,
     )
 
@@ -111,19 +112,30 @@ def scree_figure(chart: Scree) -> Figure:
 def threshold_figures(chart: Thresholds) -> tuple[Figure, Figure]:
     """The ROC curve and the precision-recall curve of two classes."""
     false, recall, precision = chart.curves
-    unit, found = (padded((0.0, 1.0), 0.04),) * 2, Axis(f"recall of {chart.name}")
+    unit, found = (
+        (padded((0.0, 1.0), 0.04),) * 2,
+        Axis(_("recall of {name}").format(name=chart.name)),
+    )
     roc = (
         Path(np.array([0.0, 1]), np.array([0.0, 1]), "muted", 1.0, dashed=True),
         Path(false, recall, "data"),
-        Note(f"area {chart.areas['roc_area']:.3f}"),
+        Note(_("area {area:.3f}").format(area=chart.areas["roc_area"])),
     )
     average = (
         Path(recall, precision, "data"),
-        Note(f"average {chart.areas['average_precision']:.3f}"),
+        Note(_("average {average:.3f}").format(average=chart.areas["average_precision"])),
     )
     return (
-        Figure(Axis("false-positive rate"), found, (unit[0], unit[1]), roc, title="ROC curve"),
-        Figure(found, Axis("precision"), (unit[0], unit[1]), average, title="Precision and recall"),
+        Figure(
+            Axis(_("false-positive rate")), found, (unit[0], unit[1]), roc, title=_("ROC curve")
+        ),
+        Figure(
+            found,
+            Axis(_("precision")),
+            (unit[0], unit[1]),
+            average,
+            title=_("Precision and recall"),
+        ),
     )
 
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
 from model.core.arrays import Floats
+from model.core.translation import _
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS
 from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start, descent_of
@@ -28,7 +29,7 @@ class Descent(QObject):
         super().__init__(parent)
         # Several make a race; the controls set the first.
         self.entrants: tuple[DescentOptions, ...] = (DescentOptions(),)
-        self.lane = Lane(self, "Running the descent")
+        self.lane = Lane(self, _("Running the descent"))
         self._playback = playback
         self._course: Course | None = None
         self._start: Start | None = None

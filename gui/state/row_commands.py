@@ -3,16 +3,15 @@
 from PySide6.QtWidgets import QMenu
 
 from gui.state.workspace import Workspace
-from model.core.text.phrases import count
+from model.core.translation import ngettext
 from model.document import edits
 
 
 def delete(workspace: Workspace) -> None:
     rows = workspace.selection
     if len(rows):
-        workspace.edit(
-            f"delete {count(len(rows), 'row')}", edits.delete_rows(workspace.document, rows)
-        )
+        label = ngettext("delete {n:,} row", "delete {n:,} rows", len(rows)).format(n=len(rows))
+        workspace.edit(label, edits.delete_rows(workspace.document, rows))
 
 
 def all_excluded(workspace: Workspace) -> bool:
@@ -23,15 +22,24 @@ def all_excluded(workspace: Workspace) -> bool:
 
 def toggle_excluded(workspace: Workspace) -> None:
     rows, exclude = workspace.selection, not all_excluded(workspace)
-    if len(rows):
-        label = f"{'exclude' if exclude else 'include'} {count(len(rows), 'row')}"
+    if n := len(rows):
+        label = (
+            ngettext("exclude {n:,} row", "exclude {n:,} rows", n).format(n=n)
+            if exclude
+            else ngettext("include {n:,} row", "include {n:,} rows", n).format(n=n)
+        )
         workspace.edit(label, workspace.document.excluding(rows, exclude))
 
 
 def fill_menu(menu: QMenu, workspace: Workspace) -> None:
-    rows = count(len(workspace.selection), "row")
+    n = len(workspace.selection)
     text = (
-        f"Include {rows} in the fit" if all_excluded(workspace) else f"Exclude {rows} from the fit"
+        ngettext("Include {n:,} row in the fit", "Include {n:,} rows in the fit", n).format(n=n)
+        if all_excluded(workspace)
+        else ngettext(
+            "Exclude {n:,} row from the fit", "Exclude {n:,} rows from the fit", n
+        ).format(n=n)
     )
     menu.addAction(text, lambda: toggle_excluded(workspace))
-    menu.addAction(f"Delete {rows}", lambda: delete(workspace))
+    deleting = ngettext("Delete {n:,} row", "Delete {n:,} rows", n).format(n=n)
+    menu.addAction(deleting, lambda: delete(workspace))

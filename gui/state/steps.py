@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
+from model.core.translation import _
 from model.results.analysis import Analysis
 from model.results.result import Stepping
 from model.views.steps import Steps
@@ -16,7 +17,7 @@ class StepPlayer(QObject):
 
     def __init__(self, parent: QObject, playback: Playback) -> None:
         super().__init__(parent)
-        self.lane = Lane(self, "Working out the steps")
+        self.lane = Lane(self, _("Working out the steps"))
         self._playback = playback
         self._analysis: Stepping | None = None
 

@@ -17,6 +17,7 @@ from gui.state.steps import StepPlayer
 from model.core.arrays import NO_IDS, Ids
 from model.core.notices import Notice, Refusal, Remedy
 from model.core.text.phrases import listing
+from model.core.translation import _
 from model.descent.race import descent_of
 from model.descent.scene import Scene
 from model.document import edits
@@ -40,6 +41,9 @@ class Demo:
 
 
 NO_DEMO = Demo()
+
+
+CHANGE_MODEL = _("change model")
 
 
 class Workspace(QObject):
@@ -71,8 +75,8 @@ class Workspace(QObject):
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
         self.steps = StepPlayer(self, self.playback)
-        self.lane = Lane(self, "Fitting")
-        self.errand = Lane(self, "Working")
+        self.lane = Lane(self, _("Fitting"))
+        self.errand = Lane(self, _("Working"))
         for lane in (self.lane, self.errand, self.descent.lane, self.steps.lane):
             lane.refused.connect(self.say)
         self._before_drag: Document | None = None
@@ -114,7 +118,7 @@ class Workspace(QObject):
                 document = document.with_spec(self.document.spec)
             else:
                 self.change_display(ranges=None)
-            self.edit("draw data", document, replace(self.demo, simulation=simulation))
+            self.edit(_("draw data"), document, replace(self.demo, simulation=simulation))
 
         self.errand.submit(simulation.recipe.document, done)
 
@@ -153,7 +157,7 @@ class Workspace(QObject):
     def dragging(self) -> bool:
         return self._before_drag is not None
 
-    def change_spec(self, label: str = "change model", **changes: Any) -> None:
+    def change_spec(self, label: str = CHANGE_MODEL, **changes: Any) -> None:
         changed = self.document.with_spec(**changes)
         if changed.spec != self.document.spec:
             self.edit(label, changed)
@@ -177,16 +181,18 @@ class Workspace(QObject):
 
     def _say_cancelled(self) -> None:
         if self.out_of_date:
-            text = "The fit was cancelled, so the results are those from before the last change."
-            self.say(Notice("warning", "cancelled", text, remedy=Remedy("Fit now", "refit")))
+            text = _("The fit was cancelled, so the results are those from before the last change.")
+            self.say(Notice("warning", "cancelled", text, remedy=Remedy(_("Fit now"), "refit")))
 
     def delete_column(self, name: str, anyway: bool = False) -> None:
         """What depends on it out of sight is named first."""
         if anyway or not (uses := edits.uses_of(self.document, name)):
-            self.attempt("delete column", partial(edits.delete_column, name=name))
+            self.attempt(_("delete column"), partial(edits.delete_column, name=name))
             return
-        text = f"“{name}” was not deleted, as that would change {listing(uses)}."
-        remedy = Remedy("Delete anyway", "column", {"name": name})
+        text = _("“{name}” was not deleted, as that would change {uses}.").format(
+            name=name, uses=listing(uses)
+        )
+        remedy = Remedy(_("Delete anyway"), "column", {"name": name})
         self.say(Notice("warning", "column-in-use", text, remedy=remedy))
 
     def refit(self) -> None:
@@ -295,20 +301,20 @@ class Workspace(QObject):
         self.say(None)
         match remedy.target:
             case "spec":
-                self.change_spec(remedy.label.lower(), **remedy.changes)
+                self.change_spec(remedy.label, **remedy.changes)
             case "pin":
-                self.edit(remedy.label.lower(), edits.pin(self.document, **remedy.changes))
+                self.edit(remedy.label, edits.pin(self.document, **remedy.changes))
                 self.tab_asked.emit("compare")
             case "display":
                 self.change_display(**remedy.changes)
             case "descent":
                 self.descent.configure(play=True, **remedy.changes)
             case "edits":
-                self.edit("revert edits", self.document.reverted())
+                self.edit(_("revert edits"), self.document.reverted())
             case "column":
                 self.delete_column(remedy.changes["name"], anyway=True)
             case "levels":
-                self.edit("merge levels", edits.merge_levels(self.document, **remedy.changes))
+                self.edit(_("merge levels"), edits.merge_levels(self.document, **remedy.changes))
             case "refit":
                 self.refit()
             case "reading" if self.document.receipt:

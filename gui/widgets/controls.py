@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 from gui import theme
 from model.core.text.numbers import exact
 from model.core.text.phrases import left_to_right
+from model.core.translation import _
 
 Q = TypeVar("Q", bound=QObject)
 STRETCH = None
@@ -274,13 +275,15 @@ class NumberField(QLineEdit):
 
     def __init__(
         self,
-        wanted: str = "a number",
+        prompt: str = "",
         accepts: Callable[[float], bool] = math.isfinite,
         optional: bool = True,
     ) -> None:
+        """`prompt` is the sentence that answers a value that will not do."""
         super().__init__(alignment=Qt.AlignmentFlag.AlignRight)
         self.value: float | None = None
-        self._wanted, self._accepts, self._optional = wanted, accepts, optional
+        self._prompt = prompt or _("Type a number.")
+        self._accepts, self._optional = accepts, optional
         self.setMinimumWidth(40)
         self.editingFinished.connect(self.take)
 
@@ -305,9 +308,7 @@ class NumberField(QLineEdit):
         good = blank or (value is not None and math.isfinite(value) and self._accepts(value))
         restyle(self, "refused", not good)
         if not good:
-            QToolTip.showText(
-                self.mapToGlobal(self.rect().bottomLeft()), f"Type {self._wanted}.", self
-            )
+            QToolTip.showText(self.mapToGlobal(self.rect().bottomLeft()), self._prompt, self)
             return False
         self.setModified(False)
         if value != self.value:
@@ -317,8 +318,8 @@ class NumberField(QLineEdit):
 
 
 def whole_field(low: int, high: int, optional: bool = True) -> NumberField:
-    wanted = f"a whole number from {low} to {high:,}"
-    return NumberField(wanted, lambda n: low <= n <= high and n % 1 == 0, optional)
+    prompt = _("Type a whole number from {low} to {high:,}.").format(low=low, high=high)
+    return NumberField(prompt, lambda n: low <= n <= high and n % 1 == 0, optional)
 
 
 class IconButton(QToolButton):

@@ -20,6 +20,7 @@ from gui.widgets import controls
 from model.core.notices import Undefined
 from model.core.text.guarding import guarded
 from model.core.text.numbers import exact
+from model.core.translation import _
 from model.files.tables import delimited
 from model.views.sheet import Estimated, Sheet
 
@@ -149,7 +150,7 @@ class SheetView(QWidget):
             if isinstance(entry, Undefined):
                 tips.insert(0, entry.reason)
             elif isinstance(entry, Estimated):
-                tips.insert(0, "Estimated from a sample of the rows while the line moves.")
+                tips.insert(0, _("Estimated from a sample of the rows while the line moves."))
         return "\n\n".join(filter(None, tips))
 
     def event(self, event: QEvent) -> bool:
@@ -178,7 +179,7 @@ class SheetView(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = controls.menu(self)
-        menu.addAction("Copy table", self.copy)
+        menu.addAction(_("Copy table"), self.copy)
         controls.pop_up(menu, event.globalPos())
 
     def copy(self) -> None:

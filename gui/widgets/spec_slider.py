@@ -15,15 +15,16 @@ class SpecSlider(QSlider):
         self,
         workspace: Workspace,
         name: str,
+        undo: str,
         low: int,
         high: int,
         change: Callable[[Spec, int], Spec],
     ) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._workspace, self._name, self._change = workspace, name, change
+        self._workspace, self._undo, self._change = workspace, undo, change
         self.setRange(low, high)
         self.setPageStep(max((high - low) // 10, 1))
-        self.setAccessibleName(name.capitalize())
+        self.setAccessibleName(name)
         self.actionTriggered.connect(self._move)
         self.sliderReleased.connect(self._release)
 
@@ -39,11 +40,11 @@ class SpecSlider(QSlider):
         if self.isSliderDown():
             self._workspace.preview(changed)
         else:
-            self._workspace.edit(f"set {self._name}", changed)
+            self._workspace.edit(self._undo, changed)
 
     def _release(self) -> None:
         if self._workspace.dragging:
-            self._workspace.edit(f"set {self._name}", self._workspace.document)
+            self._workspace.edit(self._undo, self._workspace.document)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change the model

@@ -76,8 +76,8 @@ def test_a_preset_and_a_title_reach_the_file(app, answer, tmp_path):
     def choose(dialog):
         app.choose(dialog.preset, "Column of a paper")
         app.choose(dialog.format, "SVG")
-        dialog.words["Title"].selectAll()
-        QTest.keyClicks(dialog.words["Title"], "<b>Growth</b>")
+        dialog.words["title"].selectAll()
+        QTest.keyClicks(dialog.words["title"], "<b>Growth</b>")
         dialog.accept()
 
     open_example(app, "A perfect line")
@@ -89,7 +89,7 @@ def test_a_preset_and_a_title_reach_the_file(app, answer, tmp_path):
 
 
 def test_the_manual_has_every_page_and_every_link_leads_somewhere(app):
-    assert {path.stem for path in DOCS.glob("*.md")} == set(PAGES.values())
+    assert {path.stem for path in DOCS.glob("*.md")} == set(PAGES)
     for path in (*DOCS.glob("*.md"), DOCS.parent / "README.md"):
         for link in re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8")):
             assert (path.parent / link).exists(), (path, link)

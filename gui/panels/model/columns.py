@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from gui.widgets import controls
+from model.core.translation import _, ngettext
 
 SEVERAL = object()
 SEARCHABLE = 12
@@ -13,12 +14,12 @@ class ColumnPicker(QWidget):
     replaced = Signal(object)
     ticked = Signal(str, bool)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, tick_several: str) -> None:
         super().__init__()
         self.choice = controls.having(_Summary(self), accessibleName=name)
         self.choice.chosen.connect(self._replace)
         self.add = controls.having(
-            controls.IconButton("plus", f"Tick several {name.lower()}"), toolTip="Tick several"
+            controls.IconButton("plus", tick_several), toolTip=_("Tick several")
         )
         self.add.clicked.connect(self.show_list)
         layout = controls.row(self.choice, self.add, gap=2)
@@ -29,7 +30,7 @@ class ColumnPicker(QWidget):
         self._popup = QFrame(self, Qt.WindowType.Popup)
         self._popup.setObjectName("popup")
         self.search = controls.having(
-            QLineEdit(), placeholderText="Find a column", clearButtonEnabled=True
+            QLineEdit(), placeholderText=_("Find a column"), clearButtonEnabled=True
         )
         self.search.textChanged.connect(self._filter)
         self.list = controls.having(
@@ -55,7 +56,8 @@ class ColumnPicker(QWidget):
                 Qt.CheckState.Checked if item.text() in chosen else Qt.CheckState.Unchecked
             )
         summary = ", ".join(chosen)
-        summary = summary if len(summary) < 15 else f"{len(chosen)} columns"
+        if len(summary) >= 15:
+            summary = ngettext("{n} column", "{n} columns", len(chosen)).format(n=len(chosen))
         self.choice.offer(
             {SEVERAL: summary} if len(chosen) > 1 else {name: name for name in offered}
         )

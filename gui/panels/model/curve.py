@@ -12,6 +12,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.expressions.parser import parse_expression
 from model.core.expressions.tree import evaluate
+from model.core.translation import _
 from model.document.document import Document
 from model.methods.curve.equations import curve_text, with_curve
 from model.methods.curve.library import LIBRARY, LibraryCurve
@@ -25,24 +26,27 @@ class CurvePicker(QWidget):
         super().__init__()
         self._workspace = workspace
         self.library = controls.Choice(
-            {**{key: entry.label for key, entry in LIBRARY.items()}, None: "Typed equation"}
+            {**{key: entry.label for key, entry in LIBRARY.items()}, None: _("Typed equation")}
         )
-        controls.having(self.library, accessibleName="Curve", iconSize=THUMBNAIL)
+        controls.having(self.library, accessibleName=_("Curve"), iconSize=THUMBNAIL)
         self.equation = SpecField(
             workspace,
-            "Equation",
+            _("Equation"),
+            _("type equation"),
             with_curve,
             _text,
         )
         self.equation.setToolTip(
             controls.tooltip(
-                "Type any equation, such as a*exp(-x/tau) + c. Names that are not columns are"
-                " parameters."
+                _(
+                    "Type any equation, such as a*exp(-x/tau) + c. Names that are not columns are"
+                    " parameters."
+                )
             )
         )
         self.library.chosen.connect(self._choose)
         self.suggest = controls.having(
-            QToolButton(), text="Suggest a curve ›", objectName="disclosure"
+            QToolButton(), text=_("Suggest a curve ›"), objectName="disclosure"
         )
         self.suggest.clicked.connect(lambda: workspace.tab_asked.emit("suggest"))
         self.setLayout(controls.column(self.library, self.equation, self.suggest, gap=4))
@@ -55,7 +59,7 @@ class CurvePicker(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         for place, entry in enumerate(LIBRARY.values()):
             about = "\n".join(
-                f"{name}: {meaning}" for name, (meaning, _) in entry.parameters.items()
+                f"{name}: {meaning}" for name, (meaning, _usual) in entry.parameters.items()
             )
             self.library.setItemIcon(place, _thumbnail(entry))
             self.library.setItemData(
@@ -66,7 +70,7 @@ class CurvePicker(QWidget):
         document = self._workspace.document
         if key:
             self._workspace.change_spec(
-                "choose curve", spec=with_curve(document.spec, key, document.table)
+                _("choose curve"), spec=with_curve(document.spec, key, document.table)
             )
         else:
             self.equation.setFocus()
@@ -75,7 +79,7 @@ class CurvePicker(QWidget):
 
 def _thumbnail(entry: LibraryCurve) -> QIcon:
     x = np.linspace(0.1, 10, 60)
-    values = {name: usual for name, (_, usual) in entry.parameters.items()}
+    values = {name: usual for name, (_meaning, usual) in entry.parameters.items()}
     y = evaluate(parse_expression(entry.in_x), {**values, "x": x}, len(x))
     picture = QPixmap(THUMBNAIL * 2)
     picture.fill(Qt.GlobalColor.transparent)

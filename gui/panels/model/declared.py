@@ -60,7 +60,11 @@ class DeclaredRows:
             field = controls.Choice()
             field.chosen.connect(change)
         else:
-            field = controls.NumberField(each.wanted, each.allows, optional=each.default is None)
+            field = controls.NumberField(
+                _("Type {wanted}.").format(wanted=each.wanted),
+                each.allows,
+                optional=each.default is None,
+            )
             field.entered.connect(change)
         self.fields[each.name] = field
         self._form.insertRow(row, controls.label(each.label, muted=True), field)

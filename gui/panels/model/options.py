@@ -18,22 +18,28 @@ class MoreOptions(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, change = workspace, workspace.change_spec
-        self.formula = SpecField(workspace, "Formula", with_formula, lambda d: formula_text(d.spec))
+        self.formula = SpecField(
+            workspace, _("Formula"), _("type formula"), with_formula, lambda d: formula_text(d.spec)
+        )
         self.formula.setToolTip(
             controls.tooltip(
-                "y ~ a + b adds terms, a*b also their interaction, x^2 a power, C(x) makes a"
-                " category, and - 1 drops the intercept."
+                _(
+                    "y ~ a + b adds terms, a*b also their interaction, x^2 a power, C(x) makes a"
+                    " category, and - 1 drops the intercept."
+                )
             )
         )
-        self.degree = SpecSlider(workspace, "degree", 1, limits.POWER, self._at_degree)
+        self.degree = SpecSlider(
+            workspace, _("Degree"), _("set degree"), 1, limits.POWER, self._at_degree
+        )
         self._degree_shown = controls.label()
         self._degree_shown.setFixedWidth(self.fontMetrics().horizontalAdvance("15") + 2)
-        self.intercept = QCheckBox("Intercept")
+        self.intercept = QCheckBox(_("Intercept"))
         self.intercept.clicked.connect(lambda on: change(intercept=on))
         self.weights = controls.Choice()
         self.weights.chosen.connect(
             lambda chosen: change(
-                "weight rows", weights=chosen[0], weights_are_deviations=chosen[1]
+                _("weight rows"), weights=chosen[0], weights_are_deviations=chosen[1]
             )
         )
         self._degree_row = controls.holding(controls.row(self.degree, self._degree_shown))

@@ -12,6 +12,7 @@ from gui.panels.model.pen import PenPicker
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.expressions.tree import Name, label
+from model.core.translation import _
 from model.document import modelling
 from model.document.switching import with_method
 from model.fitting.spec import Spec
@@ -27,18 +28,18 @@ class ModelPanel(QWidget):
         self.method.offer_groups(
             {key: (method.purpose.value, method.label) for key, method in METHODS.items()}
         )
-        self.predictors = ColumnPicker("Predictors")
+        self.predictors = ColumnPicker(_("Predictors"), _("Tick several predictors"))
         self.along, self.colour = controls.Choice(), controls.Choice()
         self.pen = PenPicker(workspace)
-        self.separate = QCheckBox("A line for each")
+        self.separate = QCheckBox(_("A line for each"))
         self._form = controls.form(
             {
-                "Response": self.response,
-                "Predictors": self.predictors,
-                "Model": self.method,
-                "Click adds": self.pen,
-                "Plot along": self.along,
-                "Colour by": self.colour,
+                _("Response"): self.response,
+                _("Predictors"): self.predictors,
+                _("Model"): self.method,
+                _("Click adds"): self.pen,
+                _("Plot along"): self.along,
+                _("Colour by"): self.colour,
                 "": self.separate,
             },
             10,
@@ -47,7 +48,7 @@ class ModelPanel(QWidget):
         self._form.insertRow(3, self.curve)
         self.declared = DeclaredRows(workspace, self._form, "first", 5)
         self.options = MoreOptions(workspace)
-        self.disclosure = controls.Disclosure("More options", self.options)
+        self.disclosure = controls.Disclosure(_("More options"), self.options)
         self.setLayout(controls.column(self._form, self.disclosure, self.options, gap=4))
 
         def change(what: str, rule: Callable[..., Spec], *arguments: object) -> None:
@@ -55,20 +56,22 @@ class ModelPanel(QWidget):
 
         self.method.chosen.connect(
             lambda key: workspace.edit(
-                "choose model", with_method(workspace.document, METHODS[key])
+                _("choose model"), with_method(workspace.document, METHODS[key])
             )
         )
         self.response.chosen.connect(
-            lambda name: change("choose response", modelling.with_response, name) if name else None
+            lambda name: (
+                change(_("choose response"), modelling.with_response, name) if name else None
+            )
         )
         self.predictors.replaced.connect(
-            lambda name: change("choose predictor", modelling.with_only, name)
+            lambda name: change(_("choose predictor"), modelling.with_only, name)
         )
         self.predictors.ticked.connect(
-            lambda name, on: change("choose predictors", modelling.with_ticked, name, on)
+            lambda name, on: change(_("choose predictors"), modelling.with_ticked, name, on)
         )
         self.separate.clicked.connect(
-            lambda on: change("a line for each", modelling.with_lines_for, self.colour.value, on)
+            lambda on: change(_("a line for each"), modelling.with_lines_for, self.colour.value, on)
         )
         self.along.chosen.connect(lambda name: workspace.change_look(along=name))
         self.colour.chosen.connect(lambda name: workspace.change_look(colour=name))
@@ -92,7 +95,9 @@ class ModelPanel(QWidget):
         self.response.set_value(spec.response.name if isinstance(spec.response, Name) else None)
         self._form.setRowVisible(self.response, "response" in spec.method.takes)
         caption = self._form.labelForField(self.predictors)
-        caption.setProperty("text", "Predictors" if "response" in spec.method.takes else "Columns")
+        caption.setProperty(
+            "text", _("Predictors") if "response" in spec.method.takes else _("Columns")
+        )
         self.predictors.show_columns(document.table.names, spec.predictors)
 
     def _follow_analysis(self) -> None:
@@ -105,7 +110,7 @@ class ModelPanel(QWidget):
         ]
         colours = [name for name in words if slicer and name != slicer.along]
         self.along.offer({name: name for name in predictors})
-        self.colour.offer({"": "none", **{name: name for name in colours}})
+        self.colour.offer({"": _("none"), **{name: name for name in colours}})
         self._form.setRowVisible(self.along, bool(slicer) and len(predictors) > 1)
         self._form.setRowVisible(
             self.pen, bool(analysis.view.pen and self._workspace.display.edit_points)
@@ -121,6 +126,8 @@ class ModelPanel(QWidget):
             chosen = slicer.colour in predictors and any(
                 term not in spec.added for term in spec.terms_of(slicer.colour or "")
             )
-            what = "curve" if "groups" in spec.method.takes else "slope" if chosen else "line"
-            self.separate.setText(f"A {what} for each")
+            if "groups" in spec.method.takes:
+                self.separate.setText(_("A curve for each"))
+            else:
+                self.separate.setText(_("A slope for each") if chosen else _("A line for each"))
             self.separate.setChecked(modelling.has_lines_for(spec, slicer.colour))

@@ -3,6 +3,7 @@
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 from model.document import modelling
 
 
@@ -12,7 +13,7 @@ class PenPicker(controls.Choice):
         self._workspace = workspace
         self.setToolTip(
             controls.tooltip(
-                "The class that a click adds. On the canvas, the keys 1 to 9 choose it too."
+                _("The class that a click adds. On the canvas, the keys 1 to 9 choose it too.")
             )
         )
         self.chosen.connect(lambda name: workspace.change_display(pen=name))
@@ -24,7 +25,10 @@ class PenPicker(controls.Choice):
         if view.pen:
             pens = modelling.pens(self._workspace.document, view)
             self.offer(
-                {name: name if name in view.group_names else f"{name} (new)" for name in pens}
+                {
+                    name: name if name in view.group_names else _("{name} (new)").format(name=name)
+                    for name in pens
+                }
             )
             self.set_value(
                 modelling.pen_in_use(self._workspace.document, view, self._workspace.display.pen)

@@ -19,11 +19,13 @@ class SpecField(QLineEdit):
         self,
         workspace: Workspace,
         name: str,
+        undo: str,
         read: Callable[[Spec, str, Table], Spec],
         write: Callable[[Document], str],
     ) -> None:
         super().__init__()
         self._workspace, self._read, self._write = workspace, read, write
+        self._undo = undo
         self.setAccessibleName(name)
         self.editingFinished.connect(self._take)
         workspace.document_changed.connect(self._follow)
@@ -42,7 +44,7 @@ class SpecField(QLineEdit):
             return
         self.setModified(False)
         workspace.hold_back(None)
-        workspace.change_spec(f"type {self.accessibleName().lower()}", spec=spec)
+        workspace.change_spec(self._undo, spec=spec)
         self._follow()
 
     def _follow(self) -> None:

@@ -10,9 +10,10 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetStack
 from model.core.text.phrases import left_to_right
+from model.core.translation import _
 from model.results.structure import Structure
 
-HIDDEN = "The best line is hidden. Drag “My line” to make its squares as small as you can."
+HIDDEN = _("The best line is hidden. Drag “My line” to make its squares as small as you can.")
 
 
 class ResultsPanel(QWidget):
@@ -22,12 +23,16 @@ class ResultsPanel(QWidget):
         self.sentence = controls.label(wrap=True)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reveal = controls.button(
-            "Show the best line", lambda: workspace.change_display(best=True)
+            _("Show the best line"), lambda: workspace.change_display(best=True)
         )
         self.sheets, self.sums = SheetStack(), SumsChart(workspace)
-        self.full = controls.having(QToolButton(), text="Full summary ›", objectName="disclosure")
+        self.full = controls.having(
+            QToolButton(), text=_("Full summary ›"), objectName="disclosure"
+        )
         self.full.clicked.connect(lambda: workspace.tab_asked.emit("summary"))
-        self.keep = controls.button("Add to the table", keep, "As new columns, for other models")
+        self.keep = controls.button(
+            _("Add to the table"), keep, _("As new columns, for other models")
+        )
         self.setLayout(
             controls.column(
                 self.sentence,
@@ -55,7 +60,7 @@ class ResultsPanel(QWidget):
         empty = (
             ""
             if analysis.document.table.size or analysis.model
-            else "Add two points or more, and the fit appears here."
+            else _("Add two points or more, and the fit appears here.")
         )
         sentence = analysis.result.sentence if analysis.result else ""
         self.sentence.setText(HIDDEN if hidden else left_to_right(sentence) or empty)

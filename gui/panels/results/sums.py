@@ -11,20 +11,21 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
 from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.descent.scene import Scene
 from model.views.display import Owner
 
 BAR = 7
-HELP = (
-    "The squares about the mean make the total. The best line leaves the residual part, and R² is"
-    " the share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\n"
-    "Click a line's bar to see its squares."
+HELP = _(
+    "The squares about the mean make the total. The best line leaves the residual part, and R²"
+    " is the share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\nClick a line's bar"
+    " to see its squares."
 )
 
 
 class SumsChart(QWidget):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(toolTip=controls.tooltip(HELP), accessibleName="SumsChart of squares")
+        super().__init__(toolTip=controls.tooltip(HELP), accessibleName=_("Sums of squares"))
         self._workspace = workspace
         self.sums: dict[Owner, float] = {}
         self._total = 0.0
@@ -62,8 +63,8 @@ class SumsChart(QWidget):
 
             write(
                 0,
-                "Best fit's squares" if self.split and self.sums else "Sum of squares",
-                f"total {rounded(sum(self.split))}" if self.split else "",
+                _("Best fit's squares") if self.split and self.sums else _("Sum of squares"),
+                _("total {total}").format(total=rounded(sum(self.split))) if self.split else "",
                 "muted",
             )
             if self.split:
@@ -73,7 +74,11 @@ class SumsChart(QWidget):
                 painter.fillRect(
                     QRectF(width * share + 1, top, width, BAR + 3), colours.colour("fit")
                 )
-                write(top + BAR + 5, f"explained {share:.1%}", f"residual {1 - share:.1%}")
+                write(
+                    top + BAR + 5,
+                    _("explained {share:.1%}").format(share=share),
+                    _("residual {share:.1%}").format(share=1 - share),
+                )
                 write(top + BAR + 5 + line, rounded(explained), rounded(residual), "muted")
             longest = max([*filter(np.isfinite, self.sums.values()), self._total]) or 1
             for place, (owner, value) in enumerate(self.sums.items()):

@@ -9,6 +9,7 @@ from gui.panels.table.view import TableView
 from gui.widgets import controls
 from gui.widgets.sheets import copy_rows
 from model.core.text.guarding import guarded
+from model.core.translation import _
 from model.document import edits
 from model.document.document import Document
 from model.files.tables import texts
@@ -56,7 +57,7 @@ def paste(view: TableView) -> None:
         )  # one value fills the selection
     first = min(places[0], len(view.workspace.document.table.columns))
     view.workspace.attempt(
-        "paste",
+        _("paste"),
         partial(
             edits.paste,
             ids=ids,
@@ -80,4 +81,4 @@ def empty(view: TableView) -> None:
         return document.with_table(table)
 
     if len(view.selected_rows()):
-        view.workspace.attempt("empty cells", emptied)
+        view.workspace.attempt(_("empty cells"), emptied)

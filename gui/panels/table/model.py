@@ -14,6 +14,7 @@ from model.core.arrays import NO_IDS, Ids
 from model.core.text.names import unused_name
 from model.core.text.numbers import cell_text, value_text
 from model.core.text.phrases import shortened
+from model.core.translation import _
 from model.data.describing import describe
 from model.data.table import Column, Table, shown_as_written
 from model.document import edits
@@ -160,7 +161,7 @@ class TableModel(QAbstractTableModel):
             texts=[str(value)],
             decimal_mark=controls.decimal_mark(),
         )
-        return self._workspace.attempt("edit cell", typing)
+        return self._workspace.attempt(_("edit cell"), typing)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole

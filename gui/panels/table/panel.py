@@ -13,7 +13,8 @@ from gui.panels.table.view import TableView
 from gui.state import row_commands
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from model.core.text.phrases import count, shortened
+from model.core.text.phrases import shortened
+from model.core.translation import _, ngettext
 from model.data.arrangement import Filter
 from model.data.receipt import ReadOptions
 from model.document import edits
@@ -27,13 +28,17 @@ class TablePanel(QWidget):
         self.view = view = TableView(workspace)
         self._name, self.size_line = controls.Caption(bold=True), controls.Caption(ink="muted")
         self.more = controls.IconButton(
-            "dots-three-outline-vertical-fill", "Table commands", "muted"
+            "dots-three-outline-vertical-fill", _("Table commands"), "muted"
         )
-        self.more.setToolTip("Columns, filters and sorting")
+        self.more.setToolTip(_("Columns, filters and sorting"))
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.sheet = controls.having(controls.Choice(), accessibleName="Sheet", toolTip="Sheet")
+        self.sheet = controls.having(
+            controls.Choice(), accessibleName=_("Sheet"), toolTip=_("Sheet")
+        )
         self.sheet.chosen.connect(self._choose_sheet)
-        self.part = controls.having(controls.Choice(), accessibleName="Table", toolTip="Table")
+        self.part = controls.having(
+            controls.Choice(), accessibleName=_("Table"), toolTip=_("Table")
+        )
         self.part.chosen.connect(self._choose_table)
         self._filters: tuple[Filter, ...] = ()
         self.chips = controls.column(gap=2)
@@ -62,14 +67,20 @@ class TablePanel(QWidget):
         document = self._workspace.document
         selected = len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
-        unnamed = "Saved model" if document.saved else self._workspace.demo.title or "Points"
+        unnamed = _("Saved model") if document.saved else self._workspace.demo.title or _("Points")
         self._name.setText(receipt.name if receipt else unnamed)
-        size = (
-            f"{shown:,} of {count(int(document.table.present().sum()), 'row')}"
-            if document.filters
-            else count(shown, "row")
-        )
-        self.size_line.setText(size + (f", {selected:,} selected" if selected else ""))
+        if document.filters:
+            total = int(document.table.present().sum())
+            size = ngettext("{shown:,} of {n:,} row", "{shown:,} of {n:,} rows", total).format(
+                n=total, shown=shown
+            )
+        else:
+            size = ngettext("{n:,} row", "{n:,} rows", shown).format(n=shown)
+        if selected:
+            size = ngettext("{size}, {n:,} selected", "{size}, {n:,} selected", selected).format(
+                n=selected, size=size
+            )
+        self.size_line.setText(size)
         self.sheet.setVisible(bool(receipt and len(receipt.sheets) > 1))
         self.part.setVisible(bool(receipt and receipt.tables))
         if receipt:
@@ -88,14 +99,14 @@ class TablePanel(QWidget):
                     controls.button(
                         f"{text}  ✕",
                         partial(self._remove, each),
-                        f"Remove the filter {each.text(document.table)}",
+                        _("Remove the filter {filter}").format(filter=each.text(document.table)),
                     )
                 )
 
     def _remove(self, gone: Filter) -> None:
         document = self._workspace.document
         self._workspace.edit(
-            "remove filter",
+            _("remove filter"),
             replace(document, filters=tuple(f for f in document.filters if f != gone)),
         )
 
@@ -119,7 +130,7 @@ class TablePanel(QWidget):
             self._sorted = result.shown_rows()  # held, so that the table finds the order ready
             return result
 
-        self._workspace.attempt_in_background("sort", ordered)
+        self._workspace.attempt_in_background(_("sort"), ordered)
 
     def _rename(self, place: int) -> None:
         names = self._workspace.document.table.names
@@ -139,25 +150,25 @@ class TablePanel(QWidget):
         menu = controls.menu(self)
         if 0 <= place < len(table.columns):
             name = table.names[place]
-            menu.addAction("Sort ascending", partial(self.sort, name, False))
-            menu.addAction("Sort descending", partial(self.sort, name, True))
-            menu.addAction("Filter…", partial(columns.ask_filter, self, workspace, name))
+            menu.addAction(_("Sort ascending"), partial(self.sort, name, False))
+            menu.addAction(_("Sort descending"), partial(self.sort, name, True))
+            menu.addAction(_("Filter…"), partial(columns.ask_filter, self, workspace, name))
             menu.addSeparator()
-            menu.addAction("Rename…", partial(self._rename, place))
+            menu.addAction(_("Rename…"), partial(self._rename, place))
             if table[name].expression:
                 menu.addAction(
-                    "Change expression…", partial(columns.ask_computed, self, workspace, name)
+                    _("Change expression…"), partial(columns.ask_computed, self, workspace, name)
                 )
-            menu.addAction("Delete column", partial(workspace.delete_column, name))
+            menu.addAction(_("Delete column"), partial(workspace.delete_column, name))
             menu.addSeparator()
-        menu.addAction("Add column…", partial(columns.ask_new_column, self, workspace))
-        menu.addAction("Compute column…", partial(columns.ask_computed, self, workspace))
+        menu.addAction(_("Add column…"), partial(columns.ask_new_column, self, workspace))
+        menu.addAction(_("Compute column…"), partial(columns.ask_computed, self, workspace))
         controls.pop_up(menu, header.mapToGlobal(position))
 
     def _cell_menu(self, position: QPoint) -> None:
         menu: QMenu = controls.menu(self)
-        menu.addAction("Copy", partial(clipboard.copy, self.view))
-        menu.addAction("Paste", partial(clipboard.paste, self.view))
+        menu.addAction(_("Copy"), partial(clipboard.copy, self.view))
+        menu.addAction(_("Paste"), partial(clipboard.paste, self.view))
         if len(self._workspace.selection):
             menu.addSeparator()
             row_commands.fill_menu(menu, self._workspace)

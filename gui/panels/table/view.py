@@ -27,6 +27,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
 from model.core.arrays import NO_IDS, Ids
+from model.core.translation import _
 
 WIDEST = 220
 
@@ -36,7 +37,7 @@ class TableView(QTableView):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
-        controls.having(self, objectName="table", accessibleName="Table")
+        controls.having(self, objectName="table", accessibleName=_("Table"))
         self.workspace = workspace
         self.cells = TableModel(workspace)
         self._selecting = False

@@ -22,6 +22,7 @@ from gui.panels.tabs.transport import Transport
 from gui.panels.tabs.working import WorkingTab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 
 
 class Tabs(QTabWidget):
@@ -58,9 +59,9 @@ class Tabs(QTabWidget):
         for tab in self.pages.values():
             self.addTab(tab, tab.title)
         self.enlarge = controls.having(
-            controls.IconButton("arrows-out-simple", "Enlarge the tabs", "muted"),
+            controls.IconButton("arrows-out-simple", _("Enlarge the tabs"), "muted"),
             checkable=True,
-            toolTip="Enlarge",
+            toolTip=_("Enlarge"),
         )
         self.enlarge.toggled.connect(self.enlarged)
         corners = [tab.corner for tab in self.pages.values() if tab.corner]

@@ -38,7 +38,7 @@ class FiveTab(Tab):
     def _choose(self, row: int) -> None:
         if row < len(self._rivals) and row != self.table.marked:
             changed = with_method(self.workspace.document, self._rivals[row])
-            self.workspace.edit("choose model", changed)
+            self.workspace.edit(_("choose model"), changed)
 
 
 class ConfusionTab(Tab):
@@ -50,9 +50,9 @@ class ConfusionTab(Tab):
         self._analysis: Classification | None = None
         self.table = SheetView()
         self.table.cell_clicked.connect(self._select)
-        self.plots = Plot("ROC curve", 0.9), Plot("Precision and recall", 0.9)
+        self.plots = Plot(_("ROC curve"), 0.9), Plot(_("Precision and recall"), 0.9)
         hint = controls.label(
-            "Cross-validated. Click a cell to select its rows.", muted=True, wrap=True
+            _("Cross-validated. Click a cell to select its rows."), muted=True, wrap=True
         )
         layout = controls.row(
             scrolling(controls.column(self.table, hint, controls.STRETCH)), *self.plots, gap=0

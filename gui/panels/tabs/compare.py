@@ -12,7 +12,7 @@ from model.results.comparison import coefficients, compare
 from model.results.regression import Regression, has_residuals
 from model.views.sheet import Sheet
 
-HOW = (
+HOW = _(
     "Pin this model, then change it: the pinned one stays on the canvas, dashed, and in this table."
 )
 
@@ -25,31 +25,32 @@ class CompareTab(Tab):
         super().__init__(workspace)
         self._places: list[int] = []
         self.pin = controls.button(
-            "Pin this model", lambda: workspace.edit("pin model", edits.pin(workspace.document))
+            _("Pin this model"),
+            lambda: workspace.edit(_("pin model"), edits.pin(workspace.document)),
         )
         self.active = controls.having(
-            controls.Choice(), accessibleName="Model being edited", minimumWidth=130
+            controls.Choice(), accessibleName=_("Model being edited"), minimumWidth=130
         )
         self.active.chosen.connect(self._activate)
         self.name = controls.having(
-            QLineEdit(), accessibleName="Name of the model", maximumWidth=160
+            QLineEdit(), accessibleName=_("Name of the model"), maximumWidth=160
         )
         self.name.editingFinished.connect(
             lambda: workspace.change_spec(
-                "rename model", name=self.name.text().strip() or workspace.document.spec.name
+                _("rename model"), name=self.name.text().strip() or workspace.document.spec.name
             )
         )
         self.remove = controls.button(
-            "Remove",
+            _("Remove"),
             lambda: workspace.edit(
-                "remove model", edits.unpin(workspace.document, workspace.document.active)
+                _("remove model"), edits.unpin(workspace.document, workspace.document.active)
             ),
         )
         self._several = controls.holding(
             controls.row(
-                controls.label("Editing", muted=True),
+                controls.label(_("Editing"), muted=True),
                 self.active,
-                controls.label("Name", muted=True),
+                controls.label(_("Name"), muted=True),
                 self.name,
                 self.remove,
             )
@@ -71,7 +72,7 @@ class CompareTab(Tab):
     def _activate(self, place: int) -> None:
         document = self.workspace.document
         if place != document.active and place < len(document.specs):
-            self.workspace.edit("switch model", edits.activate(document, place))
+            self.workspace.edit(_("switch model"), edits.activate(document, place))
 
     def work(self, analysis: Regression) -> tuple[Regression, Sheet | None, Sheet, str]:
         return analysis, coefficients(analysis), *compare(analysis)

@@ -36,17 +36,18 @@ class ParameterRow:
         self.fixed = QCheckBox()
         self.meaning = controls.Caption(ink="muted")
         self.meaning.setText(meaning)
-        self.cells: dict[str, QWidget] = {
-            "": self.name,
-            "Try": self.slider,
-            "Value": self.value,
-            "Fix": self.fixed,
-            "At least": self.low,
-            "At most": self.high,
-            " ": self.meaning,
-        }
-        for title, cell in self.cells.items():
-            cell.setAccessibleName(f"{title} {name}".strip())
+        # Each with its column's heading, and the name that is read aloud.
+        self.cells: list[tuple[QWidget, str, str]] = [
+            (self.name, "", "{name}"),
+            (self.slider, _("Try"), _("Try {name}")),
+            (self.value, _("Value"), _("Value {name}")),
+            (self.fixed, _("Fix"), _("Fix {name}")),
+            (self.low, _("At least"), _("At least {name}")),
+            (self.high, _("At most"), _("At most {name}")),
+            (self.meaning, "", "{name}"),
+        ]
+        for cell, _title, spoken in self.cells:
+            cell.setAccessibleName(spoken.format(name=name))
         self.value.setFixedWidth(96)
         self.low.setFixedWidth(64)
         self.high.setFixedWidth(64)
@@ -65,13 +66,13 @@ class CurveTab(Tab):
         self._grid.setVerticalSpacing(3)
         self._grid.setHorizontalSpacing(theme.MARGIN)
         self.refit = controls.button(
-            "Fit from my curve",
+            _("Fit from my curve"),
             self._fit_from_here,
-            "Use these values as the start, and find the minimum nearest to them",
+            _("Use these values as the start, and find the minimum nearest to them"),
         )
         self.release = controls.button(
-            "Free all, and search again",
-            lambda: workspace.change_spec("free parameters", parameters=()),
+            _("Free all, and search again"),
+            lambda: workspace.change_spec(_("free parameters"), parameters=()),
         )
         self.hold(
             scrolling(
@@ -116,7 +117,7 @@ class CurveTab(Tab):
                 widget.deleteLater()
         self.rows = {name: ParameterRow(name, meaning) for name, meaning in about.items()}
         for line, (name, row) in enumerate(self.rows.items(), 1):
-            for place, (title, cell) in enumerate(row.cells.items()):
+            for place, (cell, title, _spoken) in enumerate(row.cells):
                 self._grid.addWidget(cell, line, place)
                 if line == 1:
                     self._grid.addWidget(controls.label(title, muted=True), 0, place)
@@ -179,14 +180,14 @@ class CurveTab(Tab):
 
     def _set(self, name: str, **changes: Any) -> None:
         spec = with_parameter(self.workspace.document.spec, _bare(name), **changes)
-        self.workspace.change_spec(f"set {_bare(name)}", spec=spec)
+        self.workspace.change_spec(_("set {parameter}").format(parameter=_bare(name)), spec=spec)
 
     def _fit_from_here(self) -> None:
         assert self._model
         spec = self.workspace.document.spec
         for name, value in zip(self._model.parameters, self._values, strict=False):
             spec = with_parameter(spec, name, start=value)
-        self.workspace.change_spec("set starting values", spec=spec)
+        self.workspace.change_spec(_("set starting values"), spec=spec)
 
 
 def _bare(name: str) -> str:

@@ -14,7 +14,7 @@ class DiagnosticsTab(Tab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.plots = [DiagnosticPlot(workspace) for _ in range(4)]
+        self.plots = [DiagnosticPlot(workspace) for _place in range(4)]
         self.hold(controls.row(*self.plots, gap=0))
 
     def applies(self) -> bool:

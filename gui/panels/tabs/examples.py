@@ -30,7 +30,7 @@ class ExamplesTab(Tab):
         for place, thumbnail in enumerate(self.thumbnails):
             grid.addWidget(thumbnail, *divmod(place, ACROSS))
             thumbnail.clicked.connect(
-                lambda _, t=thumbnail: workspace.example_asked.emit(t.example)
+                lambda _checked, t=thumbnail: workspace.example_asked.emit(t.example)
             )
         self.hold(grid)
         self.explain(None)

@@ -16,7 +16,7 @@ class FactorsTab(Tab):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.table, self.scree = SheetView(), Plot("Scree plot", 0.9)
+        self.table, self.scree = SheetView(), Plot(_("Scree plot"), 0.9)
         layout = controls.row(
             scrolling(controls.column(self.table, controls.STRETCH)), self.scree, gap=0
         )

@@ -12,6 +12,13 @@ from model.core.translation import _
 from model.examples.generator import SHAPES, Simulation
 from model.results.analysis import Analysis
 
+LABELS = {
+    "rows": _("Rows"),
+    "predictors": _("Predictors"),
+    "noise": _("Noise"),
+    "outliers": _("Outliers"),
+    "seed": _("Seed"),
+}
 WHOLE_NUMBERS = {
     "rows": (3, 10**7),
     "predictors": (1, 20),
@@ -34,14 +41,14 @@ class GeneratorTab(Tab):
             for name, span in WHOLE_NUMBERS.items()
         }
         self.fields["noise"] = controls.NumberField(
-            "a number from 0 to 1000", lambda sd: 0 <= sd <= 1000, optional=False
+            _("Type a number from 0 to 1000."), lambda sd: 0 <= sd <= 1000, optional=False
         )
         for name, field in self.fields.items():
             field.entered.connect(partial(self._change, name))
-        self.again = controls.button("Draw again", self._draw_again)
+        self.again = controls.button(_("Draw again"), self._draw_again)
         self.words = controls.label(wrap=True)
         forms = (
-            controls.form({"Shape": self.shape} | self._named("rows", "predictors")),
+            controls.form({_("Shape"): self.shape} | self._named("rows", "predictors")),
             controls.form(self._named("noise", "outliers", "seed")),
         )
         side = controls.column(
@@ -53,7 +60,7 @@ class GeneratorTab(Tab):
         self.hold(layout)
 
     def _named(self, *names: str) -> dict[str, Any]:
-        return {name.capitalize(): self.fields[name] for name in names}
+        return {LABELS[name]: self.fields[name] for name in names}
 
     def applies(self) -> bool:
         return self.workspace.demo.simulation is not None

@@ -23,28 +23,33 @@ class PenaltyTab(Tab):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._path: PenaltyPath | None = None
-        self.automatic = QCheckBox("By cross-validation")
+        self.automatic = QCheckBox(_("By cross-validation"))
         self.automatic.clicked.connect(
             lambda on: workspace.change_spec(
-                "set penalty", penalty=None if on or not self._path else self._path.chosen
+                _("set penalty"), penalty=None if on or not self._path else self._path.chosen
             )
         )
-        self.slider = SpecSlider(workspace, "penalty", 0, 59, self._at_notch)
-        self.value = controls.NumberField("a number, zero or more", lambda penalty: penalty >= 0)
+        self.slider = SpecSlider(workspace, _("Penalty"), _("set penalty"), 0, 59, self._at_notch)
+        self.value = controls.NumberField(
+            _("Type a number, zero or more."), lambda penalty: penalty >= 0
+        )
         self.value.entered.connect(
-            lambda penalty: workspace.change_spec("set penalty", penalty=penalty)
+            lambda penalty: workspace.change_spec(_("set penalty"), penalty=penalty)
         )
         side = controls.holding(
             controls.column(
                 self.automatic,
                 self.slider,
-                controls.form({"Penalty λ": self.value}),
+                controls.form({_("Penalty λ"): self.value}),
                 controls.STRETCH,
                 margin=theme.MARGIN,
             )
         )
         side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 26)
-        self.paths, self.errors = Plot("Coefficient paths", 0.9), Plot("Cross-validated error", 0.9)
+        self.paths, self.errors = (
+            Plot(_("Coefficient paths"), 0.9),
+            Plot(_("Cross-validated error"), 0.9),
+        )
         layout = controls.row(side, self.paths, self.errors, gap=0)
         layout.setStretch(1, 2)
         layout.setStretch(2, 1)

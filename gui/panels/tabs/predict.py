@@ -38,17 +38,17 @@ class PredictTab(Tab):
         self._analysis: Analysis | None = None
         self._asked: object = None
         self.fields: dict[str, QLineEdit | controls.Choice] = {}
-        self.direction = controls.having(controls.Choice(), accessibleName="Direction")
+        self.direction = controls.having(controls.Choice(), accessibleName=_("Direction"))
         self.direction.chosen.connect(self._turn)
         workspace.opened.connect(lambda: setattr(self, "_asked", None))
         self._form = controls.form({})
-        self.open = controls.button("Predict a table…", self._predict_table)
-        self.copy = controls.button("Copy as spreadsheet formula", self._copy_inverse)
+        self.open = controls.button(_("Predict a table…"), self._predict_table)
+        self.copy = controls.button(_("Copy as spreadsheet formula"), self._copy_inverse)
         self.answers, self.word = SheetStack(), controls.label(wrap=True)
         self.word.setProperty("warning", True)
         self._answering = Lane(self)
         self._answering.refused.connect(lambda reason: self._show_answer(([], reason)))
-        self._reading = Lane(self, "Predicting")
+        self._reading = Lane(self, _("Predicting"))
         self._reading.refused.connect(workspace.say)
         asking = scrolling(
             controls.column(
@@ -79,8 +79,12 @@ class PredictTab(Tab):
         response = shortened(analysis.spec.columns[0], 20)
         self.direction.offer(
             {
-                False: f"{response} from {shortened(along, 20)}",
-                True: f"{shortened(along, 20)} from {response} (calibration)",
+                False: _("{response} from {predictor}").format(
+                    response=response, predictor=shortened(along, 20)
+                ),
+                True: _("{predictor} from {response} (calibration)").format(
+                    predictor=shortened(along, 20), response=response
+                ),
             }
             if along
             else {}
@@ -139,9 +143,9 @@ class PredictTab(Tab):
             )
             field = QLineEdit(typed or cell_text(typical, known.kind, controls.decimal_mark()))
             if known.kind == "text":
-                field.setPlaceholderText("Type a sentence")
+                field.setPlaceholderText(_("Type a sentence"))
             elif self.direction.value:
-                field.setToolTip("One reading, or replicates with spaces between them")
+                field.setToolTip(_("One reading, or replicates with spaces between them"))
             field.textEdited.connect(partial(self._note, name))
         field.setAccessibleName(name)
         return field
@@ -179,7 +183,9 @@ class PredictTab(Tab):
         QApplication.clipboard().setText(
             inverse_formula(cast(ParametricModel, self._model), controls.decimal_mark())
         )
-        said = f"Copied a formula that reads {self._model.spec.response_label} from A2."
+        said = _("Copied a formula that reads {response} from A2.").format(
+            response=self._model.spec.response_label
+        )
         self.workspace.say(Notice("info", "copied", said))
 
     def _predict_table(self) -> None:
@@ -188,7 +194,7 @@ class PredictTab(Tab):
 
         assert self._analysis
         model, conventions = self._model, self._analysis.document.conventions
-        if not (path := paths.ask_to_open(self, "Predict a table")):
+        if not (path := paths.ask_to_open(self, _("Predict a table"))):
             return
         others = [source] if (source := self.workspace.source_file) else []
 

@@ -16,7 +16,7 @@ from model.core.translation import _
 from model.results.result import Stepping
 from model.views.steps import Step
 
-INVITATION = "Press Play, or step through, to watch the method work."
+INVITATION = _("Press Play, or step through, to watch the method work.")
 
 
 class StepsTab(Tab):
@@ -28,7 +28,7 @@ class StepsTab(Tab):
         self.transport = Transport(workspace, transport)
         self.words = controls.label(INVITATION, wrap=True)
         self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31)
-        self.plots = Plot("Elbow", 0.9), Plot("Silhouette", 0.9)
+        self.plots = Plot(_("Elbow"), 0.9), Plot(_("Silhouette"), 0.9)
         side = controls.column(self.transport, self.words, controls.STRETCH)
         side.setContentsMargins(theme.MARGIN, 4, 0, 0)
         layout = controls.row(side, *self.plots, gap=0)

@@ -23,7 +23,7 @@ class SuggestTab(Tab):
         self.table = SheetView()
         self.table.row_clicked.connect(self._choose)
         hint = controls.label(
-            "Click a curve to fit it. A good fit is no proof that the curve is the right one.",
+            _("Click a curve to fit it. A good fit is no proof that the curve is the right one."),
             muted=True,
         )
         self.hold(scrolling(controls.column(hint, self.table, controls.STRETCH, gap=2)))
@@ -57,5 +57,6 @@ class SuggestTab(Tab):
         assert self._ranking
         document = self.workspace.document
         self.workspace.change_spec(
-            "choose curve", spec=with_curve(document.spec, self._ranking.keys[row], document.table)
+            _("choose curve"),
+            spec=with_curve(document.spec, self._ranking.keys[row], document.table),
         )

@@ -10,6 +10,7 @@ from gui import theme
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 from model.results.analysis import Analysis
 from model.results.result import Result
 
@@ -25,12 +26,12 @@ class Tab(QWidget):
     needs_model = True
     follows_drags = True
     changes_model = False  # whether its controls do, or else it only shows results
-    absent = "This appears once there is a fit."
+    absent = _("This appears once there is a fit.")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
-        self.lane = Lane(self, f"Working out {self.title}")
+        self.lane = Lane(self, _("Working out {title}").format(title=self.title))
         self.lane.refused.connect(self.explain)
         self.lane.cancelled.connect(self._say_cancelled)
         self.corner: QWidget | None = None  # controls that stand beside the tabs' names
@@ -85,11 +86,11 @@ class Tab(QWidget):
     def _say_working(self) -> None:
         """What is out of date must not look current."""
         if self.lane.busy and not self.workspace.dragging:
-            self.explain("Working…")
+            self.explain(_("Working…"))
 
     def _say_cancelled(self) -> None:
         self._shown = None
-        self.explain("This was cancelled. It is worked out again when the tab is next opened.")
+        self.explain(_("This was cancelled. It is worked out again when the tab is next opened."))
 
     def _take(self, result: Any) -> None:
         self.explain(self.absent if result is None else None)

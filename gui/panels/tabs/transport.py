@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSlider, QToolButton, QWidget
 
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.translation import _
 
 NOTCHES = 1000
 SPEEDS = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
@@ -19,16 +20,16 @@ class Transport(QWidget):
             QSlider(Qt.Orientation.Horizontal),
             maximum=NOTCHES,
             pageStep=NOTCHES // 10,
-            accessibleName="Step",
+            accessibleName=_("Step"),
         )
         self.scrubber.actionTriggered.connect(
-            lambda _: playback.scrub(self.scrubber.sliderPosition() / NOTCHES)
+            lambda _action: playback.scrub(self.scrubber.sliderPosition() / NOTCHES)
         )
         self.speed = controls.having(
             controls.Choice(SPEEDS),
             minimumContentsLength=1,
-            accessibleName="Speed",
-            toolTip="Speed",
+            accessibleName=_("Speed"),
+            toolTip=_("Speed"),
             objectName="quiet",
         )
         self.speed.set_value(1.0)
@@ -39,7 +40,7 @@ class Transport(QWidget):
             buttons[-1].setDefaultAction(action)
             if action.objectName() == "play":
                 buttons[-1].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-                buttons[-1].setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 40)
+                buttons[-1].setFixedWidth(self.fontMetrics().horizontalAdvance(_("Pause")) + 40)
         self.setLayout(
             controls.column(controls.row(*buttons, self.speed, gap=0), self.scrubber, gap=0)
         )

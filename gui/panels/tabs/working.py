@@ -18,7 +18,7 @@ Working = list[tuple[str, str]]
 
 class WorkingTab(Tab):
     key, title, shows = "working", _("Working"), LeastSquares
-    absent = "The calculation appears once there is a slope to work out."
+    absent = _("The calculation appears once there is a slope to work out.")
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

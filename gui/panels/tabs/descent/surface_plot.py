@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from gui.plots.area import Gesture
 from gui.plots.bowl import Camera
 from gui.plots.plot import Plot
+from model.core.translation import _
 
 
 class SurfacePlot(Plot):
@@ -13,7 +14,7 @@ class SurfacePlot(Plot):
 
     def __init__(self) -> None:
         self.camera: Camera | None = None  # None is the flat map
-        super().__init__("Loss surface", 0.9)
+        super().__init__(_("Loss surface"), 0.9)
 
     def gesture_at(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture:
         if modifiers & Qt.KeyboardModifier.ShiftModifier:

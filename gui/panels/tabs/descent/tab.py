@@ -25,15 +25,15 @@ from model.methods.linear.result import Linear
 from model.results.parametric import Parametric
 
 LESSONS: dict[Lesson, str] = {
-    "optimisers": "Race four optimisers",
-    "rates": "A rate too small, about right and too large",
-    "scaling": "With and without scaling",
+    "optimisers": _("Race four optimisers"),
+    "rates": _("A rate too small, about right and too large"),
+    "scaling": _("With and without scaling"),
 }
 
 
 class DescentTab(Tab):
     key, title, shows = "descent", _("Descent"), Parametric
-    absent = "Once there is a line to find, gradient descent can look for it here."
+    absent = _("Once there is a line to find, gradient descent can look for it here.")
 
     def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
         super().__init__(workspace)
@@ -43,13 +43,15 @@ class DescentTab(Tab):
         self.settings = DescentSettings(workspace)
         self.lessons = controls.having(
             QToolButton(),
-            text="Race ▾",
+            text=_("Race ▾"),
             objectName="disclosure",
             popupMode=QToolButton.ToolButtonPopupMode.InstantPopup,
         )
         self.lessons.setMenu(controls.menu(self))
         self.lessons.menu().aboutToShow.connect(self._list_lessons)
-        self.more = controls.having(QToolButton(), text="More settings ▾", objectName="disclosure")
+        self.more = controls.having(
+            QToolButton(), text=_("More settings ▾"), objectName="disclosure"
+        )
         self.more.clicked.connect(lambda: controls.show_beside(self.settings.more, self.more))
         links = controls.row(self.lessons, controls.STRETCH, self.more)
         side = controls.holding(
@@ -58,11 +60,11 @@ class DescentTab(Tab):
         side.setContentsMargins(theme.GAP, 4, 0, 0)
         side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 31)
 
-        self.curve, self.surface = Plot("Loss curve", 0.9), SurfacePlot()
+        self.curve, self.surface = Plot(_("Loss curve"), 0.9), SurfacePlot()
         self.surface.start_chosen.connect(self._choose_start)
         self.surface.turned.connect(self._follow_frame)
         self.axes = controls.Choice(), controls.Choice()
-        for name, choice in zip(("Surface across", "Surface up"), self.axes, strict=True):
+        for name, choice in zip((_("Surface across"), _("Surface up")), self.axes, strict=True):
             self.settings.more_form.addRow(
                 controls.label(name, muted=True), controls.having(choice, accessibleName=name)
             )
@@ -78,15 +80,15 @@ class DescentTab(Tab):
 
         self.reading = controls.having(
             controls.Choice(),
-            accessibleName="What to show of the run",
+            accessibleName=_("What to show of the run"),
             objectName="quiet",
             minimumContentsLength=10,
         )
         self.reading.chosen.connect(self._choose_reading)
         self.tilt = controls.having(
-            controls.IconButton("cube", "Show the surface as a bowl", "muted"),
+            controls.IconButton("cube", _("Show the surface as a bowl"), "muted"),
             checkable=True,
-            toolTip="Tilt the surface into a bowl, and drag to turn it",
+            toolTip=_("Tilt the surface into a bowl, and drag to turn it"),
         )
         self.tilt.toggled.connect(self._tilt)
         self.corner = controls.holding(controls.row(self.reading, self.tilt, gap=0))
@@ -117,11 +119,11 @@ class DescentTab(Tab):
             menu.addAction(text, partial(descent.teach, lesson))
         menu.addSeparator()
         menu.addAction(
-            "Keep this run as a rival, then change the settings", descent.enter_rival
+            _("Keep this run as a rival, then change the settings"), descent.enter_rival
         ).setEnabled(len(descent.entrants) < MOST_RUNS)
         if len(descent.entrants) > 1:
-            menu.addAction("End the race", descent.end_race)
-        menu.addAction("Back to the usual start", descent.forget_start)
+            menu.addAction(_("End the race"), descent.end_race)
+        menu.addAction(_("Back to the usual start"), descent.forget_start)
 
     def _follow_display(self) -> None:
         if self._figures and self._figures.spoilers != self.workspace.display.best:
@@ -149,11 +151,11 @@ class DescentTab(Tab):
             choice.offer(dict(enumerate(names)))
             choice.set_value(place)
             self.settings.more_form.setRowVisible(choice, len(names) > 2)
-        readings = {"loss": "Loss", "coefficients": "Coefficients", "step": "This step"}
+        readings = {"loss": _("Loss"), "coefficients": _("Coefficients"), "step": _("This step")}
         if len(race.runs) > 1:
-            readings["race"] = "Race table"
+            readings["race"] = _("Race table")
         if type(figures.objective.model) is LinearModel:
-            readings["peers"] = "vs scikit-learn"
+            readings["peers"] = _("vs scikit-learn")
         was = self.reading.value
         self.reading.offer(readings)
         self.reading.set_value(was if was in readings else "loss")
@@ -171,7 +173,7 @@ class DescentTab(Tab):
         self.rule.setText(figures.lead.optimiser.formula if reading == "step" else "")
         self.rule.setVisible(reading == "step")
         self.curve.setAccessibleName(
-            "Coefficient traces" if reading == "coefficients" else "Loss curve"
+            _("Coefficient traces") if reading == "coefficients" else _("Loss curve")
         )
         self.lane.cancel()
         if reading == "race":
