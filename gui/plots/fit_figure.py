@@ -100,6 +100,7 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
                     Graph(curve, ink, group, dashed=True, width=1.6) for curve, group in curves
                 ]
                 legend.append(Key(pinned.spec.name, ink, "dashes"))
+    has_rivals = bool(legend)  # only beside them does the fit need its model's name
     for owner, curve in scene.curves.items():
         if owner == "fit":
             behind = bool(scene.frames)
@@ -115,7 +116,7 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
                 for g in groups
             ]
             if len(groups) == 1:
-                name = analysis.spec.name if legend else LINE_NAMES[owner]
+                name = analysis.spec.name if has_rivals else LINE_NAMES[owner]
                 legend.append(Key(name, _fit_ink(scene, 0), "dashes" if behind else "line"))
         elif owner != "descent":
             own = groups if owner == "mine" and scene.my_model else [0]

@@ -119,7 +119,6 @@ def test_the_sums_the_headline_and_my_line(app, fit):
     assert "Best fit" not in painted(chart)[0] and not app.sheets
 
 
-@pytest.mark.xfail(strict=True, reason="Beside the mean, the legend calls the best fit Model 1.")
 def test_the_legend_and_the_sums_give_the_best_fit_one_name(app, fit):
     fit(WORKED, "mark ~ hours").show(app)
     app.do("mean")
