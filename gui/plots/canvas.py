@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 
 from gui.plots.area import Gesture
-from gui.plots.figure import Figure, Key
+from gui.plots.figure import Figure, Key, Shares
 from gui.plots.fit_figure import LINE_NAMES, all_of, scene_figure
 from gui.plots.frame import Layer, Ranges
 from gui.plots.items import HandleItem, is_under
@@ -131,6 +131,13 @@ class Canvas(PointPlot):
         super().follow_move()
         self.workspace.note_ranges(self.area.asked)
         self._moved = False  # the workspace remembers it
+
+    def move_legend(self, to: Shares | None) -> None:
+        super().move_legend(to)
+        self.workspace.note_legend(to)
+
+    def restore_legend(self) -> None:
+        self.move_legend(self.workspace.display.legend_at)
 
     def show_all(self) -> None:
         self.move_to(all_of(self.view))

@@ -35,9 +35,12 @@ class PointPlot(Plot):
         self.lane = Lane(self)
         self._rest = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
         self._rest.timeout.connect(self._sharpen)
-        workspace.opened.connect(partial(self.move_legend, None))
+        workspace.opened.connect(self.restore_legend)
         workspace.selection_changed.connect(self._find_selected)
         workspace.hover_changed.connect(self.refresh_overlay)
+
+    def restore_legend(self) -> None:
+        self.move_legend(None)
 
     def compose(self, cloud: Cloud) -> Figure:
         raise NotImplementedError

@@ -239,6 +239,10 @@ class Workspace(QObject):
         """Where the canvas is looking, which is saved but concerns no other panel."""
         self.display = replace(self.display, ranges=ranges)
 
+    def note_legend(self, at: tuple[float, float] | None) -> None:
+        """Where the canvas has its legend, which is saved but concerns no other panel."""
+        self.display = replace(self.display, legend_at=at)
+
     def note_typed(self, calibrating: bool, typed: Mapping[str, str]) -> None:
         """What stands in the Predict tab, which is saved but concerns no other panel."""
         self.display = replace(self.display, calibrating=calibrating, typed=typed)

@@ -38,6 +38,7 @@ class Display:
     calibrating: bool = False  # whether Predict reads x from y
     typed: Mapping[str, str] = field(default_factory=dict)  # in Predict's fields, by column
     descents: tuple[DescentOptions, ...] = ()  # several make a race; none, the usual settings
+    legend_at: tuple[float, float] | None = None  # shares of the way across and down, once dragged
 
     @property
     def lines(self) -> list[Owner]:

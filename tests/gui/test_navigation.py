@@ -198,6 +198,19 @@ def test_another_table_starts_with_the_legend_in_its_corner(app, legend, write):
     assert app.canvas.figure.legend_at is None
 
 
+def test_a_project_reopens_with_the_legend_where_it_was(app, legend, answer, tmp_path):
+    pull(app, middle(legend), QPoint(200, 90))
+    left_at, shares = middle(legend), app.canvas.figure.legend_at
+    answer(tmp_path / "work")
+    app.do("save")
+    app.do("new")
+    assert app.canvas.figure.legend_at is None
+    app.open(tmp_path / "work.leastwise")
+    assert shares and (middle(legend), app.canvas.figure.legend_at) == (left_at, shares)
+    choose_from_menu(app, "Put the legend back")
+    assert app.workspace.kept_display.legend_at is None
+
+
 def test_a_point_under_the_legend_is_dragged_instead(app, legend):
     home = middle(legend)
     x, y = app.canvas.frame.data(app.canvas.inner(QPointF(home)))
