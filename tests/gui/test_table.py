@@ -17,8 +17,9 @@ def customers(app, write):
 
 def filling(app, **texts):
     def fill(dialog):
+        labelled = {field.accessibleName(): field for field in dialog.fields.values()}
         for name, text in texts.items():
-            field = dialog.fields[name]
+            field = labelled[name.replace("_", " ")]
             app.choose(field, text) if hasattr(field, "chosen") else field.setText(text)
         dialog.accept()
 
@@ -30,10 +31,10 @@ def test_sort_filter_and_compute_are_undoable(customers, answer):
     app.click_cell(0, 1)
     app.do("sort_down")
     assert app.column("age") == [47, 39, 32, 23]
-    answer(filling(app, column="age", test=">", value="30"))
+    answer(filling(app, Keep_rows_where="age", Test=">", Value="30"))
     app.do("filter")
     assert (app.column("age"), app.workspace.analysis.errors.n) == ([47, 39, 32], 3)
-    answer(filling(app, expression="spend / age", name="rate"))
+    answer(filling(app, Expression="spend / age", Name="rate"))
     app.do("compute")
     assert app.column("rate")[2] == 1250
     app.push(app.window.table.chips.itemAt(0).widget())
@@ -45,7 +46,7 @@ def test_sort_filter_and_compute_are_undoable(customers, answer):
 
 def test_a_mistake_keeps_the_dialog_open_and_is_pointed_at(customers, answer):
     def mistype(dialog):
-        filling(customers, expression="1/agee")(dialog)
+        filling(customers, Expression="1/agee")(dialog)
         assert dialog.isVisible() and dialog.fields["expression"].selectedText() == "agee"
         assert "“age”" in dialog.problem.text()
         dialog.reject()
