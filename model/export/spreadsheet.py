@@ -73,7 +73,7 @@ class Spreadsheet(Language):
         if not (form := model.expression()):
             raise Refusal(
                 _("A spreadsheet formula can't hold this model; export it as Python.")
-                if model.program()
+                if model.has_code
                 else _("A spreadsheet formula can't hold this model.")
             )
         value = "+".join(

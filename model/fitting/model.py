@@ -72,6 +72,14 @@ class Model(ABC):
         return None
 
     @property
+    def has_expression(self) -> bool:
+        return type(self).expression is not Model.expression
+
+    @property
+    def has_code(self) -> bool:
+        return self.has_expression or type(self).program is not Model.program
+
+    @property
     def numeric(self) -> list[str]:
         return [name for name in self.spec.predictors if self.inputs[name].kind != "text"]
 

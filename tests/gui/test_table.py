@@ -17,8 +17,9 @@ def customers(app, write):
 
 def filling(app, **texts):
     def fill(dialog):
+        labelled = {field.accessibleName(): field for field in dialog.fields.values()}
         for name, text in texts.items():
-            field = dialog.fields[name.replace("_", " ")]
+            field = labelled[name.replace("_", " ")]
             app.choose(field, text) if hasattr(field, "chosen") else field.setText(text)
         dialog.accept()
 
@@ -46,7 +47,7 @@ def test_sort_filter_and_compute_are_undoable(customers, answer):
 def test_a_mistake_keeps_the_dialog_open_and_is_pointed_at(customers, answer):
     def mistype(dialog):
         filling(customers, Expression="1/agee")(dialog)
-        assert dialog.isVisible() and dialog.fields["Expression"].selectedText() == "agee"
+        assert dialog.isVisible() and dialog.fields["expression"].selectedText() == "agee"
         assert "“age”" in dialog.problem.text()
         dialog.reject()
 

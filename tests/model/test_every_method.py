@@ -85,7 +85,7 @@ def test_every_way_to_predict_agrees(method, result):
 
     model = analysis.model
     rows = frame[model.spec.predictors].to_numpy().tolist()
-    if model.expression() or model.program():
+    if model.has_code:
         Path("m.py").write_text(module(model), "utf-8")
         predict = runpy.run_path("m.py")["predict"]
         found = [predict(*row) for row in rows]
@@ -96,7 +96,7 @@ def test_every_way_to_predict_agrees(method, result):
     else:
         with pytest.raises(leastwise.Refusal, match="can't be written as code"):
             module(model)
-    if model.expression():
+    if model.has_expression:
         assert recalculated(formula(model), rows[5]) == approx(first[5], rel=1e-9)
         assert latex(model).startswith("\\begin")
     else:

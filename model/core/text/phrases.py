@@ -9,14 +9,6 @@ LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 RIGHT_TO_LEFT = re.compile(f"{LETTER}+(?:[ _]+{LETTER}+)*")
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
-def rows_have(number: int) -> str:
-    return count(number, "row") + (" has" if number == 1 else " have")
-
-
 def listing(items: Sequence[str], most: int = 4, total: int | None = None) -> str:
     """ "a, b and c", or "a, b and 7 more"."""
     total = len(items) if total is None else total
