@@ -30,6 +30,7 @@ def main(argv: list[str] | None = None) -> int:
 def _run(argv: list[str]) -> int:
     from model.cli.arguments import parse
     from model.core.notices import Refusal
+    from model.core.translation import _
 
     try:
         try:
@@ -50,7 +51,8 @@ def _run(argv: list[str]) -> int:
     except OSError as error:  # files give refusals of their own, so this is the output
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):  # else a reader such as `head` has seen enough
-            print(f"The output can't be written: {error.strerror}.", file=sys.stderr)
+            text = _("The output can't be written: {cause}.")
+            print(text.format(cause=error.strerror), file=sys.stderr)
             return 2
     return 0
 

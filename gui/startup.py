@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from model.core.notices import Refusal
+from model.core.translation import _
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -30,7 +31,7 @@ WINDOW_LIBRARIES = {
     "libxcb-keysyms.so.1": "libxcb-keysyms1",
     "libxcb-shape.so.0": "libxcb-shape0",
 }
-NO_DISPLAY = (
+NO_DISPLAY = _(
     "Leastwise can't open its window, because there is no display. Start it from a desktop session"
     " (or with ssh -X), or work without one: leastwise fit FILE"
 )
@@ -58,9 +59,11 @@ def _application(arguments: list[str], libraries: dict[str, str]) -> "QApplicati
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise Refusal(_missing(libraries) or f"Qt can't be loaded: {error}") from error
+        raise Refusal(
+            _missing(libraries) or _("Qt can't be loaded: {error}").format(error=error)
+        ) from error
 
-    def explain(kind: QtMsgType, _: object, message: str) -> None:
+    def explain(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:
             print(_missing(libraries) or NO_DISPLAY, file=sys.stderr, flush=True)
             os._exit(2)
@@ -77,10 +80,8 @@ def _missing(libraries: dict[str, str]) -> str | None:
     packages = [package for name, package in libraries.items() if not _loads(name)]
     if sys.platform != "linux" or not packages:
         return None
-    return (
-        "Leastwise needs system libraries that are not installed. On Debian or Ubuntu, run:\n"
-        f"  sudo apt install {' '.join(packages)}"
-    )
+    text = _("Leastwise needs system libraries that are not installed. On Debian or Ubuntu, run:")
+    return f"{text}\n  sudo apt install {' '.join(packages)}"
 
 
 def _loads(library: str) -> bool:

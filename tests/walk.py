@@ -165,7 +165,7 @@ class Walk:
 
     def tab(self):
         tab = self.rng.choice([tab for tab in self.app.window.tabs.pages.values() if tab.applies()])
-        self.app.window.tabs.open(tab.title)
+        self.app.window.tabs.open(tab.key)
         return tab.title
 
     def open(self):
@@ -247,7 +247,9 @@ class Walk:
             document, file = self.app.workspace.document, io.BytesIO()
             write_csv(file, document.table, document.shown_rows())
             descents = self.app.workspace.kept_display.descents
-            return file.getvalue(), document.specs, self.app.workspace.analysis.equation, descents
+            analysis = self.app.workspace.analysis
+            said = analysis.reason or analysis.equation
+            return file.getvalue(), document.specs, said, descents
 
         before = state()
         self.app.do("save_as")
