@@ -42,6 +42,9 @@ def open_window(source: "Path | Document | None") -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, places)):
         raise Refusal(NO_DISPLAY)
     app = _application([], DRAWING_LIBRARIES | WINDOW_LIBRARIES)
+    if app.property("windowless"):  # an export from Python has started Qt without the display
+        app.shutdown()
+        app = _application([], DRAWING_LIBRARIES | WINDOW_LIBRARIES)
     from gui.app import run
 
     return run(app, source)
@@ -72,6 +75,7 @@ def _application(arguments: list[str], libraries: dict[str, str]) -> "QApplicati
         return app
     qInstallMessageHandler(explain)
     app = QApplication(["leastwise", *arguments])
+    app.setProperty("windowless", bool(arguments))
     qInstallMessageHandler(None)
     return app
 

@@ -1,14 +1,15 @@
 """A fitted model as Python sees it, and the functions that give one."""
 
+import json
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from model.api.frames import frame_of, table_of
+from model.api.frames import frame_of, predictions_frame, table_of
 from model.api.keywords import arguments_for
 from model.cli import run
 from model.cli.run import Draw
@@ -53,6 +54,13 @@ class Fitted:
         return self._result.per_model().values() if self._result.fit else {}
 
     @property
+    def details(self) -> dict[str, Any]:
+        """All that the command line gives as JSON, such as held-out scores and the ANOVA."""
+        if not self._result.fit:
+            return {}
+        return json.loads(summary.analysis_json(self._result, self._descent))
+
+    @property
     def notices(self) -> list[str]:
         return [notice.text for notice in summary.all_notices(self._result, self._descent)]
 
@@ -62,8 +70,8 @@ class Fitted:
         use = Use(tuple(model.spec.predictors), self._result.document.conventions)
         predictions = predict_document(model, document_from(data, use))[1]
         _warn(predictions.notices)
-        index = data.index if isinstance(data, pd.DataFrame) else None
-        return pd.DataFrame(predictions.columns, index=index)
+        frame = predictions_frame(model, predictions.columns)
+        return frame.set_axis(data.index) if isinstance(data, pd.DataFrame) else frame
 
     def save(self, path: str | os.PathLike[str]) -> None:
         check_target(Path(path), "model", [])
@@ -84,11 +92,16 @@ class Fitted:
 def document_from(data: Data, use: Use = ANY_USE) -> Document:
     if _is_path(data):
         return open_document(Path(data), purpose=use)[0]
-    return document_of(table_of(pd.DataFrame(data)))
+    is_row = isinstance(data, pd.Series | Mapping) and all(
+        pd.api.types.is_scalar(value) for _name, value in data.items()
+    )
+    return document_of(table_of(pd.DataFrame([dict(data)] if is_row else data)))
 
 
 def read(path: str | os.PathLike[str], options: dict[str, Any]) -> pd.DataFrame:
-    document = run.open_file(arguments_for(os.fspath(path), None, options), Use(spellings=False))
+    if unknown := options.keys() - {"type", "quotes", *vars(NO_OPTIONS)}:
+        raise Refusal(_("There is no reading option “{name}”.").format(name=min(unknown)))
+    document = run.open_file(arguments_for(os.fspath(path), None, options), ANY_USE)
     _warn(document.receipt.notices if document.receipt else ())
     return frame_of(document.table.taking(document.shown_rows()))
 

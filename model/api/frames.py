@@ -1,15 +1,24 @@
 """DataFrames to tables, and back."""
 
+from collections.abc import Mapping
+
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from model.core import limits
+from model.core.arrays import Array
+from model.core.expressions.tree import Name
 from model.core.notices import Refusal
+from model.core.text.kinds import Kind
 from model.core.text.names import distinct_names
 from model.core.text.numbers import SECONDS_A_DAY
 from model.core.translation import _
 from model.data.table import Column, Table
+from model.files.tables import texts
+from model.fitting.model import Model
 from model.reading.containers.parquet import column_of
+from model.reading.spelling import MOST_WHOLE
 
 
 def table_of(frame: pd.DataFrame) -> Table:
@@ -33,6 +42,10 @@ def _column(name: str, cells: pd.Series) -> Column:
         cells = cells.map(
             dict(zip(levels, map("{:.15g}".format if numeric else str, levels), strict=True))
         )
+    elif pd.api.types.infer_dtype(cells) == "boolean":
+        cells = cells.map({True: "True", False: "False"})
+    elif isinstance(cells.dtype, pd.DatetimeTZDtype):  # a local clock jumps twice a year
+        cells = cells.dt.tz_convert(None)
     elif isinstance(cells.dtype, pd.PeriodDtype):
         cells = cells.dt.to_timestamp()
     try:
@@ -51,11 +64,32 @@ def frame_of(table: Table) -> pd.DataFrame:
 
 def _series(table: Table, column: Column) -> pd.Series:
     values = table.values(column.name)
-    if column.kind in ("number", "text"):
-        return pd.Series(values, dtype="str" if column.kind == "text" else float, copy=True)
+    if column.kind == "number" and column.is_spelt and (np.abs(values) >= MOST_WHOLE).any():
+        written = pd.Series(texts(table, column, np.arange(table.size)), dtype="str")
+        if written[~np.isnan(values)].str.isdigit().all():  # identifiers, which floats would merge
+            return written.where(~np.isnan(values))
+    return series_of(values, column.kind)
+
+
+def series_of(values: Array, kind: Kind) -> pd.Series:
+    if kind in ("number", "text"):
+        return pd.Series(values, dtype="str" if kind == "text" else float, copy=True)
     # Days are floats, so whatever is finer than a millisecond is only their rounding.
-    return pd.Series(
-        (values * SECONDS_A_DAY * 1000)
-        .round()
-        .astype("datetime64[ms]" if column.kind == "date" else "timedelta64[ms]")
-    )
+    milliseconds = (values * SECONDS_A_DAY * 1000).round()
+    return pd.Series(milliseconds.astype("datetime64[ms]" if kind == "date" else "timedelta64[ms]"))
+
+
+def predictions_frame(model: Model, columns: Mapping[str, Array]) -> pd.DataFrame:
+    """In the response's own type, so that they can be compared with it."""
+    frame, response = pd.DataFrame(columns), model.spec.response
+    if not isinstance(response, Name):
+        return frame
+    kind = model.inputs[response.name].kind
+    if not model.verdict:
+        return pd.DataFrame({key: series_of(values, kind) for key, values in columns.items()})
+    labels = frame[model.verdict]
+    if kind == "number":
+        frame[model.verdict] = labels.astype(float)
+    elif labels.dropna().isin(["True", "False"]).all():
+        frame[model.verdict] = labels.map({"True": True, "False": False}).astype("boolean")
+    return frame

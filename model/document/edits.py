@@ -258,8 +258,12 @@ def with_columns(document: Document, table: Table) -> Document:
             kept = replace(kept, response=kept.response or fresh.response, terms=fresh.terms)
         specs.append(kept)
     filters = tuple(each for each in document.filters if each.suits(table))
-    shelved = tuple(spec.within(table.names) for spec in document.shelved)
-    shelved = tuple(spec for spec in shelved if spec.terms and spec.response)
+    within = (spec.within(table.names) for spec in document.shelved)
+    shelved = tuple(
+        kept
+        for kept, spec in zip(within, document.shelved, strict=True)
+        if kept == spec or (kept.terms and kept.response)
+    )
     return replace(document, table=table, specs=tuple(specs), filters=filters, shelved=shelved)
 
 

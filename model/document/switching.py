@@ -30,18 +30,41 @@ UNUSED = (
 
 
 def with_method(document: Document, method: Method) -> Document:
-    """What the new method has no use for is shelved, and comes back with the old one."""
+    """What the new method has no use for is shelved, and comes back with the old one.
+
+    Methods that make one type of model take the same columns and terms, so only the last of them
+    is shelved whole. Of the others, the options alone are kept.
+    """
     spec = document.spec
-    # Methods that make one type of model take the same columns and terms.
-    if method.model is spec.method.model:
-        return document if method is spec.method else document.with_spec(spec.under(method))
-    others = [each for each in document.shelved if each.method.model is not spec.method.model]
-    earlier = next((each for each in others if each.method.model is method.model), None)
-    if earlier and _still_holds(document, earlier):
-        changed = document.with_spec(earlier.under(method), name=spec.name, without=spec.without)
+    if method is spec.method:
+        return document
+    family = [each for each in document.shelved if each.method.model is method.model]
+    earlier = next((each for each in reversed(family) if each.columns), None)
+    is_sibling = method.model is spec.method.model
+    if is_sibling:
+        changed = document.with_spec(_under(spec, method, family))
+    elif earlier and _still_holds(document, earlier):
+        back = _under(earlier, method, family)
+        changed = document.with_spec(back, name=spec.name, without=spec.without)
     else:
         changed = _converted(document, method)
-    return replace(changed, shelved=(*others, spec))
+    others = (
+        Spec(each.method, each.options) if each.method.model is spec.method.model else each
+        for each in document.shelved
+        if each.method is not spec.method
+    )
+    left = Spec(spec.method, spec.options) if is_sibling else spec
+    return replace(changed, shelved=(*others, left))
+
+
+def _under(spec: Spec, method: Method, shelved: list[Spec]) -> Spec:
+    """With the options that the method last had, but for those that it shares with the spec's."""
+    own = next((each.options for each in shelved if each.method is method), None)
+    if own is None or method is spec.method:
+        return spec.under(method)
+    shared = {each.name: value for each, value in spec.settings if not each.tuning}
+    kept = {name: value for name, value in shared.items() if hasattr(own, name)}
+    return replace(spec, method=method, options=replace(own, **kept))
 
 
 def _still_holds(document: Document, earlier: Spec) -> bool:

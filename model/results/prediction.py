@@ -189,7 +189,13 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
     for name in names:
         column, wanted = table.find(name), model.inputs[name].kind
         values = table.values(column.name)
-        if (
+        if truths := _truths(model.inputs[name].levels, values):
+            columns[name] = Categories.of(
+                np.array([truths.get(v) for v in values.tolist()], object)
+            )
+        elif wanted != "text" and is_missing(values).all():
+            columns[name] = np.full(table.size, np.nan)
+        elif (
             wanted == "text" and column.kind != "text"
         ):  # a few rows of a category can look like numbers
             levels, spelt = set(model.inputs[name].levels), column.written(np.arange(table.size))
@@ -200,12 +206,22 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
                 )
             ]
             columns[name] = Categories.of(np.array(texts, object))
-        elif column.kind == wanted or is_missing(values).all():
+        elif column.kind == wanted:
             columns[name] = read_columns(table, [column.name])[column.name]
         else:
             needs, holds = NEEDS[wanted].format(name=name), HOLDS[column.kind]
             raise Refusal(_("{needs}, but {holds}.").format(needs=needs, holds=holds))
     return columns
+
+
+def _truths(levels: tuple[str, ...], values: Array) -> dict[Any, str]:
+    """Programs spell true and false differently. Empty unless these are both a model's levels."""
+    own = {level.casefold(): level for level in levels} if len(levels) == 2 else {}
+    if own.keys() != {"true", "false"}:
+        return {}
+    own |= {"1.0": own["true"], "0.0": own["false"]}
+    given = set(values[~is_missing(values)].tolist())
+    return {value: own.get(str(value).casefold(), str(value)) for value in given}
 
 
 def unseen_values(

@@ -95,6 +95,8 @@ def test_the_notebooks_view_keeps_names_as_text(frame):
         ({"formula": "y ~ dsoe"}, "dose"),
         ({"formula": "y ~ dose", "penalty": 1}, "does not apply"),
         ({"formula": "y ~ dose", "method": "magic"}, "no method"),
+        ({"formula": "y ~ dose", "weights": np.ones(40)}, "one value"),
+        ({"formula": "y ~ dose", "fit_intercept": False}, "no option"),
         ({"formula": "y ~ dose", "colour": "red"}, "colour"),
         ({"formula": "y ~ dose", "missing": [-99]}, "already read"),
     ],
@@ -102,6 +104,50 @@ def test_the_notebooks_view_keeps_names_as_text(frame):
 def test_a_mistake_is_named(frame, keywords, cause):
     with pytest.raises(leastwise.Refusal, match=cause):
         leastwise.fit(frame, **keywords)
+
+
+def test_truth_is_the_same_however_it_is_spelt(frame, tmp_path):
+    frame["ok"] = frame["dose"] > 5
+    frame.to_csv(path := tmp_path / "t.csv", index=False)
+    means = frame.groupby("ok")["y"].mean().tolist()
+    for fitted in (leastwise.fit(frame, "y ~ ok"), leastwise.fit(path, "y ~ ok")):
+        for spelt in ([False, True], [0, 1], ["FALSE", "TRUE"]):
+            assert fitted.predict({"ok": spelt})["value"].tolist() == approx(means)
+
+
+def test_time_passes_evenly_when_the_clocks_go_back():
+    times = pd.date_range("2024-10-27", periods=12, freq="30min", tz="Europe/Berlin")
+    fitted = leastwise.fit({"t": times, "y": range(12)}, "y ~ t")
+    elsewhere = fitted.predict({"t": times.tz_convert("Asia/Tokyo")})
+    assert elsewhere["value"].tolist() == approx(list(range(12)), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("values", "method"),
+    [
+        (pd.date_range("2024-01-01", periods=12), "ols"),
+        (pd.to_timedelta(range(12), "min"), "ols"),
+        ([3] * 6 + [7] * 6, "naive-bayes"),
+        ([False] * 6 + [True] * 6, "naive-bayes"),
+    ],
+)
+def test_predictions_have_the_responses_type(values, method):
+    frame = pd.DataFrame({"x": range(12), "y": values})
+    assert (
+        leastwise.fit(frame, "y ~ x", method=method).predict(frame)["value"] == frame["y"]
+    ).all()
+
+
+def test_one_row_may_be_given_alone_or_be_empty():
+    fitted = leastwise.fit({"x": [1, 2, 3], "y": [3, 5, 7]})
+    assert fitted.predict({"x": 2})["value"].tolist() == [5]
+    with pytest.warns(UserWarning, match="no prediction"):
+        assert fitted.predict({"x": [None]})["value"].isna().all()
+
+
+def test_long_identifiers_stay_apart(write):
+    frame = leastwise.read(write("id,y\n9007199254740995,1\n9007199254740997,2\n"))
+    assert frame["id"].tolist() == ["9007199254740995", "9007199254740997"]
 
 
 def test_a_column_of_mixed_kinds_is_named():

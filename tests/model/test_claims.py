@@ -401,3 +401,13 @@ def test_unticking_a_line_for_each_takes_out_only_what_it_put_in(typed):
     ticked = before.with_spec(with_lines_for(before, "a", True))
     assert len(ticked.spec.terms) > len(before.spec.terms)
     assert with_lines_for(ticked, "a", False) == before.spec
+
+
+@pytest.mark.parametrize(
+    "visited", [["ridge"], ["huber", "k-means"], ["lasso", "sgd", "ridge"], ["curve", "huber"]]
+)
+def test_a_methods_own_options_come_back_with_it(visited):
+    document = before = passengers()("lived ~ x", "ols").with_spec(errors="hc3")
+    for method in (*visited, "ols"):
+        document = with_method(document, METHODS[method])
+    assert document.spec == before.spec
