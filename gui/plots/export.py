@@ -8,7 +8,7 @@ import atexit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import pyqtgraph as pg
@@ -190,7 +190,7 @@ def _rooms(figure: Figure, page: Page) -> tuple[QRectF, QRectF, QRectF]:
 
 @contextmanager
 def _charted(figure: Figure, page: Page, medium: Medium) -> Iterator[Chart]:
-    chart = _paper_chart()
+    chart = _paper_chart(QApplication.instance())
     chart.prepare(_rooms(figure, page)[1].size(), LIGHT, print_font(page.points), medium)
     chart.show_figure(figure)
     try:
@@ -199,9 +199,9 @@ def _charted(figure: Figure, page: Page, medium: Medium) -> Iterator[Chart]:
         chart.show_figure(replace(figure, layers=(), backdrop=()))  # lets go of the data
 
 
-@cache
-def _paper_chart() -> Chart:
-    """One serves every export, as an animation would otherwise build hundreds."""
+@lru_cache(1)
+def _paper_chart(application: object) -> Chart:
+    """One serves every export, as an animation would otherwise build hundreds. It ends with Qt."""
     chart, scene = Chart(), pg.GraphicsScene()
     scene.setItemIndexMethod(scene.ItemIndexMethod.NoIndex)
     scene.addItem(chart)

@@ -21,6 +21,7 @@ def app(qtbot, tmp_path):
     driver = Driver()
     yield driver
     driver.close()
+    QApplication.clipboard().clear()  # off screen, Qt would free its contents after Python has gone
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
     gc.collect(1)
 

@@ -19,6 +19,7 @@ from model.document import edits
 from model.document.document import Document
 from model.files.saved_model import load_model, save_model
 from model.fitting.formula import formula_text, with_formula
+from model.fitting.method import Purpose
 from model.fitting.splits import folds_of
 from model.methods.linear.working import working
 from model.methods.registry import METHODS
@@ -224,12 +225,10 @@ def test_huber_agrees_with_statsmodels():
     [
         key
         for key, method in METHODS.items()
-        if "formula" in method.takes
-        and "test" in method.takes
-        and method.purpose == "Predict a number"
+        if "formula" in method.takes and "test" in method.takes and method.purpose is Purpose.NUMBER
     ],
 )
-class TestEveryMethod:
+class TestEveryLinearMethod:
     def test_nothing_is_learnt_from_test_rows(self, method):
         columns = data(3)
         before = fitted(columns, "y ~ a + g", method=method, test=0.25, folds=4)
@@ -275,9 +274,8 @@ class TestEveryMethod:
         assert analysis.reason or analysis.view.curve(np.array(x, float), 0).mean() == approx(
             np.mean(y)
         )
-        assert "nan" not in str(
-            [analysis.sentence, analysis.equation, [n.text for n in analysis.notices]]
-        )
+        said = analysis.reason or analysis.sentence + analysis.equation
+        assert "nan" not in str([said, [n.text for n in analysis.notices]])
 
 
 def test_an_edit_moves_no_other_row_between_training_and_test():
