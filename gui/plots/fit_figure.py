@@ -91,11 +91,13 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
     legend: list[Key] = []
     regression = scene.regression
     if regression and regression.errors and scene.display.best and not scene.frames:
+        groups_own = range(len(analysis.view.group_names))
+        inks = [ink for ink in PINNED_INKS if ink not in groups_own] or PINNED_INKS
         for place, pinned in enumerate(regression.pinned):
             if isinstance(pinned, Regression) and (
                 curves := regression.slicer.rival_curves(pinned.model)
             ):
-                ink = PINNED_INKS[place % len(PINNED_INKS)]
+                ink = inks[place % len(inks)]
                 layers += [
                     Graph(curve, ink, group, dashed=True, width=1.6) for curve, group in curves
                 ]
