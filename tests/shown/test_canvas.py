@@ -1,5 +1,7 @@
 """What the main plot draws and names, and the equation above it."""
 
+from unittest.mock import Mock, patch
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -152,3 +154,17 @@ def test_no_side_plot_cuts_off_its_lines(ask, trial, arguments):
         for path in layers(figure, "Path"):
             for (low, high), values in zip(figure.ranges, (path.x, path.y), strict=True):
                 assert low <= values.min() and values.max() <= high, figure.title
+
+
+def test_each_painted_square_has_the_area_of_its_weighted_squared_residual(app, fit, trial):
+    rows = trial[:8]
+    fit(rows, "gain ~ dose", "--weights", "w").show(app)
+    misses = smf.wls("gain ~ dose", rows, weights=rows.w).fit().resid
+    (residuals,), frame = layers(app.canvas.figure, "Residuals"), app.canvas.frame
+    with patch("gui.plots.shapes.draw_rects") as drawing:
+        residuals.paint(Mock(), frame)
+    *_, widths, sides = drawing.call_args.args
+    assert widths == approx(sides)
+    assert sorted((sides * frame.pixel[1]) ** 2) == approx(
+        sorted(misses**2 * rows.w / rows.w.mean())
+    )

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import statsmodels.formula.api as smf
 from pytest import approx
+from sklearn.linear_model import Lasso
 
 from tests.shown.asking import grid, heights, legend
+from tests.shown.samples import standardised
 
 
 def one_out(theirs):
@@ -63,3 +65,11 @@ def test_another_scale_is_judged_in_the_responses_own_units(app, fit, trial):
     assert heights(figure, [2, 8], legend(figure)["Model 1"])[0] == approx(
         np.log(np.polyval(line, [2, 8]))
     )
+
+
+def test_a_lasso_counts_only_the_terms_that_it_keeps(app, fit, trial):
+    fit(trial, "gain ~ dose + heat + noise + w", "--method", "lasso", "--penalty", 1).show(app)
+    theirs = Lasso(1).fit(standardised(trial[["dose", "heat", "noise", "w"]]), trial.gain)
+    kept, tab = np.count_nonzero(theirs.coef_), app.tab("Compare")
+    app.push(tab.pin)
+    assert 0 < kept < 4 and grid(tab.table).column("Terms") == [kept + 1] * 2

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 from pytest import approx
 
+from tests.driver import axis_labels
 from tests.shown.samples import number, sig
 
 DOSES = pd.DataFrame({"dose": [0.5, 2, 10, 40, 300], "effect": [1, 4, 5, 9, 11]})
@@ -30,3 +31,12 @@ def test_the_hover_card_and_the_pointers_place_give_the_dose_and_not_its_logarit
     status = " ".join(label.text() for label in app.window.status.findChildren(QLabel))
     place = re.search(r"x (\S+) +y (\S+)", status)
     assert [number(text) for text in place.groups()] == approx([40, 9], rel=0.03)
+
+
+def test_an_axis_of_less_than_a_decade_has_each_label_at_its_own_value(app, fit):
+    fit(DOSES.assign(dose=[20, 30, 45, 60, 80]), "effect ~ log(dose)").show(app)
+    labels = axis_labels(app.canvas, "bottom")
+    assert app.canvas.figure.x_axis.log and len(labels) >= 2
+    assert [at.x() for _, at in labels] == approx(
+        [app.at(np.log10(number(text)), 5).x() for text, _ in labels], abs=2
+    )

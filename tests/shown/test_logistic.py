@@ -141,3 +141,10 @@ def test_a_saved_model_gives_each_row_its_chance_and_class(fit, result, saved, t
     assert [row["value"] for row in found["predictions"]] == approx(chances)
     assert [row["class"] for row in found["predictions"]] == list(classes)
     assert found["metrics"] == approx({"accuracy": np.mean(classes == trial.cured)})
+
+
+def test_accuracy_counts_a_row_by_whether_its_chance_is_over_a_half(fit):
+    # Six in ten are cured when treated, and four in ten on the placebo.
+    cured = ["yes"] * 4 + ["no"] * 6 + ["yes"] * 6 + ["no"] * 4
+    arms = pd.DataFrame({"arm": ["placebo"] * 10 + ["treated"] * 10, "cured": cured})
+    assert fit(arms, "cured ~ arm", *LOGISTIC).sheet("Fit").values["Accuracy"] == approx(0.6)

@@ -139,3 +139,13 @@ def test_calibration_inverts_the_prediction_interval_and_reads_the_standards_bac
     assert tab.word.text() == "The curve meets that reading at 2 values of conc."
     app.enter(tab.fields["signal"], "31")
     assert tab.word.text().startswith("The curve never reaches 31")
+
+
+def test_a_reading_beyond_either_end_of_the_standards_is_called_extrapolation(app, fit):
+    standards = pd.DataFrame({"conc": [2, 4, 6, 10], "signal": [4.1, 7.9, 12.2, 19.9]})
+    fit(standards, "signal ~ conc").show(app)
+    tab = app.tab("Predict")
+    app.choose(tab.direction, "conc from signal (calibration)")
+    for reading, outside in (("2", True), ("10", False), ("25", True)):
+        app.enter(tab.fields["signal"], reading)
+        assert ("outside the range of the standards" in tab.word.text()) == outside, reading

@@ -138,3 +138,10 @@ def test_a_term_that_the_lasso_removes_is_said_to_be_gone(said, trial):
     assert said(trial, "gain ~ noise + dose", "--method", "lasso", "--penalty", 2).startswith(
         "The penalty has removed noise from the model"
     )
+
+
+def test_an_unclear_slope_along_a_logarithm_has_its_interval_for_the_same_step(said, trial):
+    low, high = ols("noise ~ log(w)", trial).conf_int().iloc[1] * np.log(1.01)
+    sentence = said(trial, "noise ~ log(w)")
+    assert low < 0 < high and sentence.startswith("Each 1% more w goes with")
+    assert sentence.endswith(f"(95% interval: {sig(low, 3)} to {sig(high, 3)}).")
