@@ -177,7 +177,7 @@ class ParametricModel(NumberModel):
         """Of the predicted mean, and of one new observation about it; NaN where unknown."""
         if isinstance(self.uncertainty, Undefined):
             return np.full(size, np.nan), np.full(size, np.nan)
-        scatter = np.full(size, self.uncertainty.s**2)
+        scatter = np.full(size, self.uncertainty.s * self.uncertainty.s)  # ** can raise
         if (weights := self.spec.weights) is not None:
             known = all(isinstance(columns.get(name), np.ndarray) for name in names_in(weights))
             values = evaluate(weights, columns, size) if known else np.full(size, np.nan)
