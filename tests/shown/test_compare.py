@@ -73,3 +73,16 @@ def test_a_lasso_counts_only_the_terms_that_it_keeps(app, fit, trial):
     kept, tab = np.count_nonzero(theirs.coef_), app.tab("Compare")
     app.push(tab.pin)
     assert 0 < kept < 4 and grid(tab.table).column("Terms") == [kept + 1] * 2
+
+
+def test_a_pinned_model_of_the_logarithm_is_drawn_in_the_responses_own_units(app, fit, trial):
+    fit(trial, "log(gain) ~ dose").show(app)
+    app.push(app.tab("Compare").pin)
+    formula = app.window.model.options.formula
+    if not formula.isVisible():
+        app.push(app.window.model.disclosure)
+    app.enter(formula, "gain ~ dose")
+    figure, line = app.canvas.figure, np.polyfit(trial.dose, np.log(trial.gain), 1)
+    assert heights(figure, [2, 8], legend(figure)["Model 1"])[0] == approx(
+        np.exp(np.polyval(line, [2, 8]))
+    )

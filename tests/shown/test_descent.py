@@ -295,3 +295,12 @@ def test_the_axes_name_the_loss_and_the_coordinates_that_are_drawn(app, fit, tri
     assert layers(tab.curve.figure, "Path")[0].y[-1] == approx(
         np.abs(trial.gain - trail.x[-1] - trail.y[-1] * trial.dose).mean()
     )
+
+
+def test_each_coefficients_trace_ends_where_the_descent_stands(app, fit, trial):
+    fit(trial, "gain ~ dose").show(app)
+    tab = descending(app)
+    app.choose(tab.reading, "Coefficients")
+    figure = tab.curve.figure
+    ends = {trace.ink: trace.y[-1] for trace in layers(figure, "Path")}
+    assert [ends[legend(figure)[name]] for name in NAMES] == approx(ByHand(trial).path(0.3, 3)[3])

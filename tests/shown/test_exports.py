@@ -248,3 +248,10 @@ def test_the_printed_descent_gives_its_step_and_where_it_stands(command, saved, 
         "dose",
         sig(0.01 * (misses * trial.dose).mean(), 6),
     ]
+
+
+def test_the_latex_of_a_tiny_slope_has_a_negative_power_of_ten(fit, trial, tmp_path):
+    trial["gain"] *= 1e-7
+    fit(trial, "gain ~ dose", "--code", path := tmp_path / "m.tex")
+    fitted = np.polyval(np.polyfit(trial.dose, trial.gain, 1), trial.dose)
+    assert worked_out(typeset(path)[1], symbols(trial)) == approx(fitted)

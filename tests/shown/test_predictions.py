@@ -149,3 +149,23 @@ def test_a_reading_beyond_either_end_of_the_standards_is_called_extrapolation(ap
     for reading, outside in (("2", True), ("10", False), ("25", True)):
         app.enter(tab.fields["signal"], reading)
         assert ("outside the range of the standards" in tab.word.text()) == outside, reading
+
+
+def test_a_reciprocals_intervals_are_turned_round_in_the_responses_own_units(app, fit, trial):
+    fit(trial, "1/gain ~ dose").show(app)
+    tab = app.tab("Predict")
+    app.enter(tab.fields["dose"], "3")
+    (table,) = grids(tab.answers)
+    inverse = predicted(smf.ols("I(1 / gain) ~ dose", trial).fit(), dose=[3])[0]
+    assert numbers(table) == approx([*1 / inverse[[0, 2, 1, 4, 3]], *inverse])
+
+
+def test_standards_keep_their_row_numbers_when_one_is_left_out(app, fit):
+    standards = pd.DataFrame({"conc": [1, 2, 4, 6, 10], "signal": [2.1, None, 7.9, 12.2, 19.9]})
+    fit(standards, "signal ~ conc").show(app)
+    tab = app.tab("Predict")
+    app.choose(tab.direction, "conc from signal (calibration)")
+    app.enter(tab.fields["signal"], "10")
+    recovery = grids(tab.answers)[1]
+    assert recovery.labels == ["row 1", "row 3", "row 4", "row 5"]
+    assert recovery.column("conc") == [1, 4, 6, 10]
