@@ -1,6 +1,6 @@
 """Every colour, size and icon. Colours are asked for by idea, so a figure can change its paper."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import qtawesome
@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from resources import FOLDER
 
 MARGIN, GAP = 12, 8
-LARGER = 1.3  # text for a lecture hall
+LARGER = 1.3  # text that is easier to read
+PROJECTED_TEXT, PROJECTED_LINES = 1.55, 1.7
 LINE_WIDTH = 2.2
 SQUARE_FILL, SQUARE_EDGE = 0.17, 0.6
 
@@ -21,8 +22,8 @@ GREEN, PURPLE, YELLOW = "#009E73", "#CC79A7", "#F0E442"
 
 # The name of one of a theme's colours, or the number of a group.
 Ink = str | int
-RUN_INKS: tuple[Ink, ...] = ("descent", 6, 4, 2)
-PINNED_INKS: tuple[Ink, ...] = (6, 2, 3, 4, 5, 7)
+RUN_INKS: tuple[Ink, ...] = ("descent", 6, 5, 4)
+PINNED_INKS: tuple[Ink, ...] = (6, 5, 4, 7, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,14 @@ class Theme:
     data: str
     mean: str
     warning: str
+    test: str
+    faded: str  # points that only stand in the background
     groups: tuple[str, ...]
     fit: str = VERMILION
     mine: str = GREEN
     descent: str = PURPLE
     selection: str = ORANGE
+    weight: float = 1.0  # of every line and marker
 
     def colour(self, ink: Ink, opacity: float = 1.0) -> QColor:
         colour = QColor(
@@ -54,7 +58,7 @@ class Theme:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
         return QPen(
             self.colour(ink, opacity),
-            width,
+            width * self.weight,
             style,
             Qt.PenCapStyle.FlatCap,
             Qt.PenJoinStyle.BevelJoin,
@@ -78,6 +82,8 @@ LIGHT = Theme(
     data=BLUE,
     mean="#6B7480",
     warning="#A85A00",
+    test="#8F8400",
+    faded="#C3C9D1",
     groups=(BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, "#333333", "#B5A800"),
 )
 DARK = Theme(
@@ -91,26 +97,30 @@ DARK = Theme(
     data=SKY,
     mean="#9BA4B0",
     warning=ORANGE,
+    test=YELLOW,
+    faded="#4A525D",
     groups=(SKY, VERMILION, GREEN, PURPLE, ORANGE, BLUE, "#DDDDDD", YELLOW),
 )
 
-_current = LIGHT
+_current, _text_scale = LIGHT, 1.0
 
 
 def current() -> Theme:
     return _current
 
 
-def apply(app: QApplication, choice: str = "system") -> None:
+def apply(app: QApplication, choice: str = "system", weight: float = 1.0) -> None:
     """`choice` is "light", "dark" or "system"."""
     global _current
     system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    _current = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    is_dark = choice == "dark" or (choice == "system" and system_is_dark)
+    _current = replace(DARK if is_dark else LIGHT, weight=weight)
     app.setPalette(_palette(_current))
     sheet = (FOLDER / "style.qss").read_text(encoding="utf-8")
     values = {
         **vars(_current),
         "chosen": _current.tint("accent", 0.16),
+        "taught": _current.tint("accent", 0.08),
         "hovered": _current.tint("muted", 0.16),
         "cautioned": _current.tint("selection", 0.14),
         "folder": FOLDER.as_posix(),
@@ -121,9 +131,16 @@ def apply(app: QApplication, choice: str = "system") -> None:
         app.setStyleSheet(sheet)
 
 
-def enlarge_text(window: QWidget, larger: bool) -> None:
-    """Or back again. Whatever was sized to fit the text goes with it."""
-    factor = LARGER if larger else 1 / LARGER
+def text_scale() -> float:
+    return _text_scale
+
+
+def scale_text(window: QWidget, scale: float) -> None:
+    """To so many times its usual size. Whatever was sized to fit the text goes with it."""
+    global _text_scale
+    factor, _text_scale = scale / _text_scale, scale
+    if factor == 1:
+        return
     widgets = window.findChildren(QWidget)
     fonts = [(w, w.font()) for w in widgets if w.testAttribute(Qt.WidgetAttribute.WA_SetFont)]
     QApplication.setFont(font(factor))

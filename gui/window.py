@@ -4,15 +4,16 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QSplitter, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QToolBar, QWidget
 
 from gui import theme
 from gui.commands import menus
 from gui.commands.actions import Actions, Key
 from gui.commands.editing import add_edit_commands, add_table_commands
 from gui.commands.files import add_file_commands
-from gui.commands.viewing import add_playback_commands, add_view_commands
+from gui.commands.playing import add_playback_commands
+from gui.commands.viewing import add_view_commands
 from gui.commands.welcome import add_welcome_commands
 from gui.dialogs.axis import edit_axis
 from gui.files.autosave import Autosaver
@@ -20,20 +21,25 @@ from gui.files.exports import Exports
 from gui.files.opening import Files
 from gui.files.recovery import Recovery
 from gui.panels.headline import Headline
+from gui.panels.lesson import LessonStrip
 from gui.panels.model.panel import ModelPanel
 from gui.panels.notice_line import NoticeLine
 from gui.panels.results.panel import ResultsPanel
+from gui.panels.results.sums import SumsStrip
 from gui.panels.status import StatusBar
 from gui.panels.table.panel import TablePanel
-from gui.panels.tabs.bar import Tabs
 from gui.plots.canvas import Canvas
 from gui.plots.plot import Plot
+from gui.presenting import Presenter
+from gui.stage import Stage
 from gui.state.jobs import Lane
+from gui.state.playback import Playback
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.translation import _
 
-TABS_HEIGHT = 200
+TABLE_WIDTHS = 165, 330  # between which it suits its columns, until the user sizes it
+SIDE_WIDTH = 272
 TITLE_BAR = 36  # pixels at most; its true height is not known until the window is shown
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
 
@@ -42,7 +48,8 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         controls.having(self, acceptDrops=True)
-        self._apply_theme()
+        theme.apply(_application(), _theme_choice())
+        theme.scale_text(self, 1.0)
         self.workspace = workspace = Workspace(self)
         self.files = Files(self, workspace)
         self.exports = Exports(self, workspace, self.files)
@@ -62,7 +69,10 @@ class Window(QMainWindow):
         self.headline, self.notices = Headline(workspace), NoticeLine(workspace)
         self.model = ModelPanel(workspace)
         self.results = ResultsPanel(workspace, actions["keep_columns"].trigger)
-        self.tabs = Tabs(workspace, transport)
+        self.lesson, self.sums = LessonStrip(workspace), SumsStrip(workspace)
+        parts = self.recovery, self.lesson, self.headline, self.canvas, self.sums, self.notices
+        self.stage = Stage(workspace, controls.column(*parts, gap=0), transport)
+        self.tabs, self.presenter = self.stage.tabs, Presenter(self, self.stage)
         lanes = [
             self.files.reading,
             self.files.saving,
@@ -81,16 +91,12 @@ class Window(QMainWindow):
         menus.build_bars(self, actions)
         self._connect()
         self._restore()
-        if _wants_large_text():
-            self._size_text()
+        self._size_text()
         actions.refresh()
         self._retitle()
-        self.canvas.setFocus()
+        self.canvas.take_keys()
 
     def _lay_out(self) -> None:
-        stage = controls.holding(
-            controls.column(self.recovery, self.headline, self.canvas, self.notices, gap=0), "paper"
-        )
         self.side = controls.having(
             QScrollArea(widgetResizable=True), minimumWidth=250, focusPolicy=Qt.FocusPolicy.NoFocus
         )
@@ -100,24 +106,10 @@ class Window(QMainWindow):
                 controls.column(self.model, self.results, margin=theme.MARGIN, gap=theme.MARGIN)
             )
         )
-        middle = _splitter(
-            "middle", Qt.Orientation.Vertical, {stage: 430, self.tabs: TABS_HEIGHT}, stage
-        )
-        self.tabs.enlarged.connect(
-            lambda large: middle.setSizes(
-                [middle.height() // 3, middle.height() * 2 // 3]
-                if large
-                else [middle.height() - TABS_HEIGHT, TABS_HEIGHT]
-            )
-        )
-        self.setCentralWidget(
-            _splitter(
-                "across",
-                Qt.Orientation.Horizontal,
-                {self.table: 215, middle: 780, self.side: 285},
-                middle,
-            )
-        )
+        parts = self.table, self.stage, self.side
+        self._panes = controls.splitter(Qt.Orientation.Horizontal, *parts, growing=1)
+        self._panes.setSizes([TABLE_WIDTHS[0], 800, SIDE_WIDTH])
+        self.setCentralWidget(self._panes)
 
     def _add_window_commands(self) -> None:
         add = self.commands.add
@@ -125,7 +117,7 @@ class Window(QMainWindow):
         panels = {
             "table_panel": (_("&Table"), self.table),
             "side_panel": (_("&Results"), self.side),
-            "tabs_panel": (_("Ta&bs"), self.tabs),
+            "tabs_panel": (_("Tabs"), self.tabs),
         }
         for number, (name, (text, panel)) in enumerate(panels.items(), 1):
             add(
@@ -146,7 +138,19 @@ class Window(QMainWindow):
                 partial(self._choose_theme, choice),
                 checked=partial(lambda c: _theme_choice() == c, choice),
             )
-        add("large_text", _("&Larger text"), self._toggle_text, "Ctrl+L", checked=_wants_large_text)
+        add("large_text", _("Lar&ger text"), self._toggle_text, "Ctrl+L", checked=_wants_large_text)
+        add(
+            "present",
+            _("&Present"),
+            self._toggle_presenting,
+            "F5",
+            "presentation",
+            tip=_("The stage alone, large enough for a projector"),
+            checked=lambda: self.presenter.active,
+        )
+        add("next", _("&Next step of the lesson"), self.lesson.next.click, "PgDown", local=True)
+        add("back", _("Step &before"), self.lesson.back.click, "PgUp", local=True)
+        self.stage.addActions([self.commands["next"], self.commands["back"]])
         self._panels = {name: panel for name, (_text, panel) in panels.items()}
 
     def _connect(self) -> None:
@@ -154,18 +158,61 @@ class Window(QMainWindow):
         workspace.unsaved_changed.connect(self._retitle)
         workspace.history.indexChanged.connect(self._retitle)
         self.files.path_changed.connect(self._retitle)
-        workspace.opened.connect(self.canvas.setFocus)
-        self.tabs.playback_opened.connect(self.canvas.setFocus)  # so that Space plays
+        workspace.opened.connect(self.canvas.take_keys)
+        self.stage.playback_opened.connect(self.canvas.take_keys)  # so that Space plays
+        self.tabs.descent.rate.finished.connect(self.canvas.take_keys)
+        self.presenter.changed.connect(self._follow_presenter)
+        self.table.view.columns_sized.connect(self._suit_table)
+        self._panes.splitterMoved.connect(self._keep_panes)
         self.exports.done.connect(self.status.announce)
         self.canvas.axis_asked.connect(partial(edit_axis, self, workspace, self.canvas))
         for plot in self.findChildren(Plot):
-            plot.export_asked.connect(partial(self.exports.plot, plot))
-            plot.copy_asked.connect(partial(self.exports.copy_plot, plot))
+            self._connect_plot(plot)
+        for tab in self.tabs.pages.values():
+            tab.plot_made.connect(self._connect_plot)
         self._stale = QTimer(self, singleShot=True, interval=STALE_AFTER)
         self._stale.timeout.connect(self._mark_stale)
         workspace.lane.busy_changed.connect(self._watch_staleness)
         workspace.lane.cancelled.connect(self._mark_stale)
+        workspace.opened.connect(self._mark_stale)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system_theme)
+
+    def _connect_plot(self, plot: Plot) -> None:
+        plot.export_asked.connect(partial(self.exports.plot, plot))
+        plot.copy_asked.connect(partial(self.exports.copy_plot, plot))
+        plot.enlarge_asked.connect(partial(self.stage.spotlight.toggle, plot))
+
+    def _suit_table(self, wanted: int) -> None:
+        """As wide as its columns need, if they can all be shown."""
+        if not QSettings().contains("layout/panes"):
+            least, most = (round(width * theme.text_scale()) for width in TABLE_WIDTHS)
+            table, stage, side = self._panes.sizes()
+            wanted = max(wanted, min(self.table.title_width, (least + most) // 2))
+            width = max(wanted, least) if wanted <= most else (least + most) // 2
+            if table and stage:
+                self._panes.setSizes([width, table + stage - width, side])
+
+    def _keep_panes(self) -> None:
+        QSettings().setValue("layout/panes", self._panes.saveState())
+
+    def _toggle_presenting(self) -> None:
+        if self.presenter.active:
+            self.presenter.stop()
+        else:
+            bars = self.menuBar(), *self.findChildren(QToolBar), self.status
+            self.presenter.start([*bars, self.table, self.side])
+
+    def _follow_presenter(self) -> None:
+        self._follow_system_theme()
+        self._size_text()
+        self.canvas.take_keys()
+        self.commands.refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.stage.spotlight.isVisible():
+            self.stage.spotlight.release()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.presenter.stop()
 
     def _watch_staleness(self) -> None:
         if not self.workspace.out_of_date:
@@ -188,25 +235,25 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self.files.name.replace('[*]', '[*][*]')}[*] – Leastwise")
         self.setWindowModified(self.files.modified)
 
-    def _apply_theme(self) -> None:
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        theme.apply(app, _theme_choice())
-
     def _toggle_text(self) -> None:
         QSettings().setValue("large_text", not _wants_large_text())
         self._size_text()
 
     def _size_text(self) -> None:
-        theme.enlarge_text(self, large := _wants_large_text())
-        self.side.setMinimumWidth(round(285 * theme.LARGER) if large else 250)
+        presenting, usual = self.presenter.active, theme.LARGER if _wants_large_text() else 1.0
+        theme.scale_text(self, theme.PROJECTED_TEXT if presenting else usual)
+        self.side.setMinimumWidth(round(250 * usual))
+        self.sums.setVisible(presenting)
+        self.notices.hold_lines(2 if presenting else 3)
+        self.stage.arrange()
 
     def _choose_theme(self, choice: str) -> None:
         QSettings().setValue("theme", choice)
         self._follow_system_theme()
 
     def _follow_system_theme(self) -> None:
-        self._apply_theme()
+        weight = theme.PROJECTED_LINES if self.presenter.active else 1.0
+        theme.apply(_application(), _theme_choice(), weight)
         self.commands.recolour()
 
     def _restore(self) -> None:
@@ -216,9 +263,8 @@ class Window(QMainWindow):
             room = self.screen().availableSize()
             height = room.height() - TITLE_BAR
             self.resize(min(1360, max(room.width(), 1000)), min(840, max(height, 640)))
-        for splitter in self.findChildren(QSplitter):
-            if isinstance(state := settings.value(f"layout/{splitter.objectName()}"), QByteArray):
-                splitter.restoreState(state)
+        if isinstance(state := settings.value("layout/panes"), QByteArray):
+            self._panes.restoreState(state)
         for name, panel in self._panels.items():
             panel.setHidden(bool(settings.value(f"hidden/{name}", False, bool)))
 
@@ -226,16 +272,16 @@ class Window(QMainWindow):
         if not self.files.may_discard():
             event.ignore()
             return
+        self.presenter.stop()
         self.exports.lane.wait()
         self.autosaver.finish()
         self.recovery.finish()
-        self.workspace.playback.load(None)
+        for playback in self.findChildren(Playback):
+            playback.load(None)
         for lane in self.findChildren(Lane):
             lane.cancel()
         settings = QSettings()
         settings.setValue("geometry", self.saveGeometry())
-        for splitter in self.findChildren(QSplitter):
-            settings.setValue(f"layout/{splitter.objectName()}", splitter.saveState())
         for name, panel in self._panels.items():
             settings.setValue(f"hidden/{name}", panel.isHidden())
 
@@ -250,17 +296,10 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, partial(self.files.open, path))
 
 
-def _splitter(
-    name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int], growing: QWidget
-) -> QSplitter:
-    splitter = controls.having(
-        QSplitter(orientation, handleWidth=1, childrenCollapsible=False), objectName=name
-    )
-    for place, widget in enumerate(sizes):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(place, int(widget is growing))
-    splitter.setSizes(list(sizes.values()))
-    return splitter
+def _application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
 
 
 def _toggle(panel: QWidget) -> None:

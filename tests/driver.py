@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QApplication, QLabel, QToolButton
 
 from gui.app import configure
 from gui.state.jobs import Lane
+from gui.state.throttle import Throttle
 from gui.window import Window
+from model.examples.catalogue import EXAMPLES
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -41,6 +43,7 @@ class Driver:
         self.canvas = window.canvas
         self.playback = window.workspace.playback
         self.table = window.table.view
+        self._throttles = window.findChildren(Throttle)
         self._lanes = window.findChildren(Lane)  # once, as the search would show in benchmarks
         window.resize(*size)
         window.show()
@@ -66,7 +69,13 @@ class Driver:
     def settle(self):
         dialog = QApplication.activeModalWidget()
         lanes = [*self._lanes, *(dialog.findChildren(Lane) if dialog else ())]
-        self.wait(lambda: not any(lane.busy for lane in lanes))
+
+        def is_idle():
+            for throttle in (waiting := [each for each in self._throttles if each.isActive()]):
+                throttle.flush()
+            return not waiting and not any(lane.busy for lane in lanes)
+
+        self.wait(is_idle)
         # With no window manager, a dialog or a list never hands the focus back.
         if not ((active := QApplication.activeWindow()) and active.isVisible()):
             self.window.activateWindow()
@@ -193,19 +202,27 @@ class Driver:
 
     @property
     def sheets(self):
-        return [view for view in self.window.results.sheets.views if view.isVisible()]
+        panel = self.window.results
+        return [view for view in (*panel.sheets.views, panel.statistics) if view.isVisible()]
+
+    def example(self, title, step=0):
+        self.do(f"example_{[each.title for each in EXAMPLES].index(title)}")
+        for _ in range(step):
+            self.push(self.window.lesson.next)
 
     def tab(self, title):
         tabs = self.window.tabs
-        bar, page = (
-            tabs.tabBar(),
-            next(tab for tab in tabs.pages.values() if title in (tab.title, tab.key)),
+        place, page = next(
+            each for each in enumerate(tabs.pages.values()) if title in (each[1].title, each[1].key)
         )
-        assert tabs.isTabVisible(tabs.indexOf(page))
-        QTest.mouseClick(bar, LEFT, PLAIN, bar.tabRect(tabs.indexOf(page)).center())
+        assert tabs.isTabVisible(place)
+        tabs.setCurrentIndex(place)  # which also scrolls to it
+        QTest.mouseClick(tabs, LEFT, PLAIN, tabs.tabRect(place).center())
         self.settle()
         return page
 
     @property
     def metrics(self):
+        if self.window.results.disclosure.isVisible():
+            self.window.results.disclosure.setChecked(True)
         return {name: values[0] for name, *values in self.sheets[1].texts()[1:]}

@@ -25,12 +25,12 @@ class Actions(QObject):
         self._actions: dict[str, QAction] = {}
         self._icons: dict[str, tuple[str, str]] = {}
         self._rules: list[tuple[Callable[[bool], None], Test]] = []
-        playback = workspace.playback
         for signal in (
             workspace.analysis_changed,
             workspace.display_changed,
             workspace.selection_changed,
-            playback.changed,
+            workspace.player_changed,
+            workspace.annotation_changed,
             workspace.document_changed,
         ):
             signal.connect(self.refresh)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
 
 from gui.commands.actions import Actions, Key
 from gui.commands.menus import TABLE, fill
-from gui.dialogs import columns
+from gui.dialogs import columns, paths
 from gui.files.opening import Files
 from gui.panels.table import clipboard
 from gui.panels.table.panel import TablePanel
@@ -18,8 +18,12 @@ from gui.plots.canvas import Canvas
 from gui.state import row_commands
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from model.core.text.names import file_name
 from model.core.translation import _
+from model.data.receipt import Use
 from model.document import edits
+from model.document.document import Document
+from model.document.test_files import with_test_file
 
 
 def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
@@ -114,6 +118,19 @@ def add_table_commands(
         view.setCurrentIndex(view.cells.index(len(view.cells.ids) - 1, 0))
         view.setFocus()
 
+    def add_test_file() -> None:
+        from model.files.opening import open_document
+
+        if not (path := paths.ask_to_open(panel, _("Test rows from a file"))):
+            return
+
+        def with_rows(document: Document) -> Document:
+            other = open_document(path, purpose=Use((), document.conventions))[0]
+            rows = other.table.taking(other.shown_rows())
+            return with_test_file(document, rows, file_name(path))
+
+        workspace.attempt_in_background(_("add test rows"), with_rows)
+
     add("cut", _("Cu&t"), cut, Key.Cut)
     add("copy", _("&Copy"), partial(clipboard.copy, view), Key.Copy)
     add("paste", _("&Paste"), paste, Key.Paste)
@@ -151,5 +168,12 @@ def add_table_commands(
             workspace.analysis.training and workspace.analysis.model and not workspace.out_of_date
         ),
     )
+    add(
+        "test_file",
+        _("&Test rows from a file…"),
+        add_test_file,
+        enabled=lambda: workspace.analysis.training and "test" in workspace.analysis.method.takes,
+    )
+    workspace.test_file_asked.connect(add_test_file)
     panel.more.setMenu(controls.menu(panel))
     fill(panel.more.menu(), actions, TABLE)

@@ -24,18 +24,18 @@ EXPORTS = (
 )
 TABLE = (
     "add_row add_column compute - filter sort_up sort_down unsort - fitted_columns keep_columns"
-    " receipt"
+    " test_file receipt"
 )
 VIEW = (
     "show_all x_axis y_axis - log_x log_y - squares sticks bands against_predicted -"
-    " best mean my_line - table_panel side_panel tabs_panel - system light dark large_text"
+    " best mean my_line - present table_panel side_panel tabs_panel - system light dark large_text"
 )
 MENUS = (
     (_("&File"), "new open recent paste_table - save save_as - export - quit"),
     (_("&Edit"), "undo redo - cut copy paste - edit_points select_all exclude delete clear"),
     (_("&Table"), TABLE),
     (_("&View"), VIEW),
-    (_("&Play"), "play step step_back reset"),
+    (_("&Play"), "play step step_back reset - next back"),
     (_("E&xamples"), f"{EXAMPLE_NAMES} - generate"),
     (_("&Help"), "manual shortcuts - about"),
 )
@@ -73,6 +73,7 @@ def build_bars(window: QMainWindow, actions: Actions) -> None:
     spacer = QWidget()
     spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
     toolbar.addWidget(spacer)
+    toolbar.addAction(actions["present"])
     export = controls.IconButton("export", _("Export"))
     export.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     export.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

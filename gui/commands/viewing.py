@@ -1,5 +1,6 @@
-"""What the canvas shows, and the playback."""
+"""What the canvas shows."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -52,7 +53,7 @@ def _add_axes(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     )
     add(
         "against_predicted",
-        _("Actual vs &predicted"),
+        _("Actual vs predi&cted"),
         lambda: workspace.change_look(
             against_predicted=not workspace.display.look.against_predicted
         ),
@@ -72,13 +73,7 @@ def _add_residuals(actions: Actions, workspace: Workspace) -> None:
     add, show = actions.add, workspace.change_display
 
     def style() -> str:
-        """As drawn: where squares would mislead, they are sticks."""
-        residuals = workspace.display.residuals
-        return (
-            "sticks"
-            if residuals == "squares" and not workspace.analysis.view.squares
-            else residuals
-        )
+        return replace(workspace.scene, annotation=None).residuals
 
     def toggle_style(chosen: str) -> None:
         show(residuals="none" if style() == chosen else chosen)
@@ -177,50 +172,3 @@ def _toggle_my_line(workspace: Workspace, canvas: Canvas) -> None:
     level = y0 + 0.4 * (y1 - y0)
     first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
     show(my_line=None if display.my_line else first, owner="mine")
-
-
-def add_playback_commands(actions: Actions, workspace: Workspace) -> None:
-    playback = workspace.playback
-    add = partial(actions.add, local=True, enabled=lambda: workspace.player.available)
-    play = add(
-        "play",
-        _("Play"),
-        lambda: workspace.player.when_ready(playback.toggle),
-        "Space",
-        "play-fill",
-        "descent",
-        tip=_("Play or pause"),
-    )
-    add(
-        "step",
-        _("Step"),
-        lambda: workspace.player.when_ready(playback.step),
-        "Right",
-        "caret-right",
-    )
-    add(
-        "step_back",
-        _("Step back"),
-        playback.step_back,
-        "Left",
-        "caret-left",
-        enabled=lambda: playback.frames,
-    )
-    add(
-        "reset",
-        _("Reset"),
-        lambda: workspace.player.reset(),
-        icon="skip-back",
-        enabled=lambda: playback.frames,
-    )
-
-    was_playing = False
-
-    def follow() -> None:
-        nonlocal was_playing
-        if playback.playing != was_playing:
-            was_playing = playback.playing
-            play.setText(_("Pause") if was_playing else _("Play"))
-            actions.set_icon("play", "pause-fill" if was_playing else "play-fill", "descent")
-
-    playback.changed.connect(follow)

@@ -9,9 +9,9 @@ from gui.commands.actions import Actions, Key
 from gui.dialogs import help
 from gui.files.opening import Files
 from gui.state.workspace import Demo, Workspace
-from model.core.notices import Notice
 from model.core.translation import _
-from model.examples.catalogue import EXAMPLES, Example
+from model.examples.catalogue import EXAMPLES
+from model.examples.example import Example
 from model.examples.generator import Recipe, Simulation
 from model.views.display import Display
 
@@ -22,13 +22,7 @@ def add_welcome_commands(
     actions: Actions, workspace: Workspace, files: Files, window: QWidget
 ) -> None:
     def open_example(example: Example) -> None:
-        hint = Notice("info", "example", f"{example.hint} {example.credit}")
-        files.load(
-            example.opened,
-            None,
-            partial(workspace.tab_asked.emit, example.tab),
-            Demo(example.title, hint),
-        )
+        files.load(example.opened, None, demo=Demo(example.title, example))
 
     def generate() -> None:
         files.load(

@@ -119,7 +119,9 @@ class Files(QObject):
         if self._in_project:
             return not history.isClean() or (now.typed, now.descents) != (then.typed, then.descents)
         if workspace.demo is not NO_DEMO:  # it opens again at will
-            return _own_work(workspace.document) != _own_work(document)
+            example = workspace.demo.example
+            given = (document, *(example.documents if example else ()))
+            return _own_work(workspace.document) not in map(_own_work, given)
         return not history.isClean() and (
             self.path is not None or workspace.document.table.size > 0 or history.index() > 1
         )

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from gui import theme
 from gui.state.workspace import Workspace
@@ -23,12 +23,11 @@ class Headline(QWidget):
         self._remark = controls.Caption(1.2, ink="muted")
         self._remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # Fixed sizes keep a change of text from laying the whole window out again.
-        self._remark.setFixedWidth(
-            self.fontMetrics().horizontalAdvance(STEP.format(step=10**6)) + 20
-        )
+        self._remark.setFixedWidth(self.fontMetrics().horizontalAdvance(STEP.format(step=10**6)))
+        self._equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = controls.row(self._equation, self._remark)
         layout.setStretch(0, 1)
-        layout.setContentsMargins(theme.MARGIN + 4, 6, theme.MARGIN + 4, 0)
+        layout.setContentsMargins(theme.MARGIN + 4, 3, theme.MARGIN + 4, 1)
         self.setLayout(layout)
         self.setFixedHeight(2 * self.fontMetrics().height() + 8)
         for signal in (
@@ -40,6 +39,7 @@ class Headline(QWidget):
 
     def _refresh(self) -> None:
         scene = self._workspace.scene
+        self._equation.shorter = scene.regression.summary if scene.regression else ""
         self._equation.setText(scene.equation)
         own = "muted" if scene.display.best and not scene.my_model else "mine"
         self._remark.ink = "descent" if scene.frames else own
@@ -49,7 +49,7 @@ class Headline(QWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         analysis = self._workspace.analysis
         if isinstance(analysis, Parametric):
-            in_full = analysis.model.equation(analysis.spread, least_digits=17)
+            in_full = analysis.model.equation(analysis.spread, in_full=True)
             menu = controls.menu(self)
             menu.addAction(_("Copy equation"), lambda: QApplication.clipboard().setText(in_full))
             controls.pop_up(menu, event.globalPos())

@@ -19,7 +19,7 @@ class NoticeLine(QFrame):
         self._notices: list[Notice] = []
         self._place = 0
         self._icon = QLabel()
-        self.text = controls.Caption(lines=2)
+        self.text = controls.Caption(lines=3)
         self.rows = controls.button(_("Show rows"), self._select_rows)
         self.remedy = controls.button("", self._apply)
         self._next = controls.button("", self._turn, _("Show the next notice"))
@@ -27,7 +27,7 @@ class NoticeLine(QFrame):
         layout.setStretch(1, 1)
         layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
         self.setLayout(layout)
-        self.setFixedHeight(self.text.sizeHint().height() + 4)
+        self.hold_lines(3)
         for signal in (
             workspace.analysis_changed,
             workspace.message_changed,
@@ -35,6 +35,10 @@ class NoticeLine(QFrame):
         ):
             signal.connect(self._gather)
         self._show()
+
+    def hold_lines(self, lines: int) -> None:
+        self.text.lines = lines
+        self.setFixedHeight(self.text.sizeHint().height() + 2)
 
     def _gather(self) -> None:
         notices = _most_urgent_first(self._workspace)
@@ -78,14 +82,13 @@ class NoticeLine(QFrame):
 
 def _most_urgent_first(workspace: Workspace) -> list[Notice]:
     playback, receipt = workspace.playback, workspace.document.receipt
-    message, hint, found = workspace.message, workspace.demo.hint, workspace.analysis.notices
+    found = workspace.analysis.notices
     warnings = [notice for notice in found if notice.level == "warning"]
     doubts_of_input = [
         each
         for each in warnings
         if each.code == "misspelt" or (receipt and each in receipt.notices)
     ]
-    answer = None if message is hint else message
     outcome = playback.trace.notice if playback.trace and playback.ended else None
-    ranked = answer, *doubts_of_input, outcome, message, *warnings, hint, *found
+    ranked = workspace.message, *doubts_of_input, outcome, *warnings, *found
     return list({id(notice): notice for notice in ranked if notice}.values())

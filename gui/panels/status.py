@@ -53,9 +53,9 @@ class StatusBar(QStatusBar):
         self.showMessage(text, 15_000)
 
     def _follow_document(self) -> None:
-        receipt = self._workspace.document.receipt
+        receipt, example = self._workspace.document.receipt, self._workspace.demo.example
         self.clearMessage()
-        self.source.setText(receipt.summary if receipt else "")
+        self.source.setText(receipt.summary if receipt else example.credit if example else "")
         self.receipt.setVisible(receipt is not None)
 
     def _follow_work(self) -> None:

@@ -16,7 +16,6 @@ from gui.plots.layers import Cloud
 from model.core import progress
 from model.core.notices import Refusal
 from model.core.translation import _
-from model.descent.pace import Pace
 from model.descent.race import Race
 from model.descent.scene import Scene
 from model.files.writing import replacing
@@ -24,6 +23,7 @@ from model.results.analysis import Analysis
 from model.views.display import Display
 
 MAIN, SIDE = Page(6.25, 5.0, 120, 11), Page(3.25, 2.5, 120, 9.5)
+MOST_SECONDS = 10  # a longer run is played faster
 FRAME_MILLISECONDS, FIRST_MILLISECONDS, LAST_MILLISECONDS = 50, 600, 2000
 
 
@@ -39,14 +39,16 @@ def save_animation(
         raise Refusal(
             _("{name} must end in .gif to be saved as an animation.").format(name=path.name)
         )
-    pace = Pace(race)
+    seconds = race.pace.time_of(race.last_step)
     cloud = Cloud(analysis.view.points)
     figures = DescentFigures(race, analysis.test)
-    shares = np.linspace(0, 1, max(round(pace.seconds * 1000 / FRAME_MILLISECONDS), 2))
+    shares = np.linspace(
+        0, 1, max(round(min(seconds, MOST_SECONDS) * 1000 / FRAME_MILLISECONDS), 2)
+    )
     pictures = []
     for share in shares:
         progress.report(share * 0.8)
-        position = pace.position_at(share)
+        position = race.last_step if share == 1 else race.pace.position_at(share * seconds)
         frames = race.frames(position)
         scene = Scene(analysis, display, "descent", race, frames, share == 1 and race.arrives)
         canvas = replace(scene_figure(scene, cloud, ranges), legend_at=legend_at)

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 import pyqtgraph as pg
 from pyqtgraph.GraphicsScene.mouseEvents import MouseClickEvent, MouseDragEvent
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtWidgets import QApplication, QGraphicsSceneWheelEvent
+from PySide6.QtWidgets import QGraphicsSceneWheelEvent
 
 from gui import theme
 from gui.plots.frame import Frame, Medium, Ranges, drawable
 
+SLIP = 7  # pixels that the pointer may travel in a click
 NOTCH = 120  # what a wheel reports for one click
 ZOOM_A_NOTCH, PIXELS_A_NOTCH = 0.85, 40
 
@@ -150,7 +151,7 @@ class PlotArea(pg.ViewBox):  # type: ignore[misc]
 def tune_pointer(scene: pg.GraphicsScene) -> None:
     pg.setConfigOption("mouseRateLimit", 0)  # or a fast drag is taken for a click
     scene.setClickRadius(0)
-    scene.setMoveDistance(QApplication.startDragDistance() / 2)
+    scene.setMoveDistance(SLIP)
     scene.minDragTime = float("inf")  # a slow click may slip too
 
 

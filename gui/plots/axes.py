@@ -129,7 +129,9 @@ class LeftAxis(FigureAxis):
 
     def paint_title(self, painter: QPainter, title: str) -> None:
         metrics, height = self.metrics, self.height()
-        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, height + metrics.height())
+        room = height + metrics.height()
+        title = self.axis.short or title if metrics.horizontalAdvance(title) > room else title
+        title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, room)
         _write_turned(painter, QPointF(PAD + metrics.height() / 2, height / 2), -90, CENTRED, title)
 
 

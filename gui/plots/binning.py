@@ -61,7 +61,7 @@ def needs_binning(points: Points) -> bool:
 def gather(points: Points, frame: Frame) -> Binned:
     if not needs_binning(points):
         everyone = np.arange(len(points))
-        return Binned(points, everyone, _sources_of(points, everyone, 1.0))
+        return Binned(points, everyone, sources_of(points, everyone[points.fitted[everyone]], 1.0))
     width = CELL * -(-int(frame.width) // CELL)
     height = CELL * -(-int(frame.height) // CELL)
     groups, area = points.group_count, width * height
@@ -84,10 +84,15 @@ def gather(points: Points, frame: Frame) -> Binned:
 
     sample = np.arange(0, len(points), -(-int(counts[-1]) // OUTSIDE_SAMPLE) or len(points))
     beyond = sample[~_inside(points, sample, frame, width, height)]
-    sources = _sources_of(points, beyond, counts[-1] / max(len(beyond), 1))
+    sources = sources_of(points, beyond[points.fitted[beyond]], counts[-1] / max(len(beyond), 1))
     if len(points) - counts[-1] <= MOST_MARKERS:
         singles = np.flatnonzero(_inside(points, slice(None), frame, width, height))
-        return Binned(points, singles, sources + _sources_of(points, singles, 1.0), frame.ranges)
+        return Binned(
+            points,
+            singles,
+            sources + sources_of(points, singles[points.fitted[singles]], 1.0),
+            frame.ranges,
+        )
 
     planes = counts[:-1].reshape(groups + 1, height, width)
     weight_planes = [None] * groups if weights is None else weights[:-1].reshape(planes.shape)
@@ -117,8 +122,7 @@ def _inside(points: Points, places: Ids | slice, frame: Frame, width: int, heigh
     return inside
 
 
-def _sources_of(points: Points, places: Ids, count: float) -> tuple[Sources, ...]:
-    places = places[points.fitted[places]]
+def sources_of(points: Points, places: Ids, count: float) -> tuple[Sources, ...]:
     sources = []
     for group in range(points.group_count):
         own = places if points.groups is None else places[points.groups[places] == group]

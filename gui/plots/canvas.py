@@ -4,24 +4,27 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 
 from gui.plots.area import Gesture
 from gui.plots.figure import Figure, Key, Shares
-from gui.plots.fit_figure import LINE_NAMES, all_of, scene_figure
-from gui.plots.frame import Layer, Ranges
+from gui.plots.fit_figure import all_of, including, scene_figure
+from gui.plots.frame import Layer, Ranges, holds
 from gui.plots.items import HandleItem, is_under
-from gui.plots.layers import Cloud, Graph, Invitation, Marks
+from gui.plots.layers import Cloud, Graph, Marks
 from gui.plots.point_plot import PointPlot
 from gui.plots.residuals import LitResidual
+from gui.plots.words import Card, Invitation
 from gui.state.workspace import Workspace
 from model.core.arrays import Floats
 from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
 from model.core.translation import _
+from model.descent.scene import LINE_NAMES
 from model.document import edits, modelling
-from model.views.view import Line
+from model.views.annotations import Guide
+from model.views.view import EXCLUDED, Line
 
 LOCKED = Notice(
     "info",
@@ -29,9 +32,10 @@ LOCKED = Notice(
     _("These are measured data, so clicks and drags leave them as they are."),
     remedy=Remedy(_("Edit points"), "display", {"edit_points": True}),
 )
+RETURNING = Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason
 EMPTY = Invitation(
     _("Click anywhere to add points"),
-    _("or drop a table here, paste cells from a spreadsheet, or open an example below"),
+    _("or drop a table here, paste cells, or pick an example"),
 )
 
 
@@ -41,6 +45,8 @@ class Canvas(PointPlot):
     def __init__(self, workspace: Workspace) -> None:
         # Where the dragged point is, ahead of the fit.
         self._held: tuple[Floats, Floats] | None = None
+        self._ringed = False
+        self._widened = False  # to show a prediction
         super().__init__(workspace, _("Canvas"))
         self.setObjectName("canvas")
         self.handles = [HandleItem(self.area, partial(self._moving_handle, end)) for end in (0, 1)]
@@ -49,6 +55,7 @@ class Canvas(PointPlot):
         workspace.display_changed.connect(self._follow_display)
         workspace.playback.moved.connect(self.refresh)
         workspace.playback.changed.connect(self.refresh_overlay)
+        workspace.annotation_changed.connect(self._follow_annotation)
         self._follow_analysis()
 
     @property
@@ -70,9 +77,7 @@ class Canvas(PointPlot):
         before, after = self.view.points, self.workspace.analysis.view.points
 
         def fits(extent: Ranges | None) -> bool:
-            return not extent or all(
-                r[0] <= e[0] and e[1] <= r[1] for e, r in zip(extent, ranges, strict=True)
-            )
+            return not extent or holds(ranges, extent)
 
         same = self.view.has_axes_of(self.workspace.analysis.view)
         return same and self._held is None and fits(before.extent) and not fits(after.extent)
@@ -87,6 +92,19 @@ class Canvas(PointPlot):
         if self.workspace.display.ranges != self.figure.ranges:
             self.move_to(self.figure.ranges)
 
+    def _follow_annotation(self) -> None:
+        """A prediction beyond the view is brought into it, unless the data would be lost."""
+        guide, whole = self.workspace.annotation, all_of(self.view)
+        self.refresh()
+        if isinstance(guide, Guide) and not self.area.gesture:
+            wanted = including(whole, guide)
+            if wanted and (self._widened or not holds(self.figure.ranges, guide.extent)):
+                self.move_to(wanted)
+                self._widened = wanted != whole
+        elif self._widened:
+            self._widened = False
+            self.show_all()
+
     def refresh(self) -> None:
         super().refresh()
         line = self.workspace.display.my_line
@@ -97,7 +115,9 @@ class Canvas(PointPlot):
 
     def compose(self, cloud: Cloud) -> Figure:
         workspace = self.workspace
-        figure = scene_figure(workspace.scene, cloud, workspace.display.ranges or all_of(self.view))
+        scene, simulation = workspace.scene, workspace.demo.simulation
+        figure = scene_figure(scene, cloud, workspace.display.ranges or all_of(self.view))
+        resampled = scene.ghosts and not scene.ghosts.of_truth
         if (
             not len(self.view.points)
             and not workspace.display.my_line
@@ -117,14 +137,13 @@ class Canvas(PointPlot):
                 layers=(Invitation(_("A saved model"), _("Try it in the Predict tab.")),),
                 bare=True,
             )
-        elif (simulation := workspace.demo.simulation) and simulation.can_be_drawn_on(
-            workspace.analysis
-        ):
-            ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in simulation.ghosts)
+        elif simulation and simulation.can_be_drawn_on(workspace.analysis) and not resampled:
+            earlier = () if scene.ghosts else simulation.ghosts
+            ghosts = (Graph(ghost, "fit", width=1.2, opacity=0.5) for ghost in earlier)
             truth = Graph(simulation.truth, "text", dashed=True, width=1.6)
             legend = (
                 *(figure.legend or (Key(LINE_NAMES["fit"], "fit"),)),
-                Key(_("True curve"), "text", "dashes"),
+                Key(_("The truth"), "text", "dashes"),
             )
             figure = replace(figure, layers=(*ghosts, *figure.layers, truth), legend=legend)
         return figure
@@ -145,18 +164,46 @@ class Canvas(PointPlot):
         self.move_to(all_of(self.view))
 
     def highlight(self, place: int) -> list[Layer]:
-        workspace, points = self.workspace, self.view.points
+        workspace = self.workspace
         if self._held and workspace.out_of_date:
             return [Marks(*self._held, "selection")]
-        scene = workspace.scene
+        lit = self._lit(place)
+        return [*([lit] if lit else []), *super().highlight(place)]
+
+    def _lit(self, place: int) -> LitResidual | None:
+        scene, points = self.workspace.scene, self.view.points
         owner, curve = scene.owner, scene.curves.get(scene.owner or "fit")
-        layers = super().highlight(place)
-        drawn = (
-            workspace.display.residuals != "none" and self.view.residuals and points.fitted[place]
-        )
-        if owner and curve and drawn and not workspace.playback.playing:
-            layers.insert(0, LitResidual(points, place, curve, owner, scene.squares))
-        return layers
+        drawn = scene.residuals != "none" and self.view.residuals
+        if not (owner and curve and drawn) or points.roles[place] & EXCLUDED:
+            return None
+        ink = owner if points.fitted[place] else "test"
+        lit = LitResidual(points, place, curve, ink, scene.residuals == "squares")
+        return None if self.workspace.playback.playing else lit
+
+    def card(self, place: int) -> Card:
+        lit = self._lit(place)
+        return replace(super().card(place), avoid=lit.rect if lit else None)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        super().drawForeground(painter, rect)
+        if self.hasFocus() and self._ringed:
+            painter.setPen(QPen(self.area.theme.colour("accent"), 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(QRectF(0, 0, self.width(), self.height()).adjusted(1, 1, -1, -1))
+
+    def take_keys(self) -> None:
+        """So that Space plays. The user did not come by keyboard, so there is no ring."""
+        self.setFocus(Qt.FocusReason.MouseFocusReason)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() not in RETURNING:
+            self._ringed = event.reason() != Qt.FocusReason.MouseFocusReason
+        self.viewport().update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.viewport().update()
 
     def refresh_overlay(self) -> None:
         if self.workspace.scene.moves_points or (

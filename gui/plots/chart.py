@@ -92,7 +92,7 @@ class Chart(pg.PlotItem):  # type: ignore[misc]
 
     def _arrange(self) -> None:
         figure, area = self.figure, self.area
-        axes = figure.x_axis, figure.y_axis, figure.bare, figure.same_scale
+        axes = figure.x_axis, figure.y_axis, figure.bare, figure.same_scale, figure.square
         if (wanted := (axes, area.asked, self._room, area.lettering)) != self._arranged_for:
             self._arranged_for = wanted
             with self._arranging():
@@ -108,8 +108,13 @@ class Chart(pg.PlotItem):  # type: ignore[misc]
         across.setVisible(not bare)
         up.setVisible(not bare)
         across.setHeight(below)
-        up.setWidth(up.make_room(marks, room.width()))
-        self.layout.setContentsMargins(0, top, right, 0)
+        up.setWidth(left := up.make_room(marks, room.width()))
+        foot = 0
+        if self.figure.square:
+            spare = round((room.height() - top - below) - (room.width() - left - right))
+            foot = max(spare, 0) // 3
+            top, right = top + max(spare, 0) - foot, right + max(-spare, 0)
+        self.layout.setContentsMargins(0, top, right, foot)
         self.resize(room)
         self.layout.activate()
         frame = self.area.frame

@@ -1,6 +1,6 @@
 """The plots of a race: its loss, its coefficients, and its paths over the loss surface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,13 +16,15 @@ from gui.theme import RUN_INKS
 from model.core.arrays import Floats
 from model.core.translation import _
 from model.descent.race import Race
-from model.descent.run import Position
+from model.descent.run import Position, Run
 from model.descent.surface import Surface
 from model.fitting.rows import Rows
 from model.views.view import Axis, Line
 
 LONG_RUN = 1500  # steps; past this, and in a race, the step axis is logarithmic
 MOST_TRACES = 8
+SOARING = 30  # times its start; a loss that grows more needs a logarithmic axis
+AHEAD = 0.3  # the opacity of what is still to come
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,19 @@ class Contours:
         painter.setBrush(frame.theme.colour("data", 0.055))
         for x, y in self.rings.transpose(0, 2, 1):
             painter.drawPolygon(shapes.polygon(frame.across(x), frame.down(y)))
+
+
+@dataclass(frozen=True, eq=False)
+class Together:
+    """Several layers as one, so that a backdrop keeps one picture of them."""
+
+    layers: tuple[Layer, ...]
+
+    def paint(self, painter: QPainter, frame: Frame) -> None:
+        for layer in self.layers:
+            painter.save()
+            layer.paint(painter, frame)
+            painter.restore()
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +86,8 @@ class DescentFigures:
         self.objective = objective = self.lead.objective
         self.pair = pair if max(pair) < len(objective.minimum) else (0, 1)
         logarithmic = len(race.runs) > 1 or race.last_step > LONG_RUN
-        self._step_axis = Axis(_("step"), whole=True, log=logarithmic)
+        title = _("step (log scale)") if logarithmic else _("step")
+        self._step_axis = Axis(title, whole=True, log=logarithmic)
         self._steps = [self._step_positions(np.array(run.steps, float)) for run in race.runs]
         ends = self._step_positions(np.array([0.0, max(race.last_step, 1)]))
         self._step_range = padded((float(ends[0]), float(ends[1])), 0.03)
@@ -89,7 +105,7 @@ class DescentFigures:
             self.race.runs, self._steps, frames or self._first_frames, strict=True
         ):
             reached = int(np.searchsorted(run.steps, frame.step, "right"))
-            here = self._step_positions(np.array([min(position, run.last_step)]))
+            here = self._step_positions(np.array([min(position, run.last_step)], float))
             found.append((reached, frame, np.append(steps[:reached], here)))
         return found
 
@@ -101,41 +117,70 @@ class DescentFigures:
     def _test_losses(self) -> Floats | None:
         return self.objective.losses_on(self._test, self.lead.offsets) if self._test else None
 
+    def _played(self, run: Run) -> slice:
+        """Those of its kept steps that the playback reaches."""
+        return slice(int(np.searchsorted(run.steps, self.race.last_step, "right")))
+
+    @cached_property
+    def _loss_plot(self) -> Figure:
+        """Without what has been played so far."""
+        lead, least, alone = self.lead, self.objective.least_loss, len(self.race.runs) == 1
+        losses, name = lead.losses[self._played(lead)], self.objective.loss_name
+        tested = np.zeros(0) if self._test_losses is None else self._test_losses[: len(losses)]
+        first, highest = float(losses[0]), float(losses.max()) if alone else 1.3 * float(losses[0])
+        highest = max(highest, min(float(np.nan_to_num(tested).max(initial=0)), 3 * highest))
+        up, span = Axis(name, short=_("loss")), drawable((0.0, highest * 1.08 or 1.0))
+        if highest > SOARING * first > 0:
+            up = Axis(_("{loss}, log scale").format(loss=name), log=True, short=_("log scale"))
+            span = padded((np.log10(max(min(least, first), first / 1000)), np.log10(highest)), 0.05)
+        ahead: list[Layer] = [
+            Path(x[part], up.position(run.losses[part]), ink, 1.2, opacity=AHEAD)
+            for run, x, ink in zip(self.race.runs, self._steps, RUN_INKS, strict=False)
+            if (part := self._played(run))
+        ]
+        floor = float(up.position(np.array([least]), floor=True)[0])
+        ahead.append(Graph(Line(0.0, floor, 1.0, floor), "fit", dashed=True, width=1.0))
+        keys = Key(_("training rows"), "descent"), Key(_("test rows"), "test")
+        return Figure(
+            self._step_axis,
+            up,
+            (self._step_range, span),
+            (),
+            keys if self._test else (),
+            (Together(tuple(ahead)),) if self.spoilers else (),
+            title=_("Loss at each step of the descent"),
+            legend_at=(0.2, 0.0) if up.log else (1.0, 0.3),
+        )
+
     def loss(self, frames: list[Position], position: float) -> Figure:
         layers: list[Layer] = []
+        up = self._loss_plot.y_axis
         for run, (reached, frame, x), ink in zip(
             self.race.runs, self._so_far(frames, position), RUN_INKS, strict=False
         ):
-            y = np.append(run.losses[:reached], frame.loss)
+            y = up.position(np.append(run.losses[:reached], frame.loss), floor=True)
             layers += [Path(x, y, ink), Marks(x[-1:], y[-1:], ink, 4.0)]
             if run is self.lead and self._test_losses is not None:
-                layers.insert(0, Path(x[:-1], self._test_losses[:reached], "text", 1.2))
-        least, alone = self.objective.least_loss, len(self.race.runs) == 1
-        highest = float(self.lead.losses.max()) if alone else 1.3 * float(self.lead.losses[0])
-        return Figure(
-            self._step_axis,
-            Axis(self.objective.loss_name),
-            (self._step_range, drawable((0.0, highest * 1.08 or 1.0))),
-            tuple(layers),
-            (Key(_("training"), "descent"), Key(_("test"), "text")) if self._test else (),
-            (Graph(Line(0.0, least, 1.0, least), "fit", dashed=True, width=1.0),)
-            if self.spoilers
-            else (),
-            title=_("Loss at each step of the descent"),
-            legend_right=True,
-        )
+                layers.insert(0, Path(x[:-1], up.position(self._test_losses[:reached]), "test"))
+        return replace(self._loss_plot, layers=tuple(layers))
+
+    @cached_property
+    def _estimates(self) -> Floats:
+        """At each kept step, as the equation has them."""
+        objective, offsets = self.objective, self.lead.offsets[self._played(self.lead)]
+        changes = objective.model.in_table_units(objective.backward @ offsets.T)
+        return objective.model.plain_coefficients + changes.T
 
     def coefficients(self, frames: list[Position], position: float) -> Figure:
         reached, frame, x = self._so_far(frames, position)[0]
-        names = self.objective.names
-        values = self.objective.minimum + self.lead.offsets
-        so_far = np.vstack([values[:reached], self.objective.minimum + frame.offset])
+        names, values = self.objective.term_names, self._estimates
+        so_far = np.vstack([values[:reached], frame.model.plain_coefficients])
         layers = tuple(
             Path(x, trace, place, 1.6 if len(names) <= MOST_TRACES else 1.0)
             for place, trace in enumerate(so_far.T[:60])
         )
         legend = (
-            tuple(Key(name.split(" (")[0], place) for place, name in enumerate(names))
+            tuple(Key(name, place) for place, name in enumerate(names))
             if len(names) <= MOST_TRACES
             else ()
         )
@@ -165,7 +210,11 @@ class DescentFigures:
         if not self.spoilers:
             return (), (across, up)
         ground = Contours(surface.rings) if convex else Relief(surface.depths, surface.ranges)
-        return (ground, minimum), (across, up)
+        ahead = (
+            Path(path[self._played(run), 0], path[self._played(run), 1], ink, 1.2, opacity=AHEAD)
+            for run, path, ink in zip(self.race.runs, surface.paths, RUN_INKS, strict=False)
+        )
+        return (Together((ground, *ahead, minimum)),), (across, up)
 
     def _paths(self, frames: list[Position]) -> list[Floats]:
         surface, runs = self.surface, self.race.runs
@@ -182,21 +231,10 @@ class DescentFigures:
             layers += [Path(x, y, ink, 1.6), Marks(x[-1:], y[-1:], ink, 4.0)]
             if len(self.race.runs) == 1:
                 layers.append(Marks(x[:-1][:20], y[:-1][:20], ink, 2.0))
-        frame = (frames or self._first_frames)[0]
-        if len(self.objective.rows) <= 100_000 or self.objective.squares(1.0):
-            downhill = -self.objective.gradient(frame.offset)[list(self.pair)]
-            strength = np.linalg.norm(downhill) / (self._first_slope or 1.0)
-            layers.insert(
-                0,
-                Arrow(
-                    float(x[-1]),
-                    float(y[-1]),
-                    float(downhill[0]),
-                    float(downhill[1]),
-                    34 * min(float(strength), 1.0) ** 0.3,
-                ),
-            )
-        across, up = (Axis(self.objective.names[place]) for place in self.pair)
+        if arrow := self._next_step((frames or self._first_frames)[0].step):
+            layers.append(arrow)
+        chosen = (self.objective.coordinates[place] for place in self.pair)
+        across, up = (Axis(each.name, unit=each.unit) for each in chosen)
         backdrop, ranges = self._map
         return Figure(
             across,
@@ -207,18 +245,24 @@ class DescentFigures:
             backdrop,
             title=_("Contours of the {loss}").format(loss=self.objective.loss_name),
             same_scale=self.objective.scaling != "none" and self.objective.convex,
+            square=True,
         )
 
-    @cached_property
-    def _first_slope(self) -> float:
-        return float(np.linalg.norm(self.objective.gradient(self.lead.offsets[0])[list(self.pair)]))
+    def _next_step(self, step: int) -> Arrow | None:
+        """From where the lead is to where it lands, whatever its rule."""
+        lead = self.lead
+        if step >= lead.last_step:
+            return None
+        ends = (self.surface.place(lead, lead.state(at).offset) for at in (step, step + 1))
+        start, end = ((float(x), float(y)) for x, y in ends)
+        return Arrow(start, end)
 
     @cached_property
     def _heights(self) -> list[Floats]:
         return [self.surface.excesses(path) for path in self.surface.paths]
 
     def bowl(self, frames: list[Position], camera: Camera) -> Figure:
-        names = self.objective.names
+        names = [each.name for each in self.objective.coordinates]
         if "_bowl" not in vars(self) or self._bowl.camera != camera:
             self._bowl: Bowl = Bowl(
                 self.surface, camera, (names[self.pair[0]], names[self.pair[1]])

@@ -14,7 +14,7 @@ PAD = 6
 class Key(NamedTuple):
     name: str
     ink: Ink | None = None  # with none, it is a heading
-    mark: Marker | Literal["line", "dashes"] = "line"
+    mark: Marker | Literal["line", "dashes", "thin", "thick", "band", "faint band"] = "line"
 
 
 Legend = tuple[Key, ...]
@@ -36,6 +36,7 @@ class Figure:
     legend_at: Shares | None = None  # where it was dragged to
     bare: bool = False  # without axes
     same_scale: bool = False  # for both axes, so that a circle looks round
+    square: bool = False  # whether the plotting area is, whatever room there is for it
 
 
 NOTHING = Figure(Axis(""), Axis(""), ((0.0, 1.0), (0.0, 1.0)))

@@ -2,28 +2,26 @@
 
 import numpy as np
 
+from gui.plots.annotation_layers import GhostLines, GuideLines, guide_keys, latest_sample
 from gui.plots.figure import Figure, Key
 from gui.plots.frame import Layer, Ranges, padded
 from gui.plots.group_layers import Centres, NamedArrows, Regions
-from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Note, Path, Rings
+from gui.plots.layers import Bands, Cloud, Dots, ErrorBars, Graph, Path, Rings
 from gui.plots.residuals import Residuals
+from gui.plots.words import Note
 from gui.theme import PINNED_INKS, RUN_INKS, Ink
 from model.core.arrays import thinned
 from model.core.translation import _, ngettext
-from model.descent.scene import Scene
+from model.descent.scene import LINE_NAMES, Scene
 from model.results.analysis import Analysis
 from model.results.regression import Regression
+from model.views.annotations import Guide
 from model.views.display import Display, Owner
 from model.views.steps import Step
-from model.views.view import Axis, Points, Range, View
+from model.views.view import Axis, Band, Points, Range, View
 
-LINE_NAMES: dict[Owner, str] = {
-    "fit": _("Best fit"),
-    "mean": _("Mean"),
-    "mine": _("My line"),
-    "descent": _("Descent"),
-}
 BLANK_RANGES = (0.0, 10.0), (0.0, 10.0)
+MOST_WIDENED = 8
 LINES_OVER_POINTS = 600  # among more points than this, a line under them would be lost
 
 
@@ -49,11 +47,21 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
     if view.arrows:
         notes.append(NamedArrows(view.arrows, level=bool(view.y_axis.levels)))
         notes.append(Note(_("arrows: loadings, enlarged")))
+    keys = _point_keys(view, bool(scene.analysis.test))
     if display.bands and display.best and view.band and not scene.frames:
         under += [Bands(view.band, group, _fit_ink(scene, group)) for group in range(view.lines)]
-    if scene.owner in scene.curves and display.residuals != "none" and view.residuals:
-        under.append(Residuals(cloud, scene.curves[scene.owner], scene.owner, scene.squares))
+        keys += _band_keys(scene, view.band)
+    under += _residuals(scene, cloud)
+    ghosts = scene.ghosts
     points: list[Layer] = [ErrorBars(cloud), Dots(cloud)]
+    if ghosts:
+        under.append(GhostLines(ghosts))
+        points = [Dots(cloud, ink="faded")] if ghosts.sample else points
+        notes += latest_sample(ghosts)
+        keys.append(Key(_("Fits to the samples"), "fit", "thin"))
+    if isinstance(guide := scene.annotation, Guide):
+        notes.append(GuideLines(guide))
+        keys += guide_keys(guide)
     if scene.race and len(batch := scene.frames[0].batch):
         points.append(Rings(cloud.points, cloud.points.places(batch), "descent"))
     lines, legend = _lines(scene)
@@ -63,11 +71,33 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
         view.y_axis,
         ranges,
         (*under, *over, *notes),
-        (*legend, *_point_keys(view, bool(scene.analysis.test))),
+        (*legend, *keys),
         legend_right=_is_emptier_on_the_right(cloud, ranges),
         title="     ".join(filter(None, [scene.equation, scene.remark])),
         caption=" ".join(notice.text for notice in scene.analysis.disclosures),
     )
+
+
+def _residuals(scene: Scene, cloud: Cloud) -> list[Layer]:
+    view, owner, style = scene.analysis.view, scene.owner, scene.residuals
+    if not owner or owner not in scene.curves or style == "none" or not view.residuals:
+        return []
+    owners: list[Owner] = ["mean"] if scene.beside_the_mean and "mean" in scene.curves else []
+    layers: list[Layer] = [
+        Residuals(cloud, scene.curves[each], each, style == "squares")
+        for each in dict.fromkeys([*owners, owner])
+    ]
+    if scene.analysis.test:
+        layers.insert(0, Residuals(cloud, scene.curves[owner], "test", style == "squares", True))
+    return layers
+
+
+def _band_keys(scene: Scene, band: Band) -> list[Key]:
+    view = scene.analysis.view
+    ink = "muted" if view.lines > 1 else _fit_ink(scene, 0)
+    keys = Key(_("Mean, 95%"), ink, "band"), Key(_("One new row, 95%"), ink, "faint band")
+    ends = band(thinned(view.points.x, 5) if len(view.points) else np.ones(1), 0)
+    return [key for key, (_low, high) in zip(keys, ends, strict=True) if np.isfinite(high).any()]
 
 
 def _point_keys(view: View, has_test_rows: bool) -> list[Key]:
@@ -76,7 +106,7 @@ def _point_keys(view: View, has_test_rows: bool) -> list[Key]:
     if keys and view.grouped_by:
         keys.insert(0, Key(view.grouped_by))
     if has_test_rows:
-        keys.append(Key(_("test rows"), "muted" if keys else "selection", "triangle"))
+        keys.append(Key(_("test rows"), "muted" if keys else "test", "triangle"))
     return keys
 
 
@@ -104,7 +134,12 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
                 legend.append(Key(pinned.spec.name, ink, "dashes"))
     has_rivals = bool(legend)  # only beside them does the fit need its model's name
     for owner, curve in scene.curves.items():
-        if owner == "fit":
+        if owner == "fit" and scene.ghosts:
+            if not scene.ghosts.has_own_truth:
+                layers += [Graph(curve, "text", g, dashed=True, width=1.6) for g in groups]
+                name = _("The truth") if scene.ghosts.of_truth else _("Fit to the real rows")
+                legend.append(Key(name, "text", "dashes"))
+        elif owner == "fit":
             behind = bool(scene.frames)
             layers += [
                 Graph(
@@ -130,7 +165,7 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
         drawn = groups if frame is scene.frames[0] else groups[:1]
         layers += [Graph(scene.curve_at(frame), ink, group) for group in drawn]
         legend.append(Key(run.label if len(scene.frames) > 1 else LINE_NAMES["descent"], ink))
-    return layers, legend if len(legend) + (len(groups) > 1) > 1 else []
+    return layers, legend if len(legend) + (len(groups) > 1) > 1 or scene.ghosts else []
 
 
 def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
@@ -180,6 +215,16 @@ def all_of(view: View) -> Ranges:
         return padded((min(lows), max(highs)), 0.15 if len(view.points) <= 30 else 0.05)
 
     return along(view.x_axis, 0), along(view.y_axis, 1)
+
+
+def including(ranges: Ranges, guide: Guide) -> Ranges | None:
+    """None if that would leave the data too small to see."""
+    across, up = (
+        (low, high) if low <= a and b <= high else padded((min(low, a), max(high, b)), 0.03)
+        for (low, high), (a, b) in zip(ranges, guide.extent, strict=True)
+    )
+    growth = max(np.ptp(across) / np.ptp(ranges[0]), np.ptp(up) / np.ptp(ranges[1]))
+    return (across, up) if growth < MOST_WIDENED else None
 
 
 def plain_figure(analysis: Analysis, display: Display) -> Figure:

@@ -74,3 +74,7 @@ def drawable(wanted: Range) -> Range:
     least = max(math.ulp(max(abs(low), abs(high))) * 64, 1e-290)
     middle = (low + high) / 2
     return (low, high) if high - low >= least else (middle - least / 2, middle + least / 2)
+
+
+def holds(ranges: Ranges, extent: Ranges) -> bool:
+    return all(r[0] <= e[0] and e[1] <= r[1] for e, r in zip(extent, ranges, strict=True))

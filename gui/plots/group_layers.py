@@ -88,9 +88,8 @@ class NamedArrows:
         taken: list[QRectF] = []
         for name, x, y in sorted(self.arrows, key=lambda arrow: -np.hypot(*arrow[1:]))[:30]:
             base, tip = y * self.level, frame.point(x, y)
-            length = QLineF(frame.point(0, base), tip).length()
             painter.save()
-            Arrow(0, base, x, y - base, length, "fit").paint(painter, frame)
+            Arrow((0.0, base), (x, y), "fit").paint(painter, frame)
             painter.restore()
             text = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, 130)
             box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, metrics.height() - 2)

@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
 
 from gui import theme
 from gui.plots import shapes
 from gui.plots.binning import MOST_MARKERS, Binned, gather
 from gui.plots.frame import Frame
 from gui.plots.shapes import Marker
+from gui.plots.words import Note
 from gui.theme import Ink
 from model.core.arrays import Floats, Ids, thinned
 from model.core.translation import _, ngettext
@@ -45,6 +46,7 @@ def ink_of(points: Points, group: int, single: Ink) -> Ink:
 class Dots:
     cloud: Cloud
     size: float = 1.0
+    ink: Ink = "data"  # of the fitted points, unless they are in groups
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         binned = self.cloud.binned(frame)
@@ -62,7 +64,7 @@ class Dots:
                 )
                 if self.size == 1
                 else _("density"),
-                self.size < 1,
+                "top-right" if self.size < 1 else "bottom-right",
             ).paint(painter, frame)
         radius = 3.5 if binned.shading else max(radius_for(len(places)) * self.size, 2.0)
         opacity = 1.0 if len(places) <= 120 or binned.shading else 0.8
@@ -77,7 +79,7 @@ class Dots:
             for group in range(points.group_count if len(members) else 0):
                 own = members if points.groups is None else members[points.groups[members] == group]
                 ink = ink_of(
-                    points, group, {"diamond": "text", "triangle": "selection"}.get(marker, "data")
+                    points, group, {"diamond": "text", "triangle": "test"}.get(marker, self.ink)
                 )
                 x, y = frame.across(points.x[own]), frame.down(points.y[own])
                 shapes.draw_markers(painter, frame, x, y, marker, ink, radius, opacity)
@@ -145,6 +147,7 @@ class Path:
     ink: Ink
     width: float = 1.8
     dashed: bool = False
+    opacity: float = 1.0
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         with np.errstate(all="ignore"):
@@ -152,7 +155,7 @@ class Path:
         # Neighbours that fall on one pixel add nothing but time.
         new = np.ones(len(x), bool)
         new[1:-1] = ((np.diff(np.round(x / 2)) != 0) | (np.diff(np.round(y / 2)) != 0))[:-1]
-        painter.setPen(frame.theme.pen(self.ink, self.width, dashed=self.dashed))
+        painter.setPen(frame.theme.pen(self.ink, self.width, self.opacity, self.dashed))
         shapes.draw_path(painter, frame, x[new], y[new])
 
 
@@ -206,24 +209,21 @@ class ErrorBars:
 
 @dataclass(frozen=True)
 class Arrow:
-    """From a point, in a direction given in the data's units, for a length in pixels."""
-
-    x: float
-    y: float
-    dx: float
-    dy: float
-    length: float
+    start: tuple[float, float]
+    end: tuple[float, float]
     ink: Ink = "text"
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        if self.length > 9:
-            painter.translate(frame.point(self.x, self.y))
-            painter.rotate(
-                np.degrees(np.arctan2(-self.dy / frame.pixel[1], self.dx / frame.pixel[0]))
-            )
-            painter.setPen(frame.theme.pen(self.ink, 1.2))
-            painter.drawLine(QPointF(), tip := QPointF(self.length, 0))
-            painter.drawPolyline([tip - QPointF(5, 3), tip, tip - QPointF(5, -3)])
+        line = QLineF(frame.point(*self.start), frame.point(*self.end))
+        if line.length() > 3:
+            head = min(line.length() / 2, 7 * frame.theme.weight)
+            painter.translate(line.p2())
+            painter.rotate(-line.angle())
+            painter.setPen(frame.theme.pen(self.ink, 1.3))
+            painter.drawLine(QLineF(-line.length(), 0, -head / 2, 0))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(frame.theme.colour(self.ink))
+            painter.drawPolygon([QPointF(), QPointF(-head, head / 2), QPointF(-head, -head / 2)])
 
 
 @dataclass(frozen=True)
@@ -234,82 +234,3 @@ class Box:
         painter.setPen(frame.theme.pen("selection"))
         painter.setBrush(frame.theme.colour("selection", 0.12))
         painter.drawRect(self.rect)
-
-
-@dataclass(frozen=True)
-class Note:
-    """A remark in the corner about how the plot is drawn."""
-
-    text: str
-    at_top: bool = False
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        flags = Qt.AlignmentFlag.AlignRight | (
-            Qt.AlignmentFlag.AlignTop if self.at_top else Qt.AlignmentFlag.AlignBottom
-        )
-        painter.setPen(frame.theme.colour("muted"))
-        painter.drawText(QRectF(0, 0, frame.width - 6, frame.height - 3), flags, self.text)
-
-
-@dataclass(frozen=True)
-class Invitation:
-    """What to do with an empty plot."""
-
-    headline: str
-    detail: str = ""
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        if frame.medium != "screen":
-            return
-        middle = frame.height * 0.45
-        across = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
-        painter.setPen(frame.theme.colour("muted"))
-        painter.setFont(theme.font())
-        painter.drawText(
-            QRectF(20, middle + 6, frame.width - 40, frame.height), across, self.detail
-        )
-        painter.setPen(frame.theme.colour("text"))
-        painter.setFont(theme.font(1.5))
-        painter.drawText(
-            QRectF(20, 0, frame.width - 40, middle),
-            across | Qt.AlignmentFlag.AlignBottom,
-            self.headline,
-        )
-
-
-@dataclass(frozen=True)
-class Card:
-    """Names and values beside a point."""
-
-    x: float
-    y: float
-    lines: tuple[tuple[str, str], ...]
-
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        metrics = QFontMetricsF(painter.font())
-        names = "\n".join(
-            metrics.elidedText(name, Qt.TextElideMode.ElideRight, 160)
-            for name, _value in self.lines
-        )
-        values = "\n".join(
-            metrics.elidedText(value, Qt.TextElideMode.ElideRight, 200)
-            for _name, value in self.lines
-        )
-        left, right = metrics.size(0, names), metrics.size(0, values)
-        box = QRectF(
-            0, 0, left.width() + right.width() + 30, max(left.height(), right.height()) + 10
-        )
-        at = frame.point(self.x, self.y)
-        x = at.x() + 14 if at.x() + 14 + box.width() < frame.width else at.x() - 14 - box.width()
-        y = at.y() - 14 - box.height() if at.y() - 14 > box.height() else at.y() + 14
-        box.moveTopLeft(
-            QPointF(round(max(x, 0)) + 0.5, round(min(y, frame.height - box.height() - 1)) + 0.5)
-        )
-        painter.setPen(frame.theme.pen("border"))
-        painter.setBrush(frame.theme.colour("paper", 0.95))
-        painter.drawRoundedRect(box, 5, 5)
-        box.adjust(8, 5, -8, 0)
-        painter.setPen(frame.theme.colour("muted"))
-        painter.drawText(box, Qt.AlignmentFlag.AlignLeft, names)
-        painter.setPen(frame.theme.colour("text"))
-        painter.drawText(box, Qt.AlignmentFlag.AlignRight, values)

@@ -38,13 +38,16 @@ class LegendEntry(pg.GraphicsWidget):  # type: ignore[misc]
         if ink is None:
             return
         match mark:
-            case "line" | "dashes":
-                dashed = mark == "dashes"
-                painter.setPen(frame.theme.pen(ink, 1.5 if dashed else 2.6, dashed=dashed))
+            case "line" | "dashes" | "thin" | "thick":
+                width = {"line": 2.6, "thick": 5.0}.get(mark, 1.5)
+                painter.setPen(frame.theme.pen(ink, width, dashed=mark == "dashes"))
                 painter.drawLine(QLineF(0, line / 2, line * 0.7, line / 2))
+            case "band" | "faint band":
+                shade = frame.theme.colour(ink, 0.3 if mark == "band" else 0.1)
+                painter.fillRect(QRectF(0, line * 0.2, line * 0.7, line * 0.6), shade)
             case marker:
                 x, y = np.array([line * 0.35]), np.array([line / 2])
-                draw_markers(painter, frame, x, y, marker, ink, line / 4)
+                draw_markers(painter, frame, x, y, marker, ink, line / 4 / frame.theme.weight**0.7)
 
 
 class FigureLegend(pg.LegendItem):  # type: ignore[misc]

@@ -27,6 +27,7 @@ from model.core.translation import _
 class Plot(pg.PlotWidget):  # type: ignore[misc]
     export_asked = Signal()
     copy_asked = Signal()
+    enlarge_asked = Signal()
 
     def __init__(self, name: str, text_scale: float = 1.0) -> None:
         self.chart = chart = Chart()
@@ -172,7 +173,7 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
     def keyPressEvent(self, event: QKeyEvent) -> None:
         match event.key():
             case Qt.Key.Key_Escape:
-                self.cancel_gesture()
+                event.setAccepted(self.cancel_gesture())
             case Qt.Key.Key_Home:
                 self.show_all()
             case Qt.Key.Key_Plus | Qt.Key.Key_Equal:
@@ -186,6 +187,8 @@ class Plot(pg.PlotWidget):  # type: ignore[misc]
         menu.addAction(_("Show all"), self.show_all)
         if self._legend_at and self.figure.legend:
             menu.addAction(_("Put the legend back"), lambda: self.move_legend(None))
+        text = _("Back to its place") if self.property("enlarged") else _("Take the whole stage")
+        menu.addAction(text, self.enlarge_asked.emit)
         menu.addAction(_("Copy plot"), self.copy_asked.emit)
         menu.addAction(_("Export plot…"), self.export_asked.emit)
 

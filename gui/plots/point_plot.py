@@ -11,8 +11,9 @@ from gui.plots.area import Gesture
 from gui.plots.binning import MOST_MARKERS, Binned, gather, needs_binning
 from gui.plots.figure import Figure
 from gui.plots.frame import Layer
-from gui.plots.layers import Box, Card, Cloud, Rings
+from gui.plots.layers import Box, Cloud, Rings
 from gui.plots.plot import Plot
+from gui.plots.words import Card
 from gui.state import row_commands
 from gui.state.jobs import Lane
 from gui.state.workspace import Workspace
@@ -97,13 +98,15 @@ class PointPlot(Plot):
         for place in points.places(np.array([] if row is None else [row], np.int64)).tolist():
             layers += self.highlight(place)
             if self.underMouse():
-                layers.append(
-                    Card(float(points.x[place]), float(points.y[place]), tuple(self.facts(place)))
-                )
+                layers.append(self.card(place))
         self.show_overlay(*layers, *([Box(self._box)] if self._box else []))
 
     def highlight(self, place: int) -> list[Layer]:
         return [Rings(self.view.points, np.array([place]), "text")]
+
+    def card(self, place: int) -> Card:
+        points = self.view.points
+        return Card(float(points.x[place]), float(points.y[place]), tuple(self.facts(place)))
 
     def facts(self, place: int) -> list[tuple[str, str]]:
         view, points = self.view, self.view.points
@@ -154,8 +157,10 @@ class PointPlot(Plot):
         return Gesture(drag=stretch, drop=drop, cancel=partial(stretch, None))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and not self.cancel_gesture():
-            self.workspace.select(NO_IDS)
+        if event.key() == Qt.Key.Key_Escape:
+            if not self.cancel_gesture():
+                event.setAccepted(len(self.workspace.selection) > 0)  # or else it is the window's
+                self.workspace.select(NO_IDS)
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.workspace.select(self.view.points.ids)
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

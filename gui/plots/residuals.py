@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter
 
 from gui import theme
 from gui.plots import shapes
-from gui.plots.binning import CELL, Sources
+from gui.plots.binning import CELL, Sources, sources_of
 from gui.plots.frame import FAR, Frame
 from gui.plots.layers import Cloud
 from gui.theme import Ink
-from model.core.arrays import Array, Floats
+from model.core.arrays import Array, Floats, Ids, thinned
 from model.views.view import Curve, Points
 
 MOST_OUTLINED = 250  # past this, edges hide the picture and the fills are summed on a grid
@@ -28,13 +28,16 @@ class Residuals:
     curve: Curve
     ink: Ink
     squares: bool
+    of_test_rows: bool = False
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         binned = self.cloud.binned(frame)
-        total = sum(len(source.x) for source in binned.sources)
-        for group in {source.group for source in binned.sources}:
-            own = [source for source in binned.sources if source.group == group]
-            parts = [_boxes(source, self.curve, frame, self.squares) for source in own]
+        tested = thinned(binned.points.tested, MOST_STICKS) if self.of_test_rows else None
+        sources = binned.sources if tested is None else sources_of(binned.points, tested, 1.0)
+        total = sum(len(source.x) for source in sources)
+        for group in {source.group for source in sources if len(source.x)}:
+            own = [source for source in sources if source.group == group]
+            parts = [boxes_of(source, self.curve, frame, self.squares) for source in own]
             left, top, right, bottom = (np.concatenate(side) for side in zip(*parts, strict=True))
             ink = group if self.ink == "fit" and binned.points.groups is not None else self.ink
             if not self.squares and total <= MOST_STICKS:
@@ -71,19 +74,28 @@ class LitResidual:
     ink: Ink
     squares: bool
 
+    def rect(self, frame: Frame) -> QRectF:
+        edges = boxes_at(self.points, np.array([self.place]), self.curve, frame, self.squares)
+        left, top, right, bottom = edges[:, 0].tolist()
+        return QRectF(left, top, right - left, bottom - top)
+
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        points, one = self.points, slice(self.place, self.place + 1)
-        group = 0 if points.groups is None else int(points.groups[self.place])
-        roots = 1.0 if points.root_weights is None else points.root_weights[one]
-        source = Sources(points.x[one], points.y[one], np.ones(1), roots, group)
-        left, top, right, bottom = _boxes(source, self.curve, frame, self.squares)
         painter.setPen(frame.theme.pen(self.ink, 2))
         painter.setBrush(frame.theme.colour(self.ink, 0.25))
-        shapes.draw_rects(painter, left, top, right - left, bottom - top)
+        painter.drawRect(self.rect(frame))
 
 
-def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
-    """A square has its residual as a side, and lies where the line leaves room."""
+def boxes_at(points: Points, places: Ids, curve: Curve, frame: Frame, squares: bool) -> Floats:
+    """The edges of some points' residuals, a column for each."""
+    edges = np.empty((4, len(places)))
+    groups = np.zeros(len(places)) if points.groups is None else points.groups[places]
+    for source in sources_of(points, places, 1.0):
+        edges[:, groups == source.group] = boxes_of(source, curve, frame, squares)
+    return edges
+
+
+def boxes_of(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
+    """A square has its residual as a side. It lies where the line leaves room, unless cut off."""
     with np.errstate(all="ignore"):
         x, y = frame.across(source.x), frame.down(source.y)
         heights = curve(source.x, source.group)
@@ -94,7 +106,10 @@ def _boxes(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxes:
                 side = side * source.root_weights
                 y = on_curve + side
             falling = curve(source.x + frame.pixel[0], source.group) < heights
-            other = x + np.where(falling, -side, side)
+            across = np.where(falling, -side, side)
+            room = np.where(across > 0, frame.width - x, x)
+            turned = (np.abs(across) > room) & (room < frame.width / 2)
+            other = x + np.where(turned, -across, across)
         else:
             other = x
         end = y - side

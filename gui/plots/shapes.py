@@ -13,7 +13,7 @@ from gui.plots.frame import FAR, Frame
 from gui.theme import Ink, Theme
 from model.core.arrays import Array, Floats, Ids, Mask
 
-Marker = Literal["dot", "hollow", "diamond", "triangle", "ring"]
+Marker = Literal["dot", "hollow", "diamond", "triangle", "ring", "hoop"]
 VECTOR_SHADES = 64
 
 
@@ -77,6 +77,7 @@ def draw_markers(
     radius: float,
     opacity: float = 1.0,
 ) -> None:
+    radius *= frame.theme.weight**0.7
     seen = (x > -radius) & (x < frame.width + radius) & (y > -radius) & (y < frame.height + radius)
     x, y = x[seen], y[seen]
     if frame.medium != "screen" or len(x) < 50:
@@ -99,12 +100,14 @@ def draw_markers(
 def _dress(
     painter: QPainter, theme: Theme, marker: Marker, ink: Ink, radius: float, opacity: float
 ) -> None:
-    if marker in ("hollow", "ring"):
+    if marker in ("hollow", "ring", "hoop"):
         painter.setPen(theme.pen(ink, 2.0 if marker == "ring" else 1.4, opacity))
         painter.setBrush(theme.colour("paper") if marker == "hollow" else Qt.BrushStyle.NoBrush)
     else:
         painter.setPen(
-            theme.pen("paper", radius / 5, opacity) if radius > 2.5 else Qt.PenStyle.NoPen
+            theme.pen("paper", radius / 5 / theme.weight, opacity)
+            if radius > 2.5
+            else Qt.PenStyle.NoPen
         )
         painter.setBrush(theme.colour(ink, opacity))
 

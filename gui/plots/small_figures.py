@@ -6,23 +6,31 @@ import numpy as np
 
 from gui.plots.figure import Figure, Key
 from gui.plots.frame import Layer, Ranges, padded
-from gui.plots.layers import Cloud, Dots, Graph, Marks, Note, Path
+from gui.plots.layers import Cloud, Dots, Graph, Marks, Path
+from gui.plots.words import Label, Note
 from gui.theme import Ink
 from model.core.arrays import Floats
 from model.core.translation import _
 from model.results.result import Result
-from model.views.charts import Chart, Diagnostic, Elbow, PenaltyPath, Scree, Thresholds
+from model.views.charts import Chart, Diagnostic, Elbow, ErrorCurves, PenaltyPath, Scree, Thresholds
 from model.views.view import Axis
 
 SMALL_DOTS = 0.65
+SAMPLE_KEYS = {
+    "train": Key(_("training rows"), "fit"),
+    "test": Key(_("test rows"), "test"),
+    "cross_validation": Key(_("cross-validated"), "data"),
+}
 
 
 def diagnostic_ranges(diagnostic: Diagnostic) -> Ranges:
-    across, up = diagnostic.view.points.extent or ((0.0, 1.0), (0.0, 1.0))
+    across, up = diagnostic.view.extent or diagnostic.view.points.extent or ((0.0, 1.0), (0.0, 1.0))
     return padded(across, 0.1), padded(up, 0.12)
 
 
-def diagnostic_figure(diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges) -> Figure:
+def diagnostic_figure(
+    diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges, dots: float = SMALL_DOTS
+) -> Figure:
     guides: list[Layer] = [
         Graph(guide, "fit", dashed=place > 0, width=1.0)
         for place, guide in enumerate(diagnostic.guides)
@@ -33,7 +41,7 @@ def diagnostic_figure(diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges) -> F
         view.x_axis,
         view.y_axis,
         ranges,
-        (*guides, Dots(cloud, SMALL_DOTS), *notes),
+        (*guides, Dots(cloud, dots), *notes),
         title=diagnostic.title,
     )
 
@@ -53,7 +61,7 @@ def penalty_figures(path: PenaltyPath) -> tuple[Figure, Figure]:
     order = np.argsort(np.abs(path.coefficients).sum(axis=0)).tolist()
     width = 1.5 if len(order) <= 100 else 1.0
     traces: list[Layer] = [Path(x, path.coefficients[:, place], place, width) for place in order]
-    paths = figure(_("Coefficient paths"), _("per SD"), path.coefficients, traces)
+    paths = figure(_("Coefficient paths"), _("coefficient, scaled"), path.coefficients, traces)
     if len(path.names) <= 8:
         # The legend gets room of its own, past where every path has come to zero.
         wider = across[0], across[0] + 1.6 * (across[1] - across[0])
@@ -67,6 +75,35 @@ def penalty_figures(path: PenaltyPath) -> tuple[Figure, Figure]:
         [Path(x, path.errors, "data"), Marks(x[best], path.errors[best], "fit", 3.5)],
     )
     return paths, errors
+
+
+def error_figure(curves: ErrorCurves) -> Figure:
+    """On a logarithmic axis where one error would flatten the rest."""
+    errors = np.array(list(curves.errors.values()))
+    known = errors[np.isfinite(errors)] if np.isfinite(errors).any() else np.ones(1)
+    judged = curves.errors[curves.judge]
+    low, high = max(float(known.min()), 1e-3 * float(judged[curves.best or 0])), float(known.max())
+    is_log = 0 < 12 * low < high
+    up = Axis(_("RMSE (log scale)") if is_log else _("RMSE"), log=is_log)
+    x, few = curves.axis.position(curves.values), len(curves.values) < 20
+    ends = up.position(np.array([low if is_log else 0.0, high or 1.0])).tolist()
+    span = (ends[0] - 0.05 * np.ptp(ends) * is_log, ends[1] + 0.3 * np.ptp(ends))
+    chosen = float(
+        curves.axis.position(np.array([max(curves.chosen, curves.values.min() / 10)]))[0]
+    )
+    layers: list[Layer] = [Path(np.full(2, chosen), np.array(span), "text", 1.0, dashed=True)]
+    for key, values in curves.errors.items():
+        layers += _dotted(x, up.position(values, floor=True), SAMPLE_KEYS[key].ink or 0)[: 1 + few]
+    if (best := curves.best) is not None:
+        at = float(x[best]), float(up.position(judged[best : best + 1], floor=True)[0])
+        ring = Marks(
+            np.array(at[:1]), np.array(at[1:]), SAMPLE_KEYS[curves.judge].ink or 0, 6.5, "ring"
+        )
+        layers += [ring, Label(*at, _("lowest"), "above", gap=14)]
+    across = padded((min(float(x.min()), chosen), max(float(x.max()), chosen)), 0.06)
+    legend = tuple(SAMPLE_KEYS[key] for key in curves.errors)
+    title = _("Error on seen and on unseen rows")
+    return Figure(curves.axis, up, (across, span), tuple(layers), legend, title=title)
 
 
 def _dotted(x: Floats, y: Floats, ink: Ink = "data") -> tuple[Layer, ...]:

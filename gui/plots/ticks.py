@@ -22,10 +22,11 @@ CLOCK_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10
 
 def ticks(axis: Axis, span: Range, most: int) -> Ticks:
     """About `most` marks; but two at least, as one gives no scale."""
+    values = span[0] * axis.unit, span[1] * axis.unit
     for wanted in range(most, most + 4):
-        if len(marks := _marks(axis, span, wanted)) > 1:
+        if len(marks := _marks(axis, values, wanted)) > 1:
             break
-    return marks
+    return [(value / axis.unit, text) for value, text in marks]
 
 
 def _marks(axis: Axis, span: Range, most: int) -> Ticks:

@@ -8,11 +8,12 @@ from PySide6.QtCore import QObject, Signal
 
 from gui.state.jobs import Lane
 from gui.state.playback import Playback
+from gui.state.throttle import Throttle
 from model.core.arrays import Floats
 from model.core.translation import _
 from model.descent.objective import Objective
 from model.descent.optimisers import OPTIMISERS
-from model.descent.race import MOST_RUNS, Course, Lesson, Race, Start, descent_of
+from model.descent.race import MOST_RUNS, Contest, Course, Race, Start, descent_of
 from model.fitting.model import ParametricModel
 from model.results.analysis import Analysis
 from model.views.descent import DescentOptions
@@ -30,7 +31,8 @@ class Descent(QObject):
         # Several make a race; the controls set the first.
         self.entrants: tuple[DescentOptions, ...] = (DescentOptions(),)
         self.lane = Lane(self, _("Running the descent"))
-        self._playback = playback
+        self.playback = playback
+        self._rerun = Throttle(self, self._catch_up)
         self._course: Course | None = None
         self._start: Start | None = None
         self._my_line: Line | tuple[float, ...] | None = None
@@ -51,7 +53,7 @@ class Descent(QObject):
 
     @property
     def race(self) -> Race | None:
-        return trace if isinstance(trace := self._playback.trace, Race) else None
+        return trace if isinstance(trace := self.playback.trace, Race) else None
 
     @property
     def chosen(self) -> tuple[DescentOptions, ...]:
@@ -61,7 +63,10 @@ class Descent(QObject):
     def watch(self, watched: bool) -> None:
         """While no one is looking, runs are not worked out until they are played."""
         self._watched = watched
-        if watched and not self._current:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._watched and not self._current and not self.lane.busy:
             self.reset()
 
     def follow(self, analysis: Analysis, display: Display) -> None:
@@ -81,7 +86,7 @@ class Descent(QObject):
             self._course = None
             self.lane.cancel()
             if self.race:
-                self._playback.load(None)
+                self.playback.load(None)
             return
         if not same:
             self._course = Course(analysis)
@@ -91,7 +96,7 @@ class Descent(QObject):
             self.entrants = (self._usual,)
         if "absolute" not in descending.losses:
             self.entrants = tuple(replace(each, loss="squared") for each in self.entrants)
-        playback, race = self._playback, self.race
+        playback, race = self.playback, self.race
         if carrying and race and len(race.runs) == 1 and playback.frames and not playback.ended:
             frame = playback.frames[0]
             start = _at(frame.model)
@@ -100,7 +105,10 @@ class Descent(QObject):
                 started=True,
             )
         else:
-            self.reset()
+            self.playback.rewind()
+            self.lane.cancel()
+            self._current = False
+            self._rerun.request()
 
     def configure(self, play: bool = False, **changes: Any) -> None:
         """The loss and the scaling are shared by a whole race; anything else sets its first run."""
@@ -112,7 +120,7 @@ class Descent(QObject):
         first, *others = self.entrants
         self.entrants = replace(first, **changes), *(replace(each, **shared) for each in others)
         self.configured.emit()
-        self.reset(self._playback.play if play or self._playback.playing else None)
+        self.reset(self.playback.play if play or self.playback.playing else None)
 
     def enter_rival(self) -> None:
         """Keep a run with the present settings, to race against what they are changed to."""
@@ -134,11 +142,12 @@ class Descent(QObject):
         self.entrants = (replace(self._usual, loss=self.settings.loss),)
         self.reset()
 
-    def teach(self, lesson: Lesson) -> None:
+    def hold(self, contest: Contest) -> None:
         loss, start = self.settings.loss, self._chosen_start()
-        self._playback.rewind()
+        self.playback.rewind()
+        self._current = False
         self._prepare(
-            lambda course: course.race(course.lesson(lesson, loss), start), self._playback.play
+            lambda course: course.race(course.contest(contest, loss), start), self.playback.play
         )
 
     def start_at(self, objective: Objective, offset: Floats) -> None:
@@ -147,6 +156,12 @@ class Descent(QObject):
             lambda course: course.race(self.entrants, self._start), started=True, queue=True
         )
 
+    def set_up(self, entrants: tuple[DescentOptions, ...]) -> None:
+        """Afresh, as a lesson asks."""
+        self.restore(entrants, self._has_solver)
+        self.playback.rewind()
+        self.reset()
+
     def forget_start(self) -> None:
         self._start = None
         self.reset()
@@ -154,7 +169,7 @@ class Descent(QObject):
     def reset(self, then: Callable[[], None] | None = None) -> None:
         if not self._course:
             return
-        self._playback.rewind()
+        self.playback.rewind()
         self._current = False
         if self._course.analysis.hurried and not then:
             return  # a drag has better uses for its frame; the release brings the run up to date
@@ -196,7 +211,7 @@ class Descent(QObject):
             self._current = True
             if not queue:
                 self.entrants = tuple(run.asked for run in race.runs)
-            self._playback.load(race, started)
+            self.playback.load(race, started)
             if then:
                 then()
 

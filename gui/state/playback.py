@@ -1,11 +1,12 @@
 """A cursor that moves over a trace in time."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from model.descent.pace import Pace, Trace
+from model.views.pace import Trace
 
 FRAME_MILLISECONDS = 15
 
@@ -20,7 +21,6 @@ class Playback(QObject):
         self.frames: list[Any] = []  # empty until the trace is started
         self.position = 0.0
         self.speed = 1.0
-        self._pace: Pace | None = None
         self._last_tick = 0.0
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -40,17 +40,39 @@ class Playback(QObject):
 
     @property
     def share(self) -> float:
-        return 1.0 if self.ended else self._pace.share_of(self.position) if self._pace else 0.0
+        if self.ended or not self.trace or not self.position:
+            return float(self.ended)
+        return self.trace.pace.time_of(self.position) / self._seconds
+
+    @property
+    def steps_a_frame(self) -> int:
+        """More than one means that steps are being skipped."""
+        if not (self.trace and self.playing):
+            return 0
+        speed = self.trace.pace.speed_at(self.position) * self.speed
+        return round(speed * FRAME_MILLISECONDS / 1000)
+
+    @property
+    def _seconds(self) -> float:
+        return self.trace.pace.time_of(self.trace.last_step) if self.trace else 0.0
 
     def load(self, trace: Trace | None, started: bool = False) -> None:
         if trace or self.trace:
             self.trace = trace
-            self._pace = Pace(trace) if trace else None
             self.position = 0.0
             self.frames = trace.frames(0) if trace and started else []
             if not self.frames:
                 self._timer.stop()
             self.changed.emit()
+            self.moved.emit()
+
+    def swap(self, trace: Trace) -> None:
+        """Carry on from the same place in another trace."""
+        was_ended, self.trace = self.ended, trace
+        self.changed.emit()
+        if self.frames:
+            self._go(trace.last_step if was_ended else self.position)
+        else:
             self.moved.emit()
 
     def rewind(self) -> None:
@@ -77,8 +99,8 @@ class Playback(QObject):
         self.seek(int(self.position) - 1)
 
     def scrub(self, share: float) -> None:
-        if self._pace:
-            self.seek(round(self._pace.position_at(share)))
+        if self.trace:
+            self.seek(round(self.trace.pace.position_at(share * self._seconds)))
 
     def seek(self, step: int) -> None:
         if self.playing:
@@ -89,8 +111,9 @@ class Playback(QObject):
     def _tick(self) -> None:
         now = time.perf_counter()
         elapsed, self._last_tick = now - self._last_tick, now
-        if self._pace:
-            self._go(self._pace.advance(self.position, min(elapsed, 0.25) * self.speed))
+        if self.trace:
+            pace, passed = self.trace.pace, min(elapsed, 0.25) * self.speed
+            self._go(pace.position_at(pace.time_of(self.position) + passed))
 
     def _go(self, position: float) -> None:
         if not self.trace:
@@ -103,3 +126,20 @@ class Playback(QObject):
                 self._timer.stop()
             self.changed.emit()
         self.moved.emit()
+
+
+class Player:
+    """What the playback bar works. This kind is handed its trace; others work theirs out."""
+
+    def __init__(self, playback: Playback) -> None:
+        self.playback = playback
+
+    @property
+    def available(self) -> bool:
+        return self.playback.trace is not None
+
+    def when_ready(self, then: Callable[[], None]) -> None:
+        then()
+
+    def reset(self) -> None:
+        self.playback.rewind()

@@ -5,20 +5,19 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 
 from gui.state.jobs import Lane
-from gui.state.playback import Playback
+from gui.state.playback import Playback, Player
 from model.core.translation import _
 from model.results.analysis import Analysis
 from model.results.result import Stepping
 from model.views.steps import Steps
 
 
-class StepPlayer(QObject):
+class StepPlayer(Player):
     """They are worked out only when first played."""
 
     def __init__(self, parent: QObject, playback: Playback) -> None:
-        super().__init__(parent)
-        self.lane = Lane(self, _("Working out the steps"))
-        self._playback = playback
+        super().__init__(playback)
+        self.lane = Lane(parent, _("Working out the steps"))
         self._analysis: Stepping | None = None
 
     @property
@@ -28,18 +27,15 @@ class StepPlayer(QObject):
     def follow(self, analysis: Analysis) -> None:
         self._analysis = analysis if isinstance(analysis, Stepping) and analysis.fit else None
         self.lane.cancel()
-        if isinstance(self._playback.trace, Steps):
-            self._playback.load(None)
+        if isinstance(self.playback.trace, Steps):
+            self.playback.load(None)
 
     def when_ready(self, then: Callable[[], None]) -> None:
         def done(trace: Steps) -> None:
-            self._playback.load(trace)
+            self.playback.load(trace)
             then()
 
-        if self._playback.trace:
+        if self.playback.trace:
             then()
         elif self._analysis:
             self.lane.submit(self._analysis.trace, done)
-
-    def reset(self) -> None:
-        self._playback.rewind()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from gui.state.descent import Descent
 from gui.state.jobs import Lane
-from gui.state.playback import Playback
+from gui.state.playback import Playback, Player
 from gui.state.steps import StepPlayer
 from model.core.arrays import NO_IDS, Ids
 from model.core.notices import Notice, Refusal, Remedy
@@ -22,11 +22,14 @@ from model.descent.race import descent_of
 from model.descent.scene import Scene
 from model.document import edits
 from model.document.document import Document
+from model.document.test_files import without_test_files
+from model.examples.example import Example
 from model.examples.generator import Simulation
 from model.methods.curve.result import FittedCurve
 from model.methods.starting import blank_document
 from model.results.analysing import analyse
 from model.results.analysis import Analysis
+from model.views.annotations import Annotation, Squares
 from model.views.display import Display, Owner
 from model.views.view import Range
 
@@ -36,7 +39,7 @@ class Demo:
     """What goes with a table that is not the user's own."""
 
     title: str = ""
-    hint: Notice | None = None  # what to try, if it is an example
+    example: Example | None = None
     simulation: Simulation | None = None  # if it was generated
 
 
@@ -59,6 +62,10 @@ class Workspace(QObject):
     pointer_moved = Signal(str)
     tab_asked = Signal(str)
     example_asked = Signal(object)
+    test_file_asked = Signal()
+    annotation_changed = Signal()
+    played = Signal()  # the player has moved
+    player_changed = Signal()  # it is another, or has started or stopped
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -75,6 +82,9 @@ class Workspace(QObject):
         self.playback = Playback(self)
         self.descent = Descent(self, self.playback)
         self.steps = StepPlayer(self, self.playback)
+        self.annotation: Annotation | None = None
+        self._lead: Player | None = None
+        self._relay(self.playback)
         self.lane = Lane(self, _("Fitting"))
         self.errand = Lane(self, _("Working"))
         for lane in (self.lane, self.errand, self.descent.lane, self.steps.lane):
@@ -99,7 +109,7 @@ class Workspace(QObject):
         self.display_changed.emit()
         self.selection_changed.emit()
         self._adopt(analysis)
-        self.say(demo.hint)
+        self.message_changed.emit()
 
     def edit(self, label: str, document: Document, demo: Demo | None = None) -> None:
         """The one way in which a document changes: as one step of undo."""
@@ -216,6 +226,8 @@ class Workspace(QObject):
         if old.spec != new.spec:
             self.playback.load(None)  # no panel may see one model's frames beside another's fit
         self.analysis = analysis
+        if not isinstance(self.annotation, Squares):
+            self.annotation = None  # it was worked out from the last fit
         other_table = (old.receipt and old.receipt.used) is not (new.receipt and new.receipt.used)
         if other_table or not (before.has_axes_of(after) or new.is_renamed(old)):
             self.display = replace(self.display, ranges=None, my_line=None, my_values=None)
@@ -231,9 +243,13 @@ class Workspace(QObject):
     def scene(self) -> Scene:
         playback = self.playback
         arrived = not playback.on_the_way
-        return Scene(
-            self.analysis, self.display, self.owner, playback.trace, playback.frames, arrived
-        )
+        moment = playback.trace, playback.frames, arrived
+        return Scene(self.analysis, self.display, self.owner, *moment, self.annotation)
+
+    def annotate(self, annotation: Annotation | None) -> None:
+        if annotation != self.annotation:
+            self.annotation = annotation
+            self.annotation_changed.emit()
 
     def note_ranges(self, ranges: tuple[Range, Range]) -> None:
         """Where the canvas is looking, which is saved but concerns no other panel."""
@@ -254,9 +270,24 @@ class Workspace(QObject):
         return replace(self.display, descents=self.descent.chosen)
 
     @property
-    def player(self) -> Descent | StepPlayer:
-        """Whichever has something for the playback."""
-        return self.steps if self.steps.available else self.descent
+    def player(self) -> Descent | Player:
+        """The open tab's, if it has one; or else whichever shows the method at work."""
+        return self._lead or (self.steps if self.steps.available else self.descent)
+
+    def new_player(self) -> Player:
+        self._relay(playback := Playback(self))
+        return Player(playback)
+
+    def lead_with(self, player: Player | None) -> None:
+        if player is not self._lead:
+            self.player.playback.rewind()
+            self._lead = player
+            self.player_changed.emit()
+            self.played.emit()
+
+    def _relay(self, playback: Playback) -> None:
+        playback.moved.connect(self.played)
+        playback.changed.connect(self.player_changed)
 
     @property
     def out_of_date(self) -> bool:
@@ -319,6 +350,8 @@ class Workspace(QObject):
                 self.delete_column(remedy.changes["name"], anyway=True)
             case "levels":
                 self.edit(_("merge levels"), edits.merge_levels(self.document, **remedy.changes))
+            case "test-files":
+                self.edit(remedy.label, without_test_files(self.document))
             case "refit":
                 self.refit()
             case "reading" if self.document.receipt:

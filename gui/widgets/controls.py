@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QPainter,
+    QPaintEvent,
+    QStandardItemModel,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -21,6 +28,7 @@ from PySide6.QtWidgets import (
     QMenu,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QToolTip,
     QWidget,
@@ -156,6 +164,14 @@ def form(fields: Mapping[str, QWidget | QLayout], least: int = 0) -> QFormLayout
     return layout
 
 
+def splitter(orientation: Qt.Orientation, *parts: QWidget, growing: int = 0) -> QSplitter:
+    made = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for place, part in enumerate(parts):
+        made.addWidget(part)
+        made.setStretchFactor(place, int(place == growing))
+    return made
+
+
 def holding(layout: QLayout, name: str = "") -> QWidget:
     widget = having(QWidget(), objectName=name)
     widget.setLayout(layout)
@@ -173,18 +189,21 @@ def dialog_buttons(dialog: QDialog, accept: str) -> QDialogButtonBox:
 
 
 class Caption(QLabel):
-    """Text that never pushes the layout about: it wraps to `lines`, shrinks, and then is elided."""
+    """Text that never pushes the layout about: it shrinks, wraps to its height, and is elided."""
 
     def __init__(
         self, scale: float = 1.0, bold: bool = False, lines: int = 1, ink: str = "text"
     ) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.ink, self._lines = ink, lines
+        self.ink, self.lines = ink, lines
+        self.shorter = ""  # to show instead, where the text can't be made to fit
         self._scale, self._bold = scale, bold
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, round(self.fontMetrics().height() * self._scale * self._lines) + 2)
+        margins = self.contentsMargins()
+        text = round(self.fontMetrics().height() * self._scale * self.lines)
+        return QSize(0, text + 2 + margins.top() + margins.bottom())
 
     def setFixedWidth(self, width: int) -> None:
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -198,22 +217,36 @@ class Caption(QLabel):
             self.setToolTip(tooltip(self.text()))
         return super().event(event)
 
+    def fitted(self) -> tuple[str, QFont]:
+        """What it paints, and in what."""
+        room, wrap = self.contentsRect(), Qt.TextFlag.TextWordWrap
+        scales = dict.fromkeys((self._scale, (self._scale + 1) / 2, 1.0, 0.88))
+        for text in map(left_to_right, filter(None, (self.text(), self.shorter))):
+            for scale in scales:
+                metrics = QFontMetrics(font := theme.font(scale, self._bold))
+                needed = metrics.boundingRect(room, wrap if scale <= 1 else 0, text)
+                if needed.width() <= room.width() and needed.height() <= room.height():
+                    return text, font
+        metrics = QFontMetrics(font := theme.font(min(scales), self._bold))
+        lines = max(1, room.height() // metrics.height())
+        most = room.width() * lines - 60 * (lines - 1)
+        text = left_to_right(self.shorter or self.text())
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, most), font
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        text, font = self.fitted()
         with QPainter(self) as painter:
-            for scale in (self._scale, (self._scale + 1) / 2, 1.0):
-                painter.setFont(theme.font(scale, self._bold))
-                if painter.fontMetrics().horizontalAdvance(self.text()) <= self.width():
-                    break
-            metrics = painter.fontMetrics()
-            lines = max(1, self.height() // metrics.height())
-            room = self.width() * lines - 60 * (lines - 1)
+            painter.setFont(font)
             painter.setPen(theme.current().colour(self.ink if self.isEnabled() else "muted"))
-            flags = self.alignment() | (Qt.TextFlag.TextWordWrap if lines > 1 else 0)
-            painter.drawText(
-                self.rect(),
-                flags,
-                metrics.elidedText(left_to_right(self.text()), Qt.TextElideMode.ElideRight, room),
-            )
+            painter.drawText(self.contentsRect(), self.alignment() | Qt.TextFlag.TextWordWrap, text)
+
+
+def paragraph(lines: int) -> Caption:
+    """For the words that go with a plot."""
+    made = Caption(lines=lines)
+    made.setContentsMargins(theme.MARGIN, 6, theme.MARGIN, 2)
+    made.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+    return made
 
 
 class Choice(QComboBox):

@@ -1,5 +1,6 @@
 """Shows a table of results, and copies it at full precision."""
 
+import bisect
 import html
 from itertools import zip_longest
 
@@ -12,6 +13,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QApplication, QSizePolicy, QToolTip, QWidget
 
@@ -19,13 +21,14 @@ from gui import theme
 from gui.widgets import controls
 from model.core.notices import Undefined
 from model.core.text.guarding import guarded
-from model.core.text.numbers import exact
+from model.core.text.numbers import exact, rounded
 from model.core.translation import _
 from model.files.tables import delimited
-from model.views.sheet import Estimated, Sheet
+from model.views.sheet import Estimated, Sheet, Uncertain
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+WRAPPED = Qt.TextFlag.TextWrapAnywhere
 MOST_GAP = 22  # characters
 
 
@@ -39,26 +42,61 @@ class SheetView(QWidget):
         super().__init__()
         self.marked: int | None = None
         self._texts: list[list[str]] | None = None
+        self._laid_out: tuple[list[int], list[int]] | None = None
         self.sheet: Sheet | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
-        resized = not sheet or not self.sheet or len(sheet.rows) != len(self.sheet.rows)
         if sheet is not self.sheet:
-            self.sheet, self._texts = sheet, None
+            self.sheet, self._texts, self._laid_out = sheet, None, None
+            self.setAccessibleName(sheet.title or _("Estimates") if sheet else "")
         self.setVisible(sheet is not None)
-        if resized:
-            self.setAccessibleName(sheet.title if sheet else "")
-            self.updateGeometry()
+        self._take_height()
         self.update()
+
+    def _take_height(self) -> None:
+        if self.sheet and (height := self._layout[1][-1] + 2) != self.maximumHeight():
+            self.setMaximumHeight(height)
+            self.updateGeometry()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._laid_out = None
+        self._take_height()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._laid_out = None
+            self._take_height()
+
+    @property
+    def _layout(self) -> tuple[list[int], list[int]]:
+        """The edges of the columns and of the lines. A name with no room goes above its row."""
+        if not self._laid_out:
+            texts, metrics, height = self.texts(), self.fontMetrics(), self._row_height
+            edges, tops = self._edges(texts), [0]
+            for name, *cells in texts:
+                room = edges[1] if any(cells) else self.width()
+                above = 0
+                if len(name) * metrics.height() > room and metrics.horizontalAdvance(name) > room:
+                    whole = metrics.boundingRect(QRect(0, 0, self.width(), 0), WRAPPED, name)
+                    above = (
+                        min(whole.height(), 4 * metrics.height()) - height * (not any(cells)) + 2
+                    )
+                tops.append(tops[-1] + height + max(above, 0))
+            self._laid_out = edges, tops
+        return self._laid_out
+
+    def _line_at(self, y: int) -> int:
+        """Counted from the headings, as 0."""
+        return bisect.bisect_right(self._layout[1], y) - 1
 
     @property
     def _row_height(self) -> int:
         return self.fontMetrics().height() + 5
 
     def sizeHint(self) -> QSize:
-        return QSize(200, self._row_height * (len(self.sheet.rows) + 1) + 2 if self.sheet else 0)
+        return QSize(200, self.maximumHeight() if self.sheet else 0)
 
     def texts(self) -> list[list[str]]:
         """What is shown, a list for each row, with the headings first."""
@@ -79,7 +117,7 @@ class SheetView(QWidget):
         measure = self.fontMetrics().horizontalAdvance
         columns = list(zip(*texts, strict=True))
         widths = [
-            max(map(measure, (*sorted(column, key=len)[-8:], column[0]))) + 14
+            max(map(measure, (*sorted(column, key=len)[-8:], column[0]))) + 10
             for column in columns[1:]
         ]
         names = measure(max(columns[0], key=len)) + 14
@@ -98,20 +136,22 @@ class SheetView(QWidget):
         if not self.sheet:
             return
         colours, height, texts = theme.current(), self._row_height, self.texts()
-        edges = self._edges(texts)
+        edges, tops = self._layout
         with QPainter(self) as painter:
             rule = colours.colour("accent" if self.hasFocus() else "border")
-            painter.fillRect(0, height, edges[-1], 1, rule)
-            last = min(event.rect().bottom() // height + 1, len(texts))
-            for line in range(max(event.rect().top() // height - 1, 0), last):
-                top = line * height + 2 * bool(line)
+            painter.fillRect(0, tops[1], edges[-1], 1, rule)
+            last = min(self._line_at(event.rect().bottom()) + 1, len(texts))
+            for line in range(max(self._line_at(event.rect().top()) - 1, 0), last):
+                top = tops[line + 1] - height + 2 * bool(line)
                 painter.setPen(colours.colour("text" if line and self.isEnabled() else "muted"))
                 if line - 1 == self.marked:
                     painter.fillRect(0, top, edges[-1], height, colours.colour("accent", 0.12))
                 name, *cells = texts[line]
-                room = edges[1] if any(cells) else self.width()
-                name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room)
-                painter.drawText(QRect(0, top, room, height), LEFT, name)
+                above = tops[line + 1] - tops[line] - height
+                room = QRect(
+                    0, top - above, self.width(), above + height * (not (above and any(cells)))
+                )
+                painter.drawText(room, LEFT | WRAPPED, name)
                 for place, (cell, left, right) in enumerate(
                     zip(cells, edges[1:], edges[2:], strict=False)
                 ):
@@ -132,14 +172,10 @@ class SheetView(QWidget):
                     painter.drawText(box, LEFT if self.sheet.prose else RIGHT, cell)
 
     def _column_at(self, x: int) -> int:
-        return (
-            min(sum(x >= edge for edge in self._edges(self.texts())[1:]), len(self.texts()[0]) - 1)
-            - 1
-        )
+        return min(sum(x >= edge for edge in self._layout[0][1:]), len(self.texts()[0]) - 1) - 1
 
     def tip_at(self, x: int, y: int) -> str:
-        line = y // self._row_height - 1
-        if not self.sheet or line >= len(self.sheet.rows):
+        if not self.sheet or (line := self._line_at(y) - 1) >= len(self.sheet.rows):
             return ""
         place = self._column_at(x)
         tips = [self.sheet.columns[place].tooltip] if place >= 0 and self.sheet.columns else []
@@ -149,6 +185,8 @@ class SheetView(QWidget):
             tips.insert(0, name.tooltip or name.label)
             if isinstance(entry, Undefined):
                 tips.insert(0, entry.reason)
+            elif isinstance(entry, Uncertain):
+                tips.insert(0, rounded(entry, 9))
             elif isinstance(entry, Estimated):
                 tips.insert(0, _("Estimated from a sample of the rows while the line moves."))
         return "\n\n".join(filter(None, tips))
@@ -167,7 +205,7 @@ class SheetView(QWidget):
         return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        row = int(event.position().y()) // self._row_height - 1
+        row = self._line_at(int(event.position().y())) - 1 if self.sheet else -1
         if (
             self.sheet
             and 0 <= row < len(self.sheet.rows)

@@ -16,7 +16,6 @@ from model.cli.run import Draw
 from model.core.notices import Notice, Refusal
 from model.core.translation import _
 from model.data.receipt import Use
-from model.descent.run import Run
 from model.document.document import Document
 from model.export import summary
 from model.export.templates import render
@@ -34,8 +33,8 @@ Data = Any  # a path, or a DataFrame or whatever makes one
 
 
 class Fitted:
-    def __init__(self, result: Result, descent: Run | None = None) -> None:
-        self._result, self._descent = result, descent
+    def __init__(self, result: Result, extras: summary.Extras) -> None:
+        self._result, self._extras = result, extras
 
     @property
     def equation(self) -> str:
@@ -58,11 +57,11 @@ class Fitted:
         """All that the command line gives as JSON, such as held-out scores and the ANOVA."""
         if not self._result.fit:
             return {}
-        return json.loads(summary.analysis_json(self._result, self._descent))
+        return json.loads(summary.analysis_json(self._result, self._extras))
 
     @property
     def notices(self) -> list[str]:
-        return [notice.text for notice in summary.all_notices(self._result, self._descent)]
+        return [notice.text for notice in summary.all_notices(self._result, self._extras)]
 
     def predict(self, data: Data) -> pd.DataFrame:
         """A row for each of the data's, under the same index."""
@@ -78,13 +77,13 @@ class Fitted:
         save_model(Path(path), self._result)
 
     def __repr__(self) -> str:
-        return summary.analysis_text(self._result, self._descent)
+        return summary.analysis_text(self._result, self._extras)
 
     def _repr_html_(self) -> str:
         return render(
             "result.html.jinja",
             result=self._result,
-            sheets=summary.all_sheets(self._result, self._descent),
+            sheets=summary.all_sheets(self._result, self._extras),
             notices=self.notices,
         )
 
@@ -119,7 +118,7 @@ def fit(data: Data, formula: str | None, options: dict[str, Any], draw: Draw) ->
 def load(path: str | os.PathLike[str]) -> Fitted:
     file = Path(path)
     document = load_project(file)[0] if is_project(file) else Document.of_model(load_model(file))
-    return Fitted(analyse(document).require_result())
+    return Fitted(analyse(document).require_result(), summary.Extras())
 
 
 def _is_path(data: Data) -> bool:

@@ -14,6 +14,7 @@ from model.fitting.method import Method
 from model.fitting.options import ABOVE_ZERO, ANY_NUMBER, Option, declared
 from model.fitting.spec import Spec
 from model.methods.registry import METHODS
+from model.results.resampling import MOST_DRAWS
 from model.views.descent import SCALINGS
 
 SEPARATOR_NAMES = {
@@ -99,6 +100,12 @@ def _methods(parser: argparse.ArgumentParser, methods: list[Method]) -> None:
 def _fit(parser: argparse.ArgumentParser) -> None:
     _table(parser)
     _model(parser)
+    parser.add_argument(
+        "--resample",
+        type=_between(100, MOST_DRAWS, int),
+        metavar="N",
+        help=_("also give percentile intervals, from so many resamples of the rows"),
+    )
     _descent(parser)
     exports = _exports(parser)
     exports.add_argument(

@@ -26,6 +26,7 @@ from model.files.tables import write_csv
 from model.files.targets import check_target
 from model.results.analysing import analyse
 from model.results.analysis import Analysis
+from model.results.bootstrap import bootstrap
 from model.results.prediction import predict_document
 from model.results.result import Result
 from model.views.descent import DescentOptions
@@ -70,7 +71,7 @@ def fit(
     source: Callable[[], Document],
     arguments: Namespace,
     draw: Draw,
-    render: Callable[[Result, Run | None], T],
+    render: Callable[[Result, summary.Extras], T],
 ) -> T:
     """Nothing is written until all that can be refused has been worked out."""
     _check_exports(arguments)
@@ -86,7 +87,8 @@ def fit(
         result = result.best()
     race = _descend(result, arguments) if "descent" in arguments else None
     descent = race.runs[0] if race else None
-    rendered = render(result, descent)
+    count = vars(arguments).get("resample")
+    rendered = render(result, summary.Extras(descent, bootstrap(result, count) if count else None))
     if race and arguments.gif:
         draw().save_animation(result, race, arguments.gif)
     if race and arguments.trace:

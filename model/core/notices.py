@@ -27,7 +27,16 @@ class Remedy:
 
     label: str
     target: Literal[
-        "spec", "pin", "reading", "descent", "edits", "display", "column", "levels", "refit"
+        "spec",
+        "pin",
+        "reading",
+        "descent",
+        "edits",
+        "display",
+        "column",
+        "levels",
+        "refit",
+        "test-files",
     ]
     changes: Mapping[str, Any] = field(default_factory=dict)
 

@@ -1,8 +1,9 @@
-"""One step's arithmetic, as a sheet."""
+"""One step's arithmetic, as a sheet whose numbers can be found in the equation."""
 
 import numpy as np
 
 from model.core.translation import _
+from model.descent.optimisers import SOLVER
 from model.descent.run import Run
 from model.views.sheet import Entry, Heading, Sheet
 
@@ -10,26 +11,49 @@ MOST_SHOWN = 40
 
 
 def this_step(run: Run, step: int) -> Sheet:
-    """The update rule with the present numbers in it."""
-    state = run.state(step)
+    """The update rule with the present numbers in it. Scaling gives each row a rate of its own."""
+    objective, state = run.objective, run.state(step)
     with np.errstate(all="ignore"):
         after, gradient, rate = run.advance(state)
-    minimum = run.objective.minimum
+    units = np.array([each.unit for each in objective.coordinates])
+    now, move = (objective.minimum + state.offset) * units, (after.offset - state.offset) * units
+    memory = (kept / units**power for power, kept in enumerate(after.memory, 1))
     columns = {
-        _("Old"): minimum + state.offset,
-        _("Rate"): np.full(len(minimum), rate),
-        _("Gradient"): gradient,
-        **dict(zip(run.optimiser.remembers, after.memory, strict=True)),
-        _("Move"): after.offset - state.offset,
-        _("New"): minimum + after.offset,
+        _("Now"): now,
+        _("Gradient"): gradient / units,
+        **dict(zip(run.optimiser.remembers, memory, strict=True)),
+        _("Rate"): rate * units ** (2 if run.optimiser.follows_size else 1),
+        _("Move"): move,
+        _("Next"): now + move,
     }
-    values = np.column_stack(list(columns.values()))[:MOST_SHOWN].tolist()
-    rows = tuple(
-        (Heading(name), tuple[Entry, ...](row))
-        for name, row in zip(run.objective.names, values, strict=False)
-    )
+    if run.optimiser is SOLVER:
+        del columns[_("Rate")]
+    values = np.column_stack(list(columns.values())).tolist()
+    rows = [
+        (Heading(each.name), tuple[Entry, ...](row))
+        for each, row in zip(objective.coordinates, values, strict=True)
+    ][:MOST_SHOWN]
+    ends = (objective.model_at(at.offset).plain_coefficients.tolist() for at in (state, after))
+    follow = [
+        (
+            Heading(_("{name}, which follows").format(name=name)),
+            (old, *[""] * (len(columns) - 3), new - old, new),
+        )
+        for each, name, old, new in zip(
+            objective.coordinates, objective.term_names, *ends, strict=True
+        )
+        if not each.is_term
+    ][:MOST_SHOWN]
     return Sheet(
         _("Step {step} to {next}").format(step=f"{state.step:,}", next=f"{after.step:,}"),
         tuple(map(Heading, columns)),
-        rows,
+        (*rows, *follow),
+    )
+
+
+def step_in_words(run: Run) -> str:
+    if run.objective.scaling == "none" or run.optimiser is SOLVER:
+        return run.optimiser.formula
+    return _("{formula}. Scaling gives each row a rate of its own.").format(
+        formula=run.optimiser.formula
     )

@@ -6,6 +6,7 @@ Points are offsets from the minimum, which keeps the loss from cancelling near i
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,12 @@ from model.views.descent import Scaling
 SAMPLED_ROWS = 2_000
 WHOLE_MATRIX_CELLS = 4_000_000
 CORRELATED = 10  # a bowl this much longer than it is wide is decorrelated, unless asked not to be
+
+
+class Coordinate(NamedTuple):
+    name: str
+    unit: float = 1.0  # times the coordinate, the number that is shown for it
+    is_term: bool = False  # whether that number stands in the equation
 
 
 class Objective(ABC):
@@ -97,6 +104,10 @@ class Objective(ABC):
         return np.square(np.linalg.svd(self.root, compute_uv=False))
 
     @property
+    def steepest_at_minimum(self) -> float:
+        return float(self.curvatures[0])
+
+    @property
     def elongation(self) -> float:
         return float(self.curvatures[0] / max(self.curvatures[-1], self.curvatures[0] * 1e-100))
 
@@ -157,19 +168,31 @@ class Objective(ABC):
             change[0] += self.rows.y.min()
         return self.forward @ change
 
+    @cached_property
+    def coordinates(self) -> list[Coordinate]:
+        """Each one as a reader knows it: as the equation's own number, wherever it is just that."""
+        to_plain = self.model.in_table_units(self.backward)
+        own = np.abs(to_plain.diagonal())
+        alone = np.abs(to_plain).sum(axis=1) <= own * (1 + 1e-9)
+        found = [
+            Coordinate(name, float(unit), True)
+            if is_alone
+            else Coordinate(_("{name} and others, combined").format(name=name))
+            for name, unit, is_alone in zip(self.term_names, own, alone, strict=True)
+        ]
+        if self.centred and not alone[0]:
+            predictors = self.model.spec.predictors
+            found[0] = Coordinate(
+                _("height at mean {name}").format(name=predictors[0])
+                if len(found) == 2 and self.model.line
+                else _("average height")
+            )
+        return found
+
     @property
-    def names(self) -> list[str]:
-        """What each coordinate means."""
-        names = [name for name, estimate in self.model.estimates if estimate is not None]
-        if len(names) == 2 and self.centred:
-            if self.scaling == "none":
-                return [_("intercept"), _("slope")]
-            slope = _("slope per ⅙ SD") if self.scaling == "stretch" else _("slope per SD")
-            return [_("height at mean {name}").format(name=names[1]), slope]
-        if self.scaling == "none":
-            return names
-        text = _("{name} (decorrelated)") if self.scaling == "decorrelate" else _("{name} (scaled)")
-        return [text.format(name=name) for name in names]
+    def term_names(self) -> list[str]:
+        names = self.model.estimated
+        return [_("intercept"), _("slope")] if len(names) == 2 and self.centred else names
 
 
 def _nonzero(lengths: Floats) -> Floats:

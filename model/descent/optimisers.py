@@ -48,39 +48,41 @@ class Optimiser:
     remembers: tuple[str, ...] = ()
     settings: tuple[str, ...] = ()
     stochastic: bool = False
+    follows_size: bool = True  # whether a steeper gradient makes a longer move
 
 
 OPTIMISERS = {
-    "batch": Optimiser(_("Batch"), plain, _("new = old − rate × gradient")),
+    "batch": Optimiser(_("Batch"), plain, _("next = now − rate × gradient")),
     "momentum": Optimiser(
         _("Momentum"),
         momentum,
-        _("v = β v + gradient;  new = old − rate × v"),
+        _("v = β v + gradient;  next = now − rate × v"),
         ("v",),
         ("momentum",),
     ),
     "adam": Optimiser(
         _("Adam"),
         adam,
-        _("m, v = running means of gradient, gradient²;  new = old − rate × m̂ / √v̂"),
+        _("m, v = running means of gradient, gradient²;  next = now − rate × m̂ / √v̂"),
         ("m", "v"),
         ("momentum", "smoothing"),
+        follows_size=False,
     ),
     "minibatch": Optimiser(
         _("Mini-batch"),
         plain,
-        _("new = old − rate × gradient of a few rows"),
+        _("next = now − rate × gradient of a few rows"),
         settings=("batch", "seed"),
         stochastic=True,
     ),
     "sgd": Optimiser(
         _("Stochastic"),
         plain,
-        _("new = old − rate × gradient of one row"),
+        _("next = now − rate × gradient of one row"),
         settings=("seed",),
         stochastic=True,
     ),
 }
 SOLVER = Optimiser(
-    _("The solver"), plain, _("new = old − (JᵀJ + λI)⁻¹ Jᵀr, with λ as small as can be trusted")
+    _("The solver"), plain, _("next = now − (JᵀJ + λI)⁻¹ Jᵀr, with λ as small as can be trusted")
 )

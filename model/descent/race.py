@@ -2,44 +2,43 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal
 from model.core.text.numbers import rounded
-from model.core.text.phrases import listing
 from model.core.translation import _
 from model.descent.objective import Objective
+from model.descent.optimisers import SOLVER
 from model.descent.run import Position, Run
 from model.descent.tuning import round_down, tuned
-from model.descent.verdict import verdict
+from model.descent.verdict import race_verdict, verdict
 from model.results.analysis import Analysis
 from model.results.parametric import Parametric
 from model.views.descent import SCALINGS, DescentOptions, Scaling
+from model.views.pace import Pace
 from model.views.sheet import Entry, Heading, Sheet
 
 Start = Callable[[Objective], Floats]
-Lesson = Literal["optimisers", "rates", "scaling"]
+Contest = Literal["optimisers", "rates", "scaling"]
 MOST_RUNS = 4
-RATE_LABELS = {
-    "converged": _("Rate {rate}: about right"),
-    "out_of_steps": _("Rate {rate}: too small"),
-    "diverged": _("Rate {rate}: too large"),
-}
+SCALING_STEPS = 10_000
 
 
 @dataclass(frozen=True)
 class Race:
     runs: tuple[Run, ...]
+    pace: Pace
     steps_before: int = 0  # taken on data that has since been edited
 
-    @property
+    @cached_property
     def last_step(self) -> int:
-        return max(run.last_step for run in self.runs)
-
-    @property
-    def visible_steps(self) -> int:
-        return max(run.visible_steps for run in self.runs)
+        """Of the playback, which ends once nothing that is shown would change."""
+        if len(self.runs) == 1:
+            return self.runs[0].shown_steps
+        ends = (run.last_step if run.near_step is None else run.near_step for run in self.runs)
+        return max(*ends, 1)
 
     @property
     def arrives(self) -> bool:
@@ -49,64 +48,24 @@ class Race:
     def frames(self, position: float) -> list[Position]:
         return [run.frame(position) for run in self.runs]
 
-    @property
+    @cached_property
     def notice(self) -> Notice:
-        if len(self.runs) == 1:
-            return verdict(self.runs[0], self.steps_before)
-        arrived = [run for run in self.runs if run.status == "converged"]
-        if not arrived:
-            return Notice("info", "race", _("No run reached the minimum."))
-        if len(arrived) == 1:
-            others = listing(
-                [
-                    _("{label} diverged").format(label=run.label)
-                    if run.status == "diverged"
-                    else _("{label} ran out of steps").format(label=run.label)
-                    for run in self.runs
-                    if run not in arrived
-                ]
-            )
-            return Notice(
-                "info",
-                "race",
-                _("Only {label} reached the minimum; {others}.").format(
-                    label=arrived[0].label, others=others
-                ),
-            )
-        first = min(arrived, key=lambda run: run.visible_steps)
-        thrifty = min(arrived, key=lambda run: run.passes(run.visible_steps))
-        text = (
-            _("{first} came near the minimum in the fewest steps.")
-            if thrifty is first
-            else _(
-                "{first} came near the minimum in the fewest steps, and {thrifty} with the fewest"
-                " passes over the data."
-            )
-        )
-        return Notice("info", "race", text.format(first=first.label, thrifty=thrifty.label))
+        runs = self.runs
+        return verdict(runs[0], self.steps_before) if len(runs) == 1 else race_verdict(runs)
 
     @property
     def standings(self) -> Sheet:
         def row(run: Run) -> tuple[Entry, ...]:
-            if run.status != "converged":
-                ended = (
-                    _("diverged at {step}")
-                    if run.status == "diverged"
-                    else _("out of steps at {step}")
-                )
-                return run.rate, "", "", ended.format(step=f"{run.last_step:,}")
-            return (
-                run.rate,
-                float(run.visible_steps),
-                run.passes(run.visible_steps),
-                f"{run.last_step:,}",
-            )
+            rate = "" if run.optimiser is SOLVER else run.rate
+            if (near := run.near_step) is not None:
+                return rate, float(near), run.passes(near)
+            ended = _("diverged at {step}") if run.status == "diverged" else _("more than {step}")
+            return rate, ended.format(step=f"{run.last_step:,}"), ""
 
         columns = (
             Heading(_("Rate")),
-            Heading(_("Steps to near"), _("Until the line stays within a hair of the minimum.")),
+            Heading(_("Steps"), _("Until the eye can't tell the line from the best fit.")),
             Heading(_("Passes"), _("The same, counted in passes over the data.")),
-            Heading(_("Stopped at"), _("The step at which the run stopped.")),
         )
         return Sheet(
             _("Race"), columns, tuple((Heading(run.label), row(run)) for run in self.runs), digits=3
@@ -127,6 +86,7 @@ class Course:
             raise Refusal(text.format(method=analysis.method.key))
         self.analysis = descending
         self._objectives: dict[tuple[str, Scaling | None], Objective] = {}
+        self._usual_steps: int | None = None
 
     def objective(self, settings: DescentOptions) -> Objective:
         key = (
@@ -162,11 +122,18 @@ class Course:
                 alone = all(each.optimiser is run.optimiser for each in runs)
                 rate = rounded(run.rate)
                 run.label = (
-                    RATE_LABELS[run.status].format(rate=rate)
-                    if alone
-                    else f"{run.optimiser.label} {rate}"
+                    _("Rate {rate}").format(rate=rate) if alone else f"{run.optimiser.label} {rate}"
                 )
-        return Race(tuple(runs), steps_before)
+        if entrants == (DescentOptions(),) and not start:
+            self._usual_steps = runs[0].shown_steps
+        pace = Pace.gliding(0) if runs[0].optimiser is SOLVER else self._pace()
+        return Race(tuple(runs), pace, steps_before)
+
+    def _pace(self) -> Pace:
+        """Every run keeps the clock of the usual one, so that a slow run looks slow."""
+        if self._usual_steps is None:
+            self.race((DescentOptions(),))
+        return Pace.gliding(self._usual_steps or 0)
 
     def uneven_scaling(self, settings: DescentOptions) -> Scaling:
         """In a round bowl every path is straight, so a race needs a long one."""
@@ -175,23 +142,30 @@ class Course:
             "stretch" if elongation < 20 else "standardise" if elongation < 500 else "decorrelate"
         )
 
-    def lesson(
-        self, lesson: Lesson, loss: Literal["squared", "absolute"]
+    def contest(
+        self, contest: Contest, loss: Literal["squared", "absolute"]
     ) -> tuple[DescentOptions, ...]:
         base = DescentOptions(loss=loss)
-        if lesson == "scaling":
-            return replace(base, scaling="none", steps=1000), replace(base, steps=1000)
+        if contest == "scaling":
+            return tuple(map(self._fairly, (replace(base, scaling="none"), base)))
         base = replace(base, scaling=self.uneven_scaling(base))
         objective = self.objective(base)
-        if lesson == "optimisers":
+        if contest == "optimisers":
             return tuple(
                 replace(base, optimiser=name) for name in ("batch", "momentum", "adam", "minibatch")
             )
         right = tuned(base, objective, objective.first_start()).rate or 1.0
-        too_large = (
-            float(f"{2.15 / objective.curvatures[0]:.2g}") if objective.smooth else 100 * right
-        )
+        limit = 2 / objective.steepest_at_minimum
+        too_large = float(f"{1.075 * limit:.2g}") if objective.smooth else 100 * right
         return tuple(
             replace(base, rate=rate, steps=1000)
             for rate in (right, round_down(right / 30), too_large)
         )
+
+    def _fairly(self, settings: DescentOptions) -> DescentOptions:
+        """Each gets the same share of its own stability limit, so only the scaling differs."""
+        objective = self.objective(settings)
+        rate = float(f"{0.7 / objective.curvatures[0]:.2g}") if objective.smooth else None
+        usual = tuned(settings, objective, objective.first_start()).steps or SCALING_STEPS
+        steps = SCALING_STEPS if objective.quadratic else min(usual, SCALING_STEPS)
+        return replace(settings, rate=rate, steps=steps)

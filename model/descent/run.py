@@ -2,7 +2,7 @@
 
 import bisect
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -23,7 +23,8 @@ Status = Literal["converged", "diverged", "out_of_steps"]
 EXACT = 1e-12  # the distance left in the fitted values, as a share of the response's spread
 RUNAWAY = 1e4  # a run has diverged when its excess loss is this many times its start's
 KEPT_STEPS = 1_000  # the first so many are kept, and as many again from the rest
-INVISIBLE = 0.005  # of the distance at the start
+INVISIBLE = 0.004  # the same distance, once it is a pixel or two
+NEGLIGIBLE = 0.05  # of a standard error: it moves no digit that is shown
 
 
 class State(NamedTuple):
@@ -153,12 +154,12 @@ class Run:
         else:
             left = (2 * max(excess, 0)) ** 0.5
             near = (
-                left <= (1e-6 if objective.quadratic else 1e-5) * self._spread
+                excess <= self._negligible
                 if self.is_exact
                 else left <= 0.01 * float(objective.sample.y.std())
             )
-        plain = self.asked.optimiser == "batch" and self.is_exact and not self.settings.decay
-        if not near and plain and objective.quadratic and self.rate * objective.curvatures[0] > 2:
+        steady = objective.quadratic and not self.settings.decay
+        if not near and steady and self.rate > (self.stability_limit or math.inf):
             return "diverged"  # only slowly, so far
         return "converged" if near else "out_of_steps"
 
@@ -171,16 +172,50 @@ class Run:
         return self.objective.least_loss + self.excesses
 
     @property
-    def visible_steps(self) -> int:
-        """After these, what is left of the movement is too small to see."""
-        share = INVISIBLE ** (2 if self.objective.smooth else 1) * (1 if self.is_exact else 16)
-        moving = np.flatnonzero(
-            np.abs(self.excesses - self.excesses[-1] * (self.status == "converged"))
-            > share * self.excesses[0]
-        )
-        return (
-            self.steps[min(moving[-1] + 1, len(self.steps) - 1)] if len(moving) else self.last_step
-        )
+    def _invisible(self) -> float:
+        """The excess loss at which the line can't be told from the best one by eye."""
+        distance = INVISIBLE * self._spread * (1 if self.is_exact else 2.5)
+        return distance**2 / 2 if self.objective.smooth else distance / 10
+
+    @property
+    def _negligible(self) -> float:
+        """The excess loss at which its numbers can't either."""
+        noise = NEGLIGIBLE**2 * self.objective.least_loss / len(self.objective.rows)
+        return min(self._invisible, max(noise, (1e-5 * self._spread) ** 2 / 2))
+
+    def _step_below(self, excess: float) -> int | None:
+        """From which the loss stays so near its minimum."""
+        above = np.flatnonzero(~(self.excesses <= excess))
+        place = above[-1] + 1 if len(above) else 0
+        if place < len(self.steps) and self.status != "diverged":
+            return self.steps[place]
+        return self.last_step if self.status == "converged" else None
+
+    @cached_property
+    def near_step(self) -> int | None:
+        """From which the line looks like the best one, if it ever does."""
+        return self._step_below(self._invisible)
+
+    @cached_property
+    def shown_steps(self) -> int:
+        """After these, nothing that is shown changes."""
+        settled = self._step_below(self._negligible) if self.is_exact else self.near_step
+        return min(max(self.last_step if settled is None else settled, 1), self.last_step)
+
+    @cached_property
+    def usual_rate(self) -> float:
+        """That would have been chosen."""
+        if self.asked.rate is None:
+            return self.rate
+        return tuned(replace(self.asked, rate=None), self.objective, self.offsets[0]).rate or 0.0
+
+    @property
+    def stability_limit(self) -> float | None:
+        """The rate above which the run can't stay at the minimum, where one is known."""
+        if not (self.is_exact and self.optimiser.follows_size) or self.optimiser is SOLVER:
+            return None
+        kept = self.settings.momentum if self.optimiser.remembers else 0.0
+        return 2 * (1 + kept) / self.objective.steepest_at_minimum
 
     def passes(self, step: int) -> float:
         """How many times over the rows have been used by then."""

@@ -6,21 +6,32 @@ from typing import Any
 
 import numpy as np
 
+from model.core.arrays import Floats
 from model.core.text.numbers import rounded
 from model.core.translation import _
-from model.descent.pace import Trace
 from model.descent.race import Race
-from model.fitting.equation import written_sum
 from model.fitting.model import ParametricModel
+from model.fitting.rows import Rows
 from model.results.analysis import Analysis
-from model.results.metrics import Errors
+from model.results.metrics import ERROR_KEYS, Errors
+from model.results.my_line import line_equation
 from model.results.parametric import Parametric
-from model.results.regression import Regression
+from model.results.regression import LEADING, Regression
 from model.results.result import Result
-from model.views.display import Display, Owner
-from model.views.sheet import Sheet
+from model.views.annotations import Annotation, Ghosts, Squares
+from model.views.display import Display, Owner, ResidualStyle
+from model.views.pace import Trace
+from model.views.sheet import Heading, Sheet
 from model.views.slicer import IDENTITY
 from model.views.view import Curve, Line
+
+MANY_POINTS = 300  # the best fit's squares would hide more than these
+LINE_NAMES: dict[Owner, str] = {
+    "fit": _("Best fit"),
+    "mean": _("Mean"),
+    "mine": _("My line"),
+    "descent": _("Descent"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class Scene:
     trace: Trace | None = None
     frames: list[Any] = field(default_factory=list)
     arrived: bool = False
+    annotation: Annotation | None = None
 
     @property
     def result(self) -> Result | None:
@@ -70,7 +82,7 @@ class Scene:
     def curves(self) -> dict[Owner, Curve]:
         display, view = self.display, self.analysis.view
         curves: dict[Owner, Curve | None] = {}
-        if display.mean and view.plain and self.errors:
+        if (display.mean or self.beside_the_mean) and view.plain and self.errors:
             curves["mean"] = Line(0.0, self.errors.mean, 1.0, self.errors.mean)
         if display.best and not self.moves_points:
             curves["fit"] = view.curve
@@ -103,23 +115,40 @@ class Scene:
         return bool(self.on_the_way and self.regression and self.regression.slicer.moves_points)
 
     @property
-    def squares(self) -> bool:
-        """Squares are drawn only where their area is what is being minimised."""
+    def residuals(self) -> ResidualStyle:
+        """As they are drawn. Squares are only where their area is what is being minimised."""
+        style, view = self.display.residuals, self.analysis.view
+        if isinstance(self.annotation, Squares):
+            return "sticks" if self.annotation.as_sticks else "squares"
+        if self.ghosts:
+            return "none"
+        if style is None:
+            style = "none" if self.owner == "fit" and len(view.points) > MANY_POINTS else "squares"
         squared = self.race.runs[0].objective.smooth if self.race else True
-        return self.display.residuals == "squares" and self.analysis.view.squares and squared
+        return "sticks" if style == "squares" and not (view.squares and squared) else style
+
+    @property
+    def ghosts(self) -> Ghosts | None:
+        found = self.annotation
+        return found if isinstance(found, Ghosts) and len(found.heights) else None
+
+    @property
+    def beside_the_mean(self) -> bool:
+        """Whether the mean's squares stand beside the line's."""
+        return isinstance(self.annotation, Squares) and self.annotation.of_mean_too
 
     @property
     def equation(self) -> str:
         """Of the line that the eye is on."""
-        regression, view, line = self.regression, self.analysis.view, self.display.my_line
+        regression, line = self.regression, self.display.my_line
         if regression and self.on_the_way:
             return str(self.frames[0].model.equation(regression.spread))
         if not regression or self.race or self.display.best:
             return self.result.equation if self.result else ""
         if self.my_model:
-            return self.my_model.equation(regression.spread, 4)
+            return self.my_model.equation(regression.spread)
         if line:
-            return _line_equation(line, view.x_axis.title, view.y_axis.title, regression.spread)
+            return line_equation(line, regression)
         return ""
 
     @property
@@ -143,7 +172,25 @@ class Scene:
         if self.on_the_way and self.parametric and self.parametric.fit:
             title = _("At step {step}").format(step=f"{self.step:,}")
             return self.parametric.brief_on_the_way(self.frames[0].model, self._run_squares, title)
-        return [] if not self.result or (self.hides_fit and not self.frames) else self.result.brief
+        sheets = self.result.brief if self.result and (self.frames or not self.hides_fit) else []
+        if self.parametric and self.errors and "mine" in self.curves:
+            return [*sheets[:1], self._mine_beside_best(self.parametric, bool(sheets))]
+        return sheets
+
+    def _mine_beside_best(self, result: Parametric, with_best: bool) -> Sheet:
+        def predict(rows: Rows) -> Floats:
+            if self.my_model:
+                return self.my_model.predict(rows.columns, len(rows))
+            return self.curves["mine"](result.slicer.positions(rows), 0)
+
+        assert result.errors
+        rows = tuple(
+            (heading, (score, result.errors[heading.name]) if with_best else (score,))
+            for heading, score in result.scores_of(predict, self._my_squares).items()
+            if heading.name in ERROR_KEYS
+        )
+        columns = Heading(LINE_NAMES["mine"]), Heading(LINE_NAMES["fit"])
+        return Sheet(_("Fit"), columns[: 1 + with_best], rows, leading=LEADING + 1)
 
     @property
     def hides_fit(self) -> bool:
@@ -184,7 +231,10 @@ class Scene:
 
     @property
     def _run_squares(self) -> float | None:
-        return self.race.runs[0].objective.squares(self.frames[0].loss) if self.race else None
+        if not self.race:
+            return None
+        objective = self.race.runs[0].objective
+        return objective.squares(objective.least_loss if self.arrived else self.frames[0].loss)
 
     def miss(self, place: int) -> tuple[float, float] | None:
         """The owning line's value at one of the points, and the point's residual from it."""
@@ -196,9 +246,3 @@ class Scene:
         height = curve(points.x[place : place + 1], group)[0]
         actual, predicted = view.y_axis.value(np.array([points.y[place], height]))
         return predicted, np.round((actual - predicted) / spread, 12) * spread
-
-
-def _line_equation(line: Line, x_name: str, y_name: str, spread: float) -> str:
-    intercept = line.y1 - line.slope * line.x1
-    parts = [(intercept, "", 1.0), (line.slope, x_name, max(abs(line.x1), abs(line.x2)))]
-    return f"{y_name} = {written_sum(parts, spread, least_digits=4)}"

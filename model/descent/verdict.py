@@ -1,13 +1,12 @@
 """How a run ended, in words, with the way out if it failed."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 from model.core.notices import Notice, Remedy
 from model.core.text.numbers import rounded
 from model.core.translation import _, ngettext
 from model.descent.optimisers import SOLVER
 from model.descent.run import Run
-from model.descent.tuning import tuned
 
 
 def verdict(run: Run, steps_before: int = 0) -> Notice:
@@ -15,7 +14,13 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
     steps = steps_before + run.last_step
     rate = rounded(run.rate)
     if run.status == "converged":
-        return Notice("info", "converged", _arrival(run, steps).format(n=f"{steps:,}"))
+        return Notice("info", "converged", _arrival(run, steps_before))
+    if (near := run.near_step) is not None:
+        text = _(
+            "From step {near} on, the eye can't tell the descent from the best fit. Its digits were"
+            " still changing when it stopped, at step {last}."
+        ).format(near=f"{steps_before + near:,}", last=f"{steps:,}")
+        return Notice("info", "out-of-steps", text)
     if run.optimiser is SOLVER:
         return Notice(
             "warning",
@@ -26,7 +31,7 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
                 steps,
             ).format(n=f"{steps:,}"),
         )
-    safe = tuned(replace(run.asked, rate=None), objective, run.offsets[0]).rate or 0.0
+    safe = run.usual_rate
     offered = safe if run.rate != safe else safe / 4
     better = Remedy(
         _("Use rate {rate}").format(rate=rounded(offered)),
@@ -38,9 +43,9 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
             "The descent diverged: at rate {rate} each step overshoots the minimum by more than the"
             " last."
         ).format(rate=rate)
-        if run.asked.optimiser == "batch" and objective.quadratic:
+        if objective.quadratic and (limit := run.stability_limit):
             stable = _("Rates below {limit} are stable here, such as {safe}.").format(
-                limit=rounded(2 / objective.curvatures[0], 3), safe=rounded(safe)
+                limit=rounded(limit, 3), safe=rounded(safe)
             )
             text = f"{text} {stable}"
         return Notice("warning", "diverged", text, remedy=better)
@@ -63,7 +68,7 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
             )
         )
         remedy = Remedy(
-            _("Scale") if objective.scaling == "none" else _("Decorrelate"),
+            _("Scale") if objective.scaling == "none" else _("Remove the overlap"),
             "descent",
             {"scaling": None, "rate": None},
         )
@@ -87,27 +92,63 @@ def verdict(run: Run, steps_before: int = 0) -> Notice:
     return Notice("warning", "out-of-steps", text.format(failure=failure, rate=rate), remedy=remedy)
 
 
-def _arrival(run: Run, steps: int) -> str:
-    if run.objective.smooth and run.is_exact:
-        return ngettext(
-            "The descent reached the exact fit in {n} step.",
-            "The descent reached the exact fit in {n} steps.",
+def _arrival(run: Run, steps_before: int) -> str:
+    steps = steps_before + run.shown_steps
+    if not run.objective.smooth:
+        text = ngettext(
+            "The descent reached the least absolute error, to the eye, in {n} step.",
+            "The descent reached the least absolute error, to the eye, in {n} steps.",
             steps,
         )
-    if run.objective.smooth:
-        return ngettext(
-            "The descent came within 1% of the exact fit in {n} step.",
-            "The descent came within 1% of the exact fit in {n} steps.",
+    elif run.is_exact:
+        text = ngettext(
+            "The descent reached the best fit in {n} step.",
+            "The descent reached the best fit in {n} steps.",
             steps,
         )
-    if run.is_exact:
-        return ngettext(
-            "The descent reached the least absolute error in {n} step.",
-            "The descent reached the least absolute error in {n} steps.",
+    else:
+        text = ngettext(
+            "The descent reached the best fit, as far as the eye can tell, in {n} step.",
+            "The descent reached the best fit, as far as the eye can tell, in {n} steps.",
             steps,
         )
-    return ngettext(
-        "The descent came within 1% of the least absolute error in {n} step.",
-        "The descent came within 1% of the least absolute error in {n} steps.",
-        steps,
-    )
+    return text.format(n=f"{steps:,}")
+
+
+def race_verdict(runs: Sequence[Run]) -> Notice:
+    """Judged by eye, as the picture is."""
+    arrived = sorted((run for run in runs if run.near_step is not None), key=_steps)
+    said = []
+    if arrived:
+        times = [_("{label} {n}").format(label=_quoted(r), n=f"{_steps(r):,}") for r in arrived]
+        said.append(_("Steps to the best fit: {times}.").format(times=", ".join(times)))
+    for run in (run for run in runs if run not in arrived):
+        text = (
+            _("{label} diverged.")
+            if run.status == "diverged"
+            else _("{label} was still short of the best fit at step {n}.")
+        )
+        said.append(text.format(label=_quoted(run), n=f"{run.last_step:,}"))
+    thrifty = min(arrived, key=lambda run: run.passes(_steps(run)), default=None)
+    if thrifty and thrifty is not arrived[0]:
+        text = _("{label} needed the fewest passes over the data.")
+        said.append(text.format(label=_quoted(thrifty)))
+    unscaled = [run for run in arrived if run.objective.scaling == "none"]
+    if len(unscaled) == 1 and len(arrived) == len(runs) == 2:
+        slower, faster = _steps(unscaled[0]), _steps(next(r for r in runs if r not in unscaled))
+        said.append(
+            _("Scaling made no real difference here.")
+            if slower < 2 * max(faster, 1)
+            else _("Scaling made it {n} times as quick.").format(
+                n=f"{slower / max(faster, 1):,.0f}"
+            )
+        )
+    return Notice("info", "race", " ".join(said))
+
+
+def _steps(run: Run) -> int:
+    return run.near_step or 0
+
+
+def _quoted(run: Run) -> str:
+    return _("“{label}”").format(label=run.label)

@@ -15,6 +15,15 @@ from model.fitting.spec import Spec
 
 
 @dataclass(frozen=True)
+class HeldFile:
+    """A second file, whose rows joined the table as test rows."""
+
+    name: str
+    start: int  # their ids
+    stop: int
+
+
+@dataclass(frozen=True)
 class Document:
     table: Table
     specs: tuple[Spec, ...]
@@ -26,6 +35,7 @@ class Document:
     receipt: Receipt | None = None
     saved: Model | None = None  # opened without its data; it stands until it can be refitted
     shelved: tuple[Spec, ...] = ()  # the active model as it last was under other kinds of method
+    test_files: tuple[HeldFile, ...] = ()
 
     @classmethod
     def of_model(cls, model: Model) -> "Document":
@@ -76,6 +86,12 @@ class Document:
             mask &= each.passes(self.table)
         return mask
 
+    def of_test_files(self, ids: Ids) -> Mask:
+        found = np.zeros(len(ids), bool)
+        for each in self.test_files:
+            found |= (ids >= each.start) & (ids < each.stop)
+        return found
+
     def shown_rows(self) -> Ids:
         mask = self.in_play()
         if not self.order:
@@ -106,12 +122,14 @@ class Document:
     def removed(self) -> Ids:
         """The rows of measured data that were deleted."""
         ids = self.table.deleted.changed() if self.receipt else NO_IDS
-        return ids[ids < self.table.rows_read]
+        return ids[(ids < self.table.rows_read) & ~self.of_test_files(ids)]
 
     def reverted(self) -> "Document":
         """With every row and cell that came from the file as it was read, and no added rows."""
         table = self.table
         columns = tuple(c.as_read() if len(c.cells.base) else c for c in table.columns)
-        return self.with_table(
-            Table(columns, table.size).without_rows(np.arange(table.rows_read, table.size))
+        deleted = table.deleted.changed()
+        gone = np.union1d(
+            deleted[self.of_test_files(deleted)], np.arange(table.rows_read, table.size)
         )
+        return self.with_table(Table(columns, table.size).without_rows(gone))

@@ -93,6 +93,7 @@ def _losses(old: Document, new: Document) -> list[str]:
         return {
             _("your edits"): len(edited) + len(document.removed()),
             _("your exclusions"): len(document.excluded.changed()) + left_out,
+            _("the test rows from another file"): len(document.test_files),
             _("some filters"): len(document.filters),
             _("the weights"): sum(spec.weights is not None for spec in document.specs),
             _("some of the models' terms"): sum(len(spec.terms) for spec in document.specs),

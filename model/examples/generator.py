@@ -12,10 +12,12 @@ from model.core.text.numbers import rounded
 from model.core.translation import _
 from model.data.table import Table
 from model.document.document import Document
+from model.fitting.rows import Rows
 from model.fitting.spec import Spec
 from model.methods.linear.least_squares import OLS
 from model.results.analysis import Analysis
 from model.results.parametric import Parametric
+from model.results.resampling import Truth
 from model.views.view import Curve
 
 MOST_GHOSTS = 40
@@ -71,7 +73,26 @@ class Simulation:
         slicer, view = analysis.slicer, analysis.view
         is_plain = slicer and slicer.along == "x" and not slicer.against_predicted
         is_linear = not (view.x_axis.log or view.y_axis.log)
-        return bool(is_plain and analysis.spec.response_label == "y" and is_linear)
+        return bool(
+            is_plain
+            and analysis.spec.response_label == "y"
+            and is_linear
+            and not view.x_axis.levels
+        )
+
+    def behind(self, analysis: Analysis) -> Truth | None:
+        """What the rows were drawn from, while the model still reads them as they were made."""
+        table, others = analysis.document.table, range(2, self.recipe.predictors + 1)
+        names = [f"x{number}" for number in others]
+        is_whole = all(name in table.names and table[name].kind == "number" for name in names)
+        if not (self.can_be_drawn_on(analysis) and is_whole):
+            return None
+
+        def mean(rows: Rows) -> Floats:
+            further = sum(np.nan_to_num(table.values(name, rows.ids)) for name in names)
+            return self.truth(np.asarray(rows.columns["x"])) + further / 2
+
+        return Truth(mean, self.recipe.noise)
 
     def again(self, last: Analysis) -> "Simulation":
         """The next draw, with the last one's fit as a ghost."""

@@ -35,7 +35,7 @@ def needs_project(analysis: Analysis) -> bool:
         return True
     changed = len(document.altered()) or len(document.removed()) or document.excluded.patches
     as_read = all(table[name].header == name for name in spec.columns)
-    if changed or document.filters or spec.without or not as_read:
+    if changed or document.filters or document.test_files or spec.without or not as_read:
         return True
     try:
         # The command sees every column of the file, deleted ones too.

@@ -40,7 +40,7 @@ def methods(analysis: Result, run: Run | None = None) -> str:
         )
     if spec.folds and not method.usual_folds:
         said.append(_("It was scored by {k}-fold cross-validation.").format(k=spec.folds))
-    if analysis.test or spec.folds or method.is_random:
+    if (analysis.test and spec.test) or spec.folds or method.is_random:
         said.append(_("Random choices used the seed {seed}.").format(seed=spec.seed))
     if run:
         said.append(

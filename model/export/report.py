@@ -71,7 +71,7 @@ class Report:
 
     @cached_property
     def sheets(self) -> list[Sheet]:
-        return summary.all_sheets(self.analysis, self.run)
+        return summary.all_sheets(self.analysis, summary.Extras(self.run))
 
     @property
     def notices(self) -> list[Notice]:

@@ -14,9 +14,7 @@ from model.files.writing import replacing
 
 def save_steps(path: Path, race: Race) -> None:
     """Every step of every run, with its coefficients in the table's own units."""
-    names = [
-        name for name, estimate in race.runs[0].objective.model.estimates if estimate is not None
-    ]
+    names = race.runs[0].objective.model.estimated
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
         file.write(delimited([["run", "step", "passes", "loss", *map(guarded, names)]], ","))
         for run in race.runs:

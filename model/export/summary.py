@@ -12,6 +12,7 @@ from model.core.text.phrases import shortened
 from model.core.translation import _, ngettext
 from model.descent.run import Run
 from model.descent.verdict import verdict
+from model.results.bootstrap import Bootstrap
 from model.results.prediction import Predictions
 from model.results.result import Result
 from model.views.sheet import Heading, Sheet, number_or_none
@@ -20,9 +21,18 @@ MOST_LEFT_OUT = 20
 LEVELS = {"warning": _("Warning: {text}"), "info": _("Note: {text}")}
 
 
-def all_notices(analysis: Result, run: Run | None) -> list[Notice]:
+@dataclasses.dataclass(frozen=True)
+class Extras:
+    """What was worked out beside the fit, on request."""
+
+    descent: Run | None = None
+    bootstrap: Bootstrap | None = None
+
+
+def all_notices(analysis: Result, extras: Extras) -> list[Notice]:
     receipt = analysis.document.receipt
-    notices = [*analysis.notices, *([verdict(run)] if run else [])]
+    notices = [*analysis.notices, *([verdict(extras.descent)] if extras.descent else [])]
+    notices += extras.bootstrap.notices if extras.bootstrap else []
     if receipt:
         # What concerns only other columns is worth knowing, but casts no doubt on this answer.
         notices += [
@@ -34,15 +44,17 @@ def all_notices(analysis: Result, run: Run | None) -> list[Notice]:
     return notices
 
 
-def analysis_json(analysis: Result, run: Run | None) -> str:
+def analysis_json(analysis: Result, extras: Extras) -> str:
     result: dict[str, Any] = {
         "n": analysis.model.n,
-        "notices": _notices(all_notices(analysis, run)),
+        "notices": _notices(all_notices(analysis, extras)),
         "equation": analysis.equation,
         "sentence": analysis.sentence,
         **analysis.as_json(),
     }
-    if run:
+    if resampled := extras.bootstrap:
+        result["resampling"] = {"resamples": resampled.count, "terms": resampled.sheet.records()}
+    if run := extras.descent:
         last = run.frame(run.last_step)
         estimates = [number_or_none(estimate) for _name, estimate in last.model.estimates]
         result["descent"] = {
@@ -55,9 +67,9 @@ def analysis_json(analysis: Result, run: Run | None) -> str:
     return _dumps(result)
 
 
-def all_sheets(analysis: Result, run: Run | None) -> list[Sheet]:
-    sheets = list(analysis.sheets)
-    if run:
+def all_sheets(analysis: Result, extras: Extras) -> list[Sheet]:
+    sheets = [*analysis.sheets, *([extras.bootstrap.sheet] if extras.bootstrap else [])]
+    if run := extras.descent:
         estimates = run.frame(run.last_step).model.estimates
         rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
         sheets.append(
@@ -71,13 +83,13 @@ def all_sheets(analysis: Result, run: Run | None) -> list[Sheet]:
     return sheets
 
 
-def analysis_text(analysis: Result, run: Run | None) -> str:
-    sheets = all_sheets(analysis, run)
+def analysis_text(analysis: Result, extras: Extras) -> str:
+    sheets = all_sheets(analysis, extras)
     about = ngettext(
         "{label}, on {n:,} row. {sentence}", "{label}, on {n:,} rows. {sentence}", analysis.model.n
     ).format(label=analysis.method.label, n=analysis.model.n, sentence=analysis.sentence)
     blocks = [analysis.equation, textwrap.fill(about, 88), *map(sheet_text, sheets)]
-    return "\n\n".join([*blocks, notices_text(all_notices(analysis, run))])
+    return "\n\n".join([*blocks, notices_text(all_notices(analysis, extras))])
 
 
 def predictions_json(predictions: Predictions, notices: list[Notice]) -> str:

@@ -27,7 +27,7 @@ from model.data.arrangement import Filter, Order, SortKey
 from model.data.cells import Cells
 from model.data.receipt import ReadOptions, Receipt
 from model.data.table import Column, Table
-from model.document.document import Document
+from model.document.document import Document, HeldFile
 from model.files import plain
 from model.files.saved_model import restored
 from model.files.writing import replacing
@@ -74,6 +74,7 @@ class Contents:
     receipt: Receipt | None = None
     saved: Mapping[str, Any] | None = None
     shelved: tuple[Spec, ...] = ()
+    test_files: tuple[HeldFile, ...] = ()
 
 
 def is_project(path: Path) -> bool:
@@ -133,6 +134,7 @@ def save_project(
             document.receipt,
             plain.to_plain(document.saved),
             document.shelved,
+            document.test_files,
         )
         archive.writestr(CONTENTS, _readable(contents), zipfile.ZIP_DEFLATED)
         limits.check_project(archive)
@@ -255,6 +257,7 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
     )
     require(all(set(spec.columns) <= set(columns) for spec in contents.models), "models")
     require(all(each.suits(table) for each in contents.filters), "filters")
+    require(all(0 <= f.start <= f.stop <= contents.rows for f in contents.test_files), "test_files")
     for remark in contents.receipt.remarks if contents.receipt else ():
         plain.from_plain(ReadOptions, remark.changes, "changes")
     order = None
@@ -271,4 +274,5 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
         contents.receipt,
         restored(contents.saved) if contents.saved else None,
         contents.shelved,
+        contents.test_files,
     )

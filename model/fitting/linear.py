@@ -10,9 +10,10 @@ import numpy as np
 from model.core.arrays import EPSILON, Floats, Mask
 from model.core.expressions.tree import Name, Number, label
 from model.core.notices import Undefined
+from model.core.translation import _
 from model.fitting.aliasing import Estimable
 from model.fitting.encoder import Encoder, as_float
-from model.fitting.equation import linear_equation
+from model.fitting.equation import is_centred, linear_sum, origin, summands
 from model.fitting.forms import ClosedForm, Sum, categories_of, factors_of
 from model.fitting.model import ON_THE_WAY, ParametricModel, Uncertainty
 from model.fitting.rows import Columns, Rows
@@ -135,8 +136,21 @@ class LinearModel(ParametricModel):
             uncertainty=ON_THE_WAY,
         )
 
-    def equation(self, spread: float, least_digits: int = 6) -> str:
-        return linear_equation(self, self.encoder, spread, least_digits)
+    def equation(self, spread: float, in_full: bool = False) -> str:
+        right = linear_sum(summands(self, self.encoder, spread), spread, in_full)
+        return f"{self.left_side} = {right}"
+
+    @property
+    def left_side(self) -> str:
+        return self.spec.response_label
+
+    def as_written(self, spread: float) -> list[tuple[str, float, float | None]] | None:
+        if not is_centred(self, self.encoder, spread):
+            return None
+        origins = [origin(self, each) for each in self.encoder.variables if each.centre]
+        at = _("At {origin}").format(origin=origins[0]) if len(origins) == 1 else _("At the centre")
+        parts = summands(self, self.encoder, spread)
+        return [(part.name or at, part.coefficient, part.error) for part in parts]
 
 
 def _sum(encoder: Encoder, coefficients: Floats, centred: bool) -> Sum:

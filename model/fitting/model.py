@@ -152,12 +152,23 @@ class ParametricModel(NumberModel):
         """The same model with `change` added to its coefficients."""
 
     @abstractmethod
-    def equation(self, spread: float, least_digits: int = 6) -> str:
+    def equation(self, spread: float, in_full: bool = False) -> str:
         """`spread` is the size of the response's variation, which decides the digits needed."""
+
+    def as_written(self, spread: float) -> list[tuple[str, float, float | None]] | None:
+        """The equation's own names, numbers and errors, if those are not the `estimates`."""
+        return None
 
     @property
     def has_intervals(self) -> bool:
         return isinstance(self.uncertainty, Uncertainty)
+
+    @property
+    def standard_errors(self) -> Floats | None:
+        """Of the `plain_coefficients`."""
+        if isinstance(self.uncertainty, Undefined):
+            return None
+        return np.hypot.reduce(self.in_table_units(self.uncertainty.root), axis=1, initial=0)
 
     @property
     def line(self) -> tuple[float, float] | None:
@@ -168,6 +179,11 @@ class ParametricModel(NumberModel):
     def constants(self) -> Mapping[str, float]:
         """Parameters that were fixed, and not estimated."""
         return {}
+
+    @property
+    def estimated(self) -> list[str]:
+        """The names of the `plain_coefficients`."""
+        return [name for name, estimate in self.estimates if estimate is not None]
 
     @property
     def plain_coefficients(self) -> Floats:

@@ -8,6 +8,7 @@ import numpy as np
 
 from model.core.arrays import Array
 from model.core.notices import Notice, Refusal, Remedy
+from model.core.text.phrases import listing
 from model.core.translation import _, ngettext
 from model.data.table import Table
 from model.document.document import Document
@@ -121,7 +122,16 @@ class Analysis:
             notices.append(
                 Notice("info", "filtered", _("Only rows where {kept} are used.").format(kept=kept))
             )
-        if self.test and self.training:
+        in_play = document.in_play() if document.test_files else np.zeros(0, bool)
+        if files := [each for each in document.test_files if in_play[each.start : each.stop].any()]:
+            text = (
+                _("The rows of {files} are test rows.")
+                if "test" in self.method.takes
+                else _("The rows of {files} are test rows, which this method leaves out.")
+            ).format(files=listing([each.name for each in files]))
+            remedy = Remedy(_("Remove them"), "test-files")
+            notices.append(Notice("info", "test-files", text, remedy=remedy))
+        if self.test and self.training and self.spec.test:
             text = ngettext(
                 "Fitted to {n} row, with {held} held out for testing.",
                 "Fitted to {n} rows, with {held} held out for testing.",

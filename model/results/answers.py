@@ -1,10 +1,12 @@
 """A model asked about typed values: forwards, or backwards from readings of the response."""
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from model.core.notices import Refusal
+from model.core.notices import Refusal, Undefined, Value
 from model.core.text.numbers import cell_text
 from model.core.text.phrases import shortened
 from model.core.translation import _
@@ -12,20 +14,28 @@ from model.data.cells import Cells
 from model.data.table import Column, Table
 from model.fitting.model import Model, ParametricModel
 from model.results.analysis import Analysis
-from model.results.calibration import Calibration, recovery
+from model.results.calibration import Calibration, Crossing, recovery
 from model.results.prediction import (
+    Predictions,
     matching,
     one_row_sheet,
     predict,
 )
+from model.views.annotations import Guide
 from model.views.sheet import Heading, Sheet
+from model.views.view import Axis, Range
 
-Answer = tuple[list[Sheet], str]
 TYPE_ONE = {
     "number": _("Type a number for {name}."),
     "date": _("Type a date for {name}."),
     "time": _("Type a time for {name}."),
 }
+
+
+class Answer(NamedTuple):
+    sheets: list[Sheet]
+    word: str = ""
+    guide: Guide | None = None
 
 
 def _read(analysis: Analysis, name: str, texts: list[str], decimal_mark: str) -> Column:
@@ -50,7 +60,7 @@ def forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> An
     assert model
     if model.reads_text:
         return (
-            _deciding_terms(model, table) if typed[model.spec.predictors[0]].strip() else ([], "")
+            _deciding_terms(model, table) if typed[model.spec.predictors[0]].strip() else Answer([])
         )
     found = predict(model, table, typed=True)
     said = [
@@ -61,7 +71,35 @@ def forwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> An
         if table[name].kind == "date" and reads_two_ways(text)
     ]
     said += [notice.text for notice in found.notices]
-    return [one_row_sheet(model, found)], " ".join(said)
+    return Answer([one_row_sheet(model, found)], " ".join(said), _guide(analysis, table, found))
+
+
+def _guide(analysis: Analysis, row: Table, found: Predictions) -> Guide | None:
+    slicer, view = analysis.slicer, analysis.view
+    if not (slicer and slicer.along and view.curve):
+        return None
+    first = {key: values[:1] for key, values in found.columns.items() if values.dtype != object}
+    y, given = float(view.y_axis.position(first["value"])[0]), row.values(slicer.along)
+    if slicer.against_predicted:
+        x = y
+    elif levels := view.x_axis.levels:
+        level = cell_text(given[0], row[slicer.along].kind)
+        x = float(levels.index(level)) if level in levels else np.nan
+    else:
+        x = float(view.x_axis.position(given)[0])
+
+    def interval(kind: str) -> Range | None:
+        ends = [first.get(f"{kind}_{end}", [np.nan])[0] for end in ("low", "high")]
+        return _span(view.y_axis, ends)
+
+    label = view.y_axis.text(float(first["value"][0]), 4)
+    return Guide(x, y, label, interval("ci"), interval("pi")) if np.isfinite(x + y) else None
+
+
+def _span(axis: Axis, ends: Sequence[Value]) -> Range | None:
+    known = np.array([np.nan if isinstance(end, Undefined) else end for end in ends])
+    low, high = axis.position(known, floor=True).tolist()
+    return (low, high) if np.isfinite(known).all() else None
 
 
 def _deciding_terms(model: Model, table: Table) -> Answer:
@@ -69,16 +107,14 @@ def _deciding_terms(model: Model, table: Table) -> Answer:
     evidence = model.evidence(matching(model, table, table.names))
     rows = tuple((Heading(term), (share,)) for term, share in evidence[:12])
     if not rows:
-        return [one_row_sheet(model, found)], _("None of these terms was seen in training.")
+        return Answer([one_row_sheet(model, found)], _("None of these terms was seen in training."))
     verdict = shortened(found.columns["value"][0], 20)
     heading = Heading(
         _("For {verdict}").format(verdict=verdict),
         _("A term that speaks against the class is negative."),
     )
-    return [
-        one_row_sheet(model, found),
-        Sheet(_("Deciding terms"), (heading,), rows, decimals=2),
-    ], ""
+    deciding = Sheet(_("Deciding terms"), (heading,), rows, decimals=2)
+    return Answer([one_row_sheet(model, found), deciding])
 
 
 def backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> Answer:
@@ -88,8 +124,22 @@ def backwards(analysis: Analysis, typed: dict[str, str], decimal_mark: str) -> A
     texts = re.split(r"[,;]?\s+|;" + "|," * (text.count(".") > 1), text.strip())
     readings = _read(analysis, response, texts, decimal_mark).cells.base.tolist()
     table = _row(analysis, dict(levels), decimal_mark)
-    sheet, word = Calibration(model, matching(model, table, table.names)).report(readings)
+    calibration = Calibration(model, matching(model, table, table.names))
+    solutions = calibration.solve(readings)
+    sheet, word = calibration.report(readings, solutions)
     standards = (
         recovery(model, analysis.training) if analysis.training and not analysis.hurried else None
     )
-    return [each for each in (sheet, standards) if each], word
+    guide = _read_back(analysis, solutions[0]) if solutions else None
+    return Answer([each for each in (sheet, standards) if each], word, guide)
+
+
+def _read_back(analysis: Analysis, found: Crossing) -> Guide | None:
+    view = analysis.view
+    if not analysis.slicer or analysis.slicer.against_predicted or view.x_axis.levels:
+        return None
+    x = float(view.x_axis.position(np.array([found.x]))[0])
+    y = float(view.y_axis.position(np.array([found.height]))[0])
+    ends = _span(view.x_axis, (found.low, found.high))
+    label = view.x_axis.text(found.x, 4)
+    return Guide(x, y, label, None, ends, backwards=True) if np.isfinite(x + y) else None

@@ -26,6 +26,7 @@ class Crossing:
     low: Value
     high: Value
     within: bool  # the range of the standards
+    height: float  # of the curve there
 
 
 def invertible_along(model: ParametricModel) -> str | None:
@@ -96,17 +97,20 @@ class Calibration:
                     if outside(np.array([x]))[0] >= 0:  # a perfect fit
                         low = high = x
                 slack = 1e-9 * (self._known.high - self._known.low)
-                solutions.append(
-                    Crossing(x, low, high, self._known.low - slack <= x <= self._known.high + slack)
-                )
+                within = self._known.low - slack <= x <= self._known.high + slack
+                solutions.append(Crossing(x, low, high, within, target))
         if any(solution.within for solution in solutions):
             return [solution for solution in solutions if solution.within]
         return sorted(solutions, key=lambda s: max(self._known.low - s.x, s.x - self._known.high))[
             :1
         ]
 
-    def report(self, readings: list[float]) -> tuple[Sheet | None, str]:
-        solutions, along, kind = self.solve(readings), self._along, self._known.kind
+    def report(
+        self, readings: list[float], solutions: list[Crossing] | None = None
+    ) -> tuple[Sheet | None, str]:
+        """`solutions` are given if they are already known."""
+        solutions = self.solve(readings) if solutions is None else solutions
+        along, kind = self._along, self._known.kind
         mean = rounded(float(np.mean(readings)), 6)
         if not solutions:
             return (

@@ -33,20 +33,23 @@ class Division:
     @classmethod
     def of(cls, document: Document, response: Coded | None) -> "Division":
         spec = document.spec
-        rows, notices = gather(
-            document.table, spec, document.in_play(), response.values if response else None
-        )
+        wanted, is_tested = document.in_play(), "test" in spec.method.takes
+        for each in () if is_tested else document.test_files:
+            wanted[each.start : each.stop] = False
+        rows, notices = gather(document.table, spec, wanted, response.values if response else None)
         rows = replace(rows, classes=response.classes) if response else rows
         ids, excluded = rows.ids, document.excluded.put(spec.without, True)
         roles = np.zeros(len(ids), np.uint8)
-        if splitting := spec.test and "test" in spec.method.takes:
+        if splitting := bool(spec.test) and is_tested:
             roles[held_out(ids, spec.test, spec.seed)] = TEST
+        if document.test_files and (from_files := document.of_test_files(ids)).any():
+            roles[from_files], splitting = TEST, True
         if excluded.patches:
             size = max(document.table.size, *spec.without, 0) + 1
             roles[excluded.dense(size)[ids]] = EXCLUDED
         training = rows.where(roles == 0)
         test = rows.where(roles == TEST) if splitting else None
-        if test is not None and not test and len(training):
+        if test is not None and not test and len(training) and spec.test:
             text = ngettext(
                 "{share} of {n} row leaves none to test on.",
                 "{share} of {n} rows leaves none to test on.",

@@ -7,15 +7,24 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
+from model.core.arrays import Floats
 from model.core.notices import Undefined
 from model.core.translation import _
 from model.fitting.model import ParametricModel
 from model.fitting.rows import Rows
 from model.results.analysis import Analysis
 from model.results.metrics import ERROR_KEYS, Errors
-from model.results.regression import Regression
+from model.results.regression import LEADING, Regression
+from model.results.resampling import Draws, Request, Scheme, refitted
 from model.results.sheets import narrowed, statistic_heading, terms_sheet
-from model.results.terms import ROBUST_ERROR, WEIGHTED_ERROR, TermRow, term_rows
+from model.results.terms import (
+    ROBUST_ERROR,
+    WEIGHTED_ERROR,
+    TermRow,
+    term_rows,
+    to_uncertainty,
+    written_rows,
+)
 from model.views.display import Display
 from model.views.sheet import Entry, Estimated, Heading, Sheet
 
@@ -24,6 +33,7 @@ if TYPE_CHECKING:
     from model.descent.run import Run
 
 BRIEF_TERMS = 12
+ESTIMATE_KEYS = "estimate", "ci_low", "ci_high"
 MOST_ROWS_PER_FRAME = 60_000
 MOVING_POINTS = 3_000
 OF_THE_EXACT_FIT = Undefined(_("This belongs to the exact fit alone."))
@@ -34,6 +44,8 @@ class Parametric(Regression):
     losses: ClassVar[Mapping[str, "Callable[..., Objective]"]] = {}
     solver: "ClassVar[type[Run] | None]" = None
     has_errors: ClassVar[bool] = True  # whether its estimates can have standard errors
+    is_biased: ClassVar[bool] = False  # whether they are drawn towards zero on purpose
+    schemes: ClassVar[tuple[Scheme, ...]] = ("rows",)
     model: ParametricModel
 
     @property
@@ -68,18 +80,27 @@ class Parametric(Regression):
 
     @property
     def brief_columns(self) -> tuple[str, ...]:
-        return ("estimate", "std_error") if self.has_errors else ("estimate",)
+        return ESTIMATE_KEYS if self.has_errors else ESTIMATE_KEYS[:1]
 
-    def _brief_terms(self, terms: list[TermRow]) -> Sheet:
+    @cached_property
+    def _written_terms(self) -> list[TermRow]:
+        return written_rows(self.model, self.spread) or self.terms
+
+    def _brief_terms(self, moving: ParametricModel | None = None) -> Sheet:
+        """As the equation has them, and rounded to the uncertainty of the exact fit."""
+        exact = self._written_terms
+        terms = (written_rows(moving, self.spread) or term_rows(moving)) if moving else exact
         shown = terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms
+        errors = {term.name: term.std_error for term in exact}
+        shown = [to_uncertainty(term, errors.get(term.name)) for term in shown]
         sheet = narrowed(self.tabulated(shown).with_columns(self.brief_columns))
         if left := len(terms) - len(shown):
             more = Heading(_("and {n} more, in the Summary tab").format(n=f"{left:,}"))
             sheet = replace(sheet, rows=(*sheet.rows, (more, ("",) * len(sheet.columns))))
-        return sheet
+        return replace(sheet, title="", digits=4)
 
     def in_brief(self) -> list[Sheet]:
-        return [self._brief_terms(self.terms), *super().in_brief()]
+        return [self._brief_terms(), *super().in_brief()]
 
     def in_full(self) -> list[Sheet]:
         has_vif = any(isinstance(term.vif, float) for term in self.terms)
@@ -91,9 +112,18 @@ class Parametric(Regression):
         self, model: ParametricModel, squares: float | None, title: str
     ) -> list[Sheet]:
         """`brief` for a model that is still moving, cheaply enough for every frame."""
+        scores = self.scores_of(lambda rows: model.predict(rows.columns, len(rows)), squares)
+        rows = tuple((heading, (score,)) for heading, score in scores.items())
+        return [self._brief_terms(model), Sheet(title, (), rows, leading=LEADING)]
+
+    def scores_of(
+        self, predict: Callable[[Rows], Floats], squares: float | None
+    ) -> dict[Heading, Entry]:
+        """The first view's statistics for another line, whose sum of squares may be known."""
         assert self.errors and self.training
         exact, rows = self.errors, self._frame_rows
-        errors = Errors(rows.y, rows.y - model.predict(rows.columns, len(rows)), rows.weights)
+        with np.errstate(over="ignore"):
+            errors = Errors(rows.y, rows.y - predict(rows), rows.weights, centred=exact.centred)
         known: dict[str, Entry] = {}
         if squares is not None and rows.weights is None:
             known = {"mse": squares / exact.n, "rmse": (squares / exact.n) ** 0.5}
@@ -108,10 +138,12 @@ class Parametric(Regression):
                 value if rows is self.training or isinstance(value, Undefined) else Estimated(value)
             )
 
-        metrics = Sheet(
-            title, (), tuple((statistic_heading(k, exact), (entry(k),)) for k in self.brief_keys)
-        )
-        return [replace(self._brief_terms(term_rows(model)), title=title), metrics]
+        return {statistic_heading(key, exact): entry(key) for key in self.brief_keys}
+
+    def draws(self, request: Request) -> Draws:
+        """Fits to other samples that could have been drawn, in any of its `schemes`."""
+        assert self.fit and self.training
+        return refitted(self.fit, self.model, self.training, request)
 
     def reaches(self) -> list[float]:
         """For each coefficient, a change that is worth trying: one that plainly moves the curve."""

@@ -32,6 +32,8 @@ from model.views.slicer import Slicer
 from model.views.view import View
 
 RESIDUAL_KEYS = tuple(STATISTICS)[tuple(STATISTICS).index("durbin_watson") :]
+LEADING = 2  # of the first view's statistics; the rest are one click away
+LEADING_FIRST = ("r2", "rmse", "mae", "median_ae", "mse")
 SAMPLES = {
     "train": Heading(_("Train"), _("On the rows that the model was fitted to."), "train"),
     "test": Heading(
@@ -151,15 +153,17 @@ class Regression(Result):
     @property
     def brief_keys(self) -> list[str]:
         inferring = bool(self.fit and self.fit.squares)
-        return ["r2", *["adj_r2"] * inferring, *ERROR_KEYS[1:], *["s"] * inferring]
+        return [*LEADING_FIRST, *["adj_r2", "s"] * inferring]
 
     def in_brief(self) -> list[Sheet]:
-        return [self._side_by_side() or self.per_model(self.brief_keys)] if self.errors else []
+        if not self.errors:
+            return []
+        return [replace(self._side_by_side() or self.per_model(self.brief_keys), leading=LEADING)]
 
     def _side_by_side(self) -> Sheet | None:
         assert self.errors
         samples: dict[str, Errors | None] = {"train": self.errors}
-        if self.spec.test:
+        if self.test is not None:
             samples["test"] = self.unseen.errors.get("test")
         if self.spec.folds:
             samples["cross_validation"] = self.unseen.errors.get("cross_validation")
@@ -173,7 +177,7 @@ class Regression(Result):
                 statistic_heading(k, self.errors),
                 tuple(e[k] if e else absent for e in samples.values()),
             )
-            for k in ERROR_KEYS
+            for k in LEADING_FIRST
         )
         return (
             Sheet(_("Fit"), tuple(SAMPLES[key] for key in samples), rows)

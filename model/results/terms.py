@@ -1,6 +1,7 @@
 """The table of terms: each estimate with its standard error, test and interval."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from model.core.notices import Undefined, Value
 from model.core.translation import _
 from model.fitting.fit import SquaresFit
 from model.fitting.model import ParametricModel
+from model.views.sheet import Uncertain
 
 DROPPED = Undefined(_("This term adds nothing to the earlier ones, so it was dropped."))
 FIXED = Undefined(_("This parameter was fixed, not fitted."))
@@ -75,7 +77,8 @@ def term_rows(model: ParametricModel, fit: SquaresFit | None = None) -> list[Ter
     factors: list[Value] = (
         [NO_VIF] * len(model.estimates) if inflation is None else [NO_VIF, *inflation.tolist()]
     )
-    numbers = ([*row, vif] for row, vif in zip(_inference(model), factors, strict=False))
+    tests = _inference(model, model.plain_coefficients, model.standard_errors)
+    numbers = ([*row, vif] for row, vif in zip(tests, factors, strict=False))
     fixed = [TermRow(name, value, *[FIXED] * 6) for name, value in model.constants.items()]
     estimated = [
         TermRow(name, *[DROPPED] * 7)
@@ -84,6 +87,26 @@ def term_rows(model: ParametricModel, fit: SquaresFit | None = None) -> list[Ter
         for name, estimate in model.estimates
     ]
     return estimated + fixed
+
+
+def written_rows(model: ParametricModel, spread: float) -> list[TermRow] | None:
+    """The terms of an equation that is written about a centre, such as a date."""
+    if not (written := model.as_written(spread)):
+        return None
+    names, estimates, errors = zip(*written, strict=True)
+    tests = _inference(model, np.array(estimates), np.array(errors, float))
+    return [TermRow(*term, *row) for *term, row in zip(names, estimates, tests, strict=True)]
+
+
+def to_uncertainty(term: TermRow, error: Value | None) -> TermRow:
+    """With its estimate and its interval shown only as far as `error` warrants."""
+    if not (isinstance(error, float) and 0 < error < math.inf):
+        return term
+    estimate, low, high = (
+        Uncertain(value, error) if isinstance(value, float) else value
+        for value in (term.estimate, term.ci_low, term.ci_high)
+    )
+    return replace(term, estimate=estimate, ci_low=low, ci_high=high)
 
 
 def plain_factor(fit: SquaresFit) -> Floats:
@@ -100,11 +123,13 @@ def _inflation(fit: SquaresFit) -> Floats | None:
     return np.square(np.hypot.reduce(root, axis=1, initial=0) * spreads)
 
 
-def _inference(model: ParametricModel) -> list[list[Value]]:
-    estimates, uncertainty = model.plain_coefficients, model.uncertainty
+def _inference(
+    model: ParametricModel, estimates: Floats, errors: Floats | None
+) -> list[list[Value]]:
+    uncertainty = model.uncertainty
     if isinstance(uncertainty, Undefined):
         return [[uncertainty] * 5 for _estimate in estimates]
-    errors = np.hypot.reduce(model.in_table_units(uncertainty.root), axis=1, initial=0)
+    assert errors is not None
     t = estimates / np.where(errors > 0, errors, np.nan)
     p = t_two_sided(t, uncertainty.degrees_of_freedom)
     margins = model.critical * errors

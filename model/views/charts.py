@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from model.core.arrays import Floats
-from model.views.view import Curve, View
+from model.views.view import Axis, Curve, View
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,26 @@ class PenaltyPath:
     errors: Floats  # cross-validated RMSE
     chosen: float
     names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ErrorCurves:
+    """The RMSE at each value of a setting: on "train", and by "test" or "cross_validation"."""
+
+    axis: Axis
+    values: Floats
+    errors: Mapping[str, Floats]
+    chosen: float
+
+    @property
+    def judge(self) -> str:
+        return list(self.errors)[-1]
+
+    @property
+    def best(self) -> int | None:
+        """The place of the least error on unseen rows."""
+        errors = self.errors[self.judge]
+        return int(np.nanargmin(errors)) if np.isfinite(errors).any() else None
 
 
 @dataclass(frozen=True)

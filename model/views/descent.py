@@ -8,9 +8,9 @@ from model.core.translation import _
 Scaling = Literal["none", "standardise", "decorrelate", "stretch"]
 SCALINGS: dict[Scaling, str] = {
     "none": _("not scaled"),
-    "standardise": _("standardised"),
-    "decorrelate": _("decorrelated"),
-    "stretch": _("stretched"),
+    "standardise": _("scaled"),
+    "decorrelate": _("scaled, overlap removed"),
+    "stretch": _("scaled unevenly"),
 }
 MOST_STEPS = 1_000_000
 

@@ -8,6 +8,7 @@ from model.views.descent import DescentOptions
 from model.views.view import Line, Range
 
 Owner = Literal["fit", "mean", "mine", "descent"]
+ResidualStyle = Literal["squares", "sticks", "none"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,9 @@ class Slice:
 
 @dataclass(frozen=True)
 class Display:
-    residuals: Literal["squares", "sticks", "none"] = "squares"
+    residuals: ResidualStyle | None = (
+        None  # None is squares, wherever they would not hide the points
+    )
     look: Slice = Slice()
     bands: bool = False
     best: bool = True

@@ -7,7 +7,7 @@ from typing import Any
 
 from model.core.distributions import PValue
 from model.core.notices import Value
-from model.core.text.numbers import rounded
+from model.core.text.numbers import place_for, rounded, to_place
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,17 @@ class Estimated:
     value: float
 
 
+class Uncertain(float):
+    """A number that is shown only as far as its standard error warrants."""
+
+    error: float
+
+    def __new__(cls, value: float, error: float) -> "Uncertain":
+        made = super().__new__(cls, value)
+        made.error = error
+        return made
+
+
 Entry = Value | Estimated | str
 
 
@@ -40,6 +51,7 @@ class Sheet:
     decimals: int | None = None  # in place of significant digits
     heat: int = 0  # so many of the first columns hold correlations, to be coloured by size
     prose: bool = False  # whether its one column is running text
+    leading: int | None = None  # so many rows show at first, and the rest on request
 
     def records(self) -> list[dict[str, Any]]:
         keys = [column.name for column in self.columns]
@@ -59,6 +71,8 @@ class Sheet:
     def text(self, entry: Entry) -> str:
         if isinstance(entry, Estimated):
             return "≈ " + rounded(entry.value, 3)
+        if isinstance(entry, Uncertain):
+            return to_place(entry, place_for(entry.error))
         if self.decimals and isinstance(entry, float):
             return f"{round(entry, self.decimals) + 0.0:.{self.decimals}f}".replace("-", "−")
         if isinstance(entry, PValue):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from model.core.arrays import NO_IDS, Ids
 from model.core.notices import Notice
+from model.views.pace import Pace
 from model.views.view import View
 
 
@@ -26,8 +27,8 @@ class Steps:
     seconds_a_step: float = 0.6
 
     @property
-    def visible_steps(self) -> int:
-        return self.last_step
+    def pace(self) -> Pace:
+        return Pace(1 / self.seconds_a_step)
 
     def frames(self, position: float) -> list[Step]:
         return [self.at(int(position))]

@@ -1,7 +1,7 @@
 """What the canvas draws: positions, a curve, and the way back from a position to cell values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +33,8 @@ class Axis:
     log: bool = False  # positions are the values' logarithms to base 10
     # The cell values at 0 and at 1, on an axis of chances.
     ends: tuple[float | str, ...] = ()
+    short: str = ""  # in place of a title that does not fit
+    unit: float = 1.0  # the value at position 1, where positions are in a scale of their own
 
     def cell(self, value: float) -> float | str:
         return self.ends[value >= 0.5] if self.ends else value
@@ -97,10 +99,13 @@ class Points:
 
     def finite(self) -> "Points":
         """Without the points that have no place, as on a logarithmic axis."""
-        keep = np.isfinite(self.x) & np.isfinite(self.y)
+        return self.where(np.isfinite(self.x) & np.isfinite(self.y))
+
+    def where(self, keep: Mask) -> "Points":
         if keep.all():
             return self
-        arrays = {k: v[..., keep] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        own = ((each.name, getattr(self, each.name)) for each in fields(self))
+        arrays = {name: v[..., keep] for name, v in own if isinstance(v, np.ndarray)}
         return Points(group_count=self.group_count, **arrays)
 
     def __len__(self) -> int:
@@ -131,6 +136,20 @@ class Points:
         places = np.searchsorted(self.ids, ids).clip(max=max(len(self) - 1, 0))
         found: Ids = places[self.ids[places] == ids] if len(self) else places[:0]
         return found
+
+    @cached_property
+    def tested(self) -> Ids:
+        """The places of the test rows."""
+        return np.flatnonzero(self.roles & (EXCLUDED | TEST) == TEST)
+
+    def residuals_from(self, curve: Curve) -> Floats:
+        if self.groups is None:
+            return self.y - curve(self.x, 0)
+        residuals = np.empty(len(self))
+        for group in range(self.group_count):
+            own = self.groups == group
+            residuals[own] = self.y[own] - curve(self.x[own], group)
+        return residuals
 
     def within(self, x: Range, y: Range) -> Mask:
         return (self.x >= min(x)) & (self.x <= max(x)) & (self.y >= min(y)) & (self.y <= max(y))

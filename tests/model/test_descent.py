@@ -4,13 +4,13 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
+from model.descent.pace import Pace
 from PIL import Image
 from pytest import approx
 
 from model.core.expressions.tree import Name
 from model.descent.arithmetic import this_step
 from model.descent.optimisers import OPTIMISERS
-from model.descent.pace import Pace
 from model.descent.race import Course, Race
 from model.descent.verdict import verdict
 from model.methods.linear.peers import beside_scikit_learn

@@ -1,14 +1,17 @@
-"""The plain sentence, the coefficients and the statistics."""
+"""From the answer down: the sentence, the estimates, the squares and the statistics."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from gui.panels.results.my_line import MyLineFields
 from gui.panels.results.sums import SumsChart
+from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
-from gui.widgets.sheets import SheetStack
+from gui.widgets.sheets import SheetStack, SheetView
 from model.core.text.phrases import left_to_right
 from model.core.translation import _
 from model.results.structure import Structure
@@ -26,10 +29,14 @@ class ResultsPanel(QWidget):
             _("Show the best line"), lambda: workspace.change_display(best=True)
         )
         self.sheets, self.sums = SheetStack(), SumsChart(workspace)
+        self.mine, self.statistics = MyLineFields(workspace), SheetView()
         self.full = controls.having(
             QToolButton(), text=_("Full summary ›"), objectName="disclosure"
         )
         self.full.clicked.connect(lambda: workspace.tab_asked.emit("summary"))
+        self.disclosure = controls.Disclosure(_("All statistics"), self.full)
+        self.disclosure.setChecked(bool(QSettings().value("all_statistics", False, bool)))
+        self.disclosure.toggled.connect(self._disclose)
         self.keep = controls.button(
             _("Add to the table"), keep, _("As new columns, for other models")
         )
@@ -38,19 +45,25 @@ class ResultsPanel(QWidget):
                 self.sentence,
                 self.reveal,
                 self.sheets,
+                self.mine,
                 self.sums,
+                controls.column(self.statistics, self.disclosure, self.full, gap=0),
                 self.keep,
-                self.full,
                 controls.STRETCH,
                 gap=10,
             )
         )
+        self._throttle = Throttle(self, self._refresh)
         for signal in (
             workspace.analysis_changed,
             workspace.display_changed,
             workspace.playback.moved,
         ):
-            signal.connect(self._refresh)
+            signal.connect(self._throttle.request)
+        self._refresh()
+
+    def _disclose(self, shown: bool) -> None:
+        QSettings().setValue("all_statistics", shown)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -67,6 +80,14 @@ class ResultsPanel(QWidget):
         controls.restyle(self.sentence, "muted", hidden or scene.on_the_way or not analysis.model)
         self.reveal.setVisible(hidden)
         self.keep.setVisible(isinstance(analysis, Structure) and bool(analysis.fit))
-        self.full.setVisible(bool(analysis.model) and not hidden)
-        self.sheets.show_sheets(scene.sheets)
+        sheets = scene.sheets
+        scores = next((sheet for sheet in sheets if sheet.leading), None)
+        self.sheets.show_sheets([sheet for sheet in sheets if sheet is not scores])
+        in_full = self.disclosure.isChecked()
+        self.disclosure.setVisible(scores is not None)
+        self.full.setVisible(bool(analysis.model) and not hidden and (in_full or not scores))
+        if scores and not in_full:
+            scores = replace(scores, rows=scores.rows[: scores.leading])
+        self.statistics.show_sheet(scores)
+        self.mine.refresh(scene)
         self.sums.refresh(scene)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from gui import theme
@@ -59,6 +60,18 @@ class TablePanel(QWidget):
         self._refresh()
 
     @property
+    def title_width(self) -> int:
+        """That would show the table's whole name."""
+        bold = QFontMetrics(theme.font(0.9, bold=True))
+        return bold.horizontalAdvance(self._title) + self.more.sizeHint().width() + 3 * theme.MARGIN
+
+    @property
+    def _title(self) -> str:
+        document = self._workspace.document
+        unnamed = _("Saved model") if document.saved else self._workspace.demo.title or _("Points")
+        return document.receipt.name if document.receipt else unnamed
+
+    @property
     def current_column(self) -> str:
         names = self._workspace.document.table.names
         return names[min(max(self.view.currentIndex().column(), 0), len(names) - 1)]
@@ -67,8 +80,7 @@ class TablePanel(QWidget):
         document = self._workspace.document
         selected = len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
-        unnamed = _("Saved model") if document.saved else self._workspace.demo.title or _("Points")
-        self._name.setText(receipt.name if receipt else unnamed)
+        self._name.setText(self._title)
         if document.filters:
             total = int(document.table.present().sum())
             size = ngettext("{shown:,} of {n:,} row", "{shown:,} of {n:,} rows", total).format(

@@ -10,9 +10,10 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
+    QApplication,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
@@ -23,6 +24,7 @@ from PySide6.QtWidgets import (
 
 from gui import theme
 from gui.panels.table.model import BLOCK, Index, TableModel
+from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import LEFT, RIGHT
@@ -34,6 +36,7 @@ WIDEST = 220
 
 class TableView(QTableView):
     delete_pressed = Signal()
+    columns_sized = Signal(int)  # the width that would show them all
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
@@ -43,6 +46,9 @@ class TableView(QTableView):
         self._selecting = False
         self._names: list[str] = []
         self._modelled: list[str] = []
+        self._needed: list[int] = []  # each column's width
+        self._filling = False
+        self._measuring = Throttle(self, self._measure)
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setMouseTracking(True)
@@ -54,7 +60,10 @@ class TableView(QTableView):
         rows.setDefaultAlignment(RIGHT)
         rows.setHighlightSections(False)
         columns.setHighlightSections(False)
-        columns.setStretchLastSection(True)
+        columns.sectionResized.connect(self._keep_width)
+        self.horizontalScrollBar().valueChanged.connect(self._fill)
+        for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
+            bar.valueChanged.connect(self._measuring.request)
         columns.setTextElideMode(Qt.TextElideMode.ElideRight)
         columns.setDefaultAlignment(LEFT)
         workspace.opened.connect(self._forget)
@@ -82,16 +91,59 @@ class TableView(QTableView):
         if names != self._names:
             if self._names and len(names) > len(self._names):
                 QTimer.singleShot(0, self, self._scroll_to_last_column)
-            self._names = names
+            self._names, self._needed = names, [0] * len(names)
             self.horizontalHeader().viewport().update()
-            for place, column in enumerate(cells.columns[:200]):
-                texts = (
-                    cells.shown(row, place)[0] for row in range(min(4 * BLOCK, len(cells.ids)))
-                )
-                longest = max(texts, key=len, default="0" * 8)
-                self.setColumnWidth(
-                    place, min(max(measure(longest) + 22, measure(column.title) + 38), WIDEST)
-                )
+            self._measure(range(min(4 * BLOCK, len(cells.ids))))
+            frame = self.verticalHeader().width() + self.verticalScrollBar().sizeHint().width()
+            self.columns_sized.emit(sum(self._needed) + frame)
+        else:
+            self._measuring.request()
+
+    def _measure(self, rows: range | None = None) -> None:
+        """Columns grow to hold what is in them: by default, in the rows that are in view."""
+        measure, cells, before = (
+            self.fontMetrics().horizontalAdvance,
+            self.cells,
+            list(self._needed),
+        )
+        first = max(self.rowAt(0), 0)
+        seen = range(
+            first, min(first + self.height() // self.fontMetrics().height(), len(cells.ids))
+        )
+        left = max(self.columnAt(0), 0)
+        for place in range(len(before)) if rows else range(left, min(left + 30, len(before))):
+            column = cells.columns[place]
+            texts = (
+                cells.shown(row, place)[0] for row in (rows or seen) if place < 200 or not rows
+            )
+            widest = measure(max(texts, key=len, default="0" * 5)) + 16
+            widest = min(widest, WIDEST) if column.kind == "text" else widest
+            self._needed[place] = max(
+                before[place], widest, min(measure(column.title) + 34, WIDEST)
+            )
+        if self._needed != before:
+            self._fill()
+
+    def _fill(self) -> None:
+        """The columns that fit share the room, so that none is left half in view."""
+        room, first = self.viewport().width(), self.horizontalScrollBar().value()
+        widths, ends = list(self._needed), np.cumsum(self._needed[first:])
+        if whole := int(np.searchsorted(ends, room, "right")):
+            for place in range(whole):
+                widths[first + place] += (room - int(ends[whole - 1]) + place) // whole
+        self._filling = True
+        for place, width in enumerate(widths):
+            if width != self.columnWidth(place):
+                self.setColumnWidth(place, width)
+        self._filling = False
+
+    def _keep_width(self, place: int, _before: int, width: int) -> None:
+        if not self._filling and QApplication.mouseButtons() and place < len(self._needed):
+            self._needed[place] = width
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fill()
 
     def _follow_model(self) -> None:
         """In a wide table, bring the column that was just chosen into view."""

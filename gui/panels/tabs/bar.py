@@ -1,38 +1,42 @@
 """The tabs together."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabBar
 
 from gui.panels.tabs.classes import ConfusionTab, FiveTab, TermsTab
 from gui.panels.tabs.compare import CompareTab
 from gui.panels.tabs.curve import CurveTab
 from gui.panels.tabs.descent.tab import DescentTab
-from gui.panels.tabs.diagnostics import DiagnosticsTab
+from gui.panels.tabs.diagnostics import DiagnosticsTab, FacetsTab
 from gui.panels.tabs.examples import ExamplesTab
 from gui.panels.tabs.factors import FactorsTab
 from gui.panels.tabs.generator import GeneratorTab
+from gui.panels.tabs.overfitting import OverfittingTab
 from gui.panels.tabs.penalty import PenaltyTab
 from gui.panels.tabs.predict import PredictTab
+from gui.panels.tabs.residuals import ResidualsTab
+from gui.panels.tabs.sampling import SamplingTab
 from gui.panels.tabs.steps import StepsTab
 from gui.panels.tabs.suggest import SuggestTab
 from gui.panels.tabs.summary import SummaryTab
 from gui.panels.tabs.tab import Tab
-from gui.panels.tabs.transport import Transport
 from gui.panels.tabs.working import WorkingTab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.translation import _
 
 
-class Tabs(QTabWidget):
-    enlarged = Signal(bool)
-    playback_opened = Signal()
+class Tabs(QTabBar):
+    """Their names. The stage places the tabs themselves."""
 
-    def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
+    changed = Signal()  # another is open, or they are all put away or brought back
+
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.descent = DescentTab(workspace, transport)
+        controls.having(self, drawBase=False, expanding=False, accessibleName=_("Tabs"))
+        self.descent = DescentTab(workspace)
         others = (
+            StepsTab,
             TermsTab,
             FiveTab,
             ConfusionTab,
@@ -40,47 +44,51 @@ class Tabs(QTabWidget):
             CurveTab,
             SuggestTab,
             PenaltyTab,
-            SummaryTab,
+            ResidualsTab,
+            SamplingTab,
+            OverfittingTab,
+            FacetsTab,
             DiagnosticsTab,
+            SummaryTab,
             CompareTab,
             PredictTab,
             WorkingTab,
             GeneratorTab,
         )
-        self.pages: dict[str, Tab] = {
-            tab.key: tab
-            for tab in (
-                ExamplesTab(workspace),
-                self.descent,
-                StepsTab(workspace, transport),
-                *(kind(workspace) for kind in others),
-            )
-        }
-        for tab in self.pages.values():
-            self.addTab(tab, tab.title)
-        self.enlarge = controls.having(
-            controls.IconButton("arrows-out-simple", _("Enlarge the tabs"), "muted"),
-            checkable=True,
-            toolTip=_("Enlarge"),
-        )
-        self.enlarge.toggled.connect(self.enlarged)
-        corners = [tab.corner for tab in self.pages.values() if tab.corner]
-        self.setCornerWidget(
-            controls.holding(controls.row(*corners, self.enlarge, gap=0)), Qt.Corner.TopRightCorner
-        )
-        self.currentChanged.connect(self._show_corner)
-        self.tabBarClicked.connect(self._announce_playback)
+        tabs = ExamplesTab(workspace), self.descent, *(kind(workspace) for kind in others)
+        self.pages: dict[str, Tab] = {tab.key: tab for tab in tabs}
+        for tab in tabs:
+            self.addTab(tab.title)
+        self.currentChanged.connect(self.changed)
         workspace.analysis_changed.connect(self._follow_analysis)
         workspace.tab_asked.connect(self.open)
         self._follow_analysis()
-        self._show_corner()
+
+    @property
+    def current(self) -> Tab:
+        return list(self.pages.values())[self.currentIndex()]
+
+    def offers(self, key: str) -> bool:
+        return self.isTabVisible(list(self.pages).index(key))
 
     def open(self, key: str) -> None:
+        """After the key and a slash may come a choice within that tab."""
+        key, _slash, choice = key.partition("/")
         self.show()
-        self.setCurrentWidget(self.pages[key])
+        if self.offers(key):
+            self.setCurrentIndex(list(self.pages).index(key))
+            if choice:
+                self.pages[key].choose(choice)
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.changed.emit()
 
     def _follow_analysis(self) -> None:
-        applying = [tab.applies() for tab in self.pages.values()]
+        is_empty = self.pages["examples"].applies()  # then there is nothing else to look at
+        applying = [
+            tab.key == "examples" if is_empty else tab.applies() for tab in self.pages.values()
+        ]
         # The next tab is chosen first, or Qt would show each in turn as its neighbour is hidden.
         for place in (place for place, applies in enumerate(applying) if applies):
             if not self.isTabVisible(place):
@@ -90,12 +98,3 @@ class Tabs(QTabWidget):
         for place in (place for place, applies in enumerate(applying) if not applies):
             if self.isTabVisible(place):
                 self.setTabVisible(place, False)
-
-    def _announce_playback(self, place: int) -> None:
-        if (page := self.widget(place)) and page.findChild(Transport):
-            self.playback_opened.emit()
-
-    def _show_corner(self) -> None:
-        for tab in self.pages.values():
-            if tab.corner:
-                tab.corner.setVisible(tab is self.currentWidget())

@@ -3,9 +3,9 @@
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.plots.plot import Plot
+from gui.plots.side_plots import ErrorPlot
 from gui.plots.small_figures import penalty_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -13,12 +13,13 @@ from gui.widgets.spec_slider import SpecSlider
 from model.core.translation import _
 from model.fitting.spec import Spec
 from model.methods.linear.penalised import Penalised, objective
-from model.views.charts import PenaltyPath
+from model.views.charts import ErrorCurves, PenaltyPath
 
 
 class PenaltyTab(Tab):
     key, title, shows = "penalty", _("Penalty"), Penalised
     changes_model = True
+    share = 0.42
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -36,30 +37,28 @@ class PenaltyTab(Tab):
         self.value.entered.connect(
             lambda penalty: workspace.change_spec(_("set penalty"), penalty=penalty)
         )
-        side = controls.holding(
-            controls.column(
-                self.automatic,
-                self.slider,
-                controls.form({_("Penalty λ"): self.value}),
-                controls.STRETCH,
-                margin=theme.MARGIN,
-            )
+        self.slider.setMinimumWidth(160)
+        name = controls.label(_("Penalty λ"), muted=True)
+        self.bar = controls.holding(
+            controls.row(name, self.slider, self.value, self.automatic, controls.STRETCH)
         )
-        side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 26)
-        self.paths, self.errors = (
-            Plot(_("Coefficient paths"), 0.9),
-            Plot(_("Cross-validated error"), 0.9),
+        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
+        self.paths = Plot(_("Coefficient paths"), 0.9)
+        self.errors = ErrorPlot(_("Error against penalty"))
+        self.errors.chosen.connect(
+            lambda penalty: workspace.change_spec(_("set penalty"), penalty=float(f"{penalty:.3g}"))
         )
-        layout = controls.row(side, self.paths, self.errors, gap=0)
-        layout.setStretch(1, 2)
-        layout.setStretch(2, 1)
-        self.hold(layout)
+        self.hold(controls.column(self.paths, self.errors, gap=0))
 
     def _at_notch(self, spec: Spec, notch: int) -> Spec:
         assert self._path
         return spec.changed(penalty=float(f"{self._path.penalties[-1 - notch]:.3g}"))
 
-    def present(self, analysis: Penalised) -> None:
+    def work(self, analysis: Penalised) -> tuple[Penalised, ErrorCurves]:
+        return analysis, analysis.by_penalty()
+
+    def present(self, found: tuple[Penalised, ErrorCurves]) -> None:
+        analysis, curves = found
         assert analysis.fit
         path = self._path = analysis.fit.path
         self.automatic.setChecked(analysis.spec.options.penalty is None)
@@ -69,6 +68,5 @@ class PenaltyTab(Tab):
         self.slider.show_value(
             int(np.abs(np.log(path.penalties[::-1] / max(path.chosen, 1e-300))).argmin())
         )
-        figures = penalty_figures(path)
-        for plot, figure in zip((self.paths, self.errors), figures, strict=True):
-            plot.show_figure(figure)
+        self.paths.show_figure(penalty_figures(path)[0])
+        self.errors.show_curves(curves)

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import cast
 
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from gui.dialogs import paths
@@ -43,18 +44,23 @@ class PredictTab(Tab):
         workspace.opened.connect(lambda: setattr(self, "_asked", None))
         self._form = controls.form({})
         self.open = controls.button(_("Predict a table…"), self._predict_table)
+        self.test = controls.button(
+            _("Test on a table…"),
+            workspace.test_file_asked.emit,
+            _("Its rows join the canvas as test rows, with squares and an R² of their own"),
+        )
         self.copy = controls.button(_("Copy as spreadsheet formula"), self._copy_inverse)
         self.answers, self.word = SheetStack(), controls.label(wrap=True)
         self.word.setProperty("warning", True)
         self._answering = Lane(self)
-        self._answering.refused.connect(lambda reason: self._show_answer(([], reason)))
+        self._answering.refused.connect(lambda reason: self._show_answer(Answer([], reason)))
         self._reading = Lane(self, _("Predicting"))
         self._reading.refused.connect(workspace.say)
         asking = scrolling(
             controls.column(
                 self.direction,
                 self._form,
-                controls.row(self.open, self.copy, controls.STRETCH, gap=0),
+                controls.row(self.open, self.test, self.copy, controls.STRETCH, gap=6),
                 controls.STRETCH,
                 gap=6,
             )
@@ -124,6 +130,8 @@ class PredictTab(Tab):
                     field,
                 )
         self.open.setVisible(not self.direction.value)
+        can_test = "test" in spec.method.takes and self._analysis and self._analysis.training
+        self.test.setVisible(bool(can_test and not self.direction.value))
         self.copy.setVisible(bool(self.direction.value and cast(ParametricModel, model).line))
         self._answer()
 
@@ -173,9 +181,18 @@ class PredictTab(Tab):
         )
 
     def _show_answer(self, answer: Answer) -> None:
-        self.answers.show_sheets(answer[0])
-        self.word.setText(answer[1])
-        self.word.setVisible(bool(answer[1]))
+        self.answers.show_sheets(answer.sheets)
+        self.word.setText(answer.word)
+        self.word.setVisible(bool(answer.word))
+        if self.isVisible() and self._analysis is self.workspace.analysis:
+            self.workspace.annotate(answer.guide)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._shown = None
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.workspace.annotate(None)
 
     def _copy_inverse(self) -> None:
         from model.export.spreadsheet import inverse_formula

@@ -1,12 +1,8 @@
 """A method's own steps, with what happens at each and why."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy
 
-from gui import theme
-from gui.panels.tabs.tab import Tab
-from gui.panels.tabs.transport import Transport
+from gui.panels.tabs.tab import USUAL_SHARE, Tab
 from gui.plots.figure import Figure
 from gui.plots.plot import Plot
 from gui.plots.small_figures import figures_of
@@ -21,22 +17,16 @@ INVITATION = _("Press Play, or step through, to watch the method work.")
 
 class StepsTab(Tab):
     key, title, shows = "steps", _("Steps"), Stepping
+    share, plays = USUAL_SHARE, True
 
-    def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._figures: list[Figure] = []
-        self.transport = Transport(workspace, transport)
-        self.words = controls.label(INVITATION, wrap=True)
-        self.transport.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31)
+        self.words = controls.paragraph(4)
+        self.words.setText(INVITATION)
         self.plots = Plot(_("Elbow"), 0.9), Plot(_("Silhouette"), 0.9)
-        side = controls.column(self.transport, self.words, controls.STRETCH)
-        side.setContentsMargins(theme.MARGIN, 4, 0, 0)
-        layout = controls.row(side, *self.plots, gap=0)
-        for place in range(3):
-            layout.setStretch(place, 1)
-        side.setAlignment(self.transport, Qt.AlignmentFlag.AlignLeft)
-        self.words.setMinimumWidth(self.transport.width())
-        self.words.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        layout = controls.column(self.words, *self.plots, gap=0)
+        layout.setAlignment(self.words, Qt.AlignmentFlag.AlignTop)
         self.hold(layout)
         workspace.playback.moved.connect(self._follow_frame)
 

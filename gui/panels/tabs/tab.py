@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QScrollArea, QStackedLayout, QWidget
 
 from gui import theme
@@ -13,19 +13,25 @@ from gui.widgets import controls
 from model.core.translation import _
 from model.results.analysis import Analysis
 from model.results.result import Result
+from model.views.annotations import Annotation
 
 STALE_AFTER = 250  # milliseconds
+USUAL_SHARE, WIDE_SHARE = 0.36, 0.54
+LEAST_WIDTH = 312  # pixels, at the usual size of text
 
 
 class Tab(QWidget):
     """It works out its contents in the background, and only while it can be seen."""
 
+    plot_made = Signal(object)  # after the window was built
     key = title = ""
     shows: type[Result] = Result  # it applies to the methods that give this kind of result
     needs_rows = True  # which a model that was opened alone lacks
     needs_model = True
     follows_drags = True
     changes_model = False  # whether its controls do, or else it only shows results
+    share = 0.0  # of the stage's width, for plots that stand beside the canvas; sheets go beneath
+    plays = False  # whether the playback bar goes with it
     absent = _("This appears once there is a fit.")
 
     def __init__(self, workspace: Workspace) -> None:
@@ -34,10 +40,12 @@ class Tab(QWidget):
         self.lane = Lane(self, _("Working out {title}").format(title=self.title))
         self.lane.refused.connect(self.explain)
         self.lane.cancelled.connect(self._say_cancelled)
-        self.corner: QWidget | None = None  # controls that stand beside the tabs' names
+        self.bar: QWidget | None = None  # its controls in the bar under the stage
+        self.beneath: QWidget | None = None  # a sheet that goes with its plots
         self._shown: Analysis | None = None
         self._reason = controls.label(self.absent, muted=True, wrap=True)
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._reason.setMargin(theme.MARGIN)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._reason)
         workspace.analysis_changed.connect(self.refresh)
@@ -48,6 +56,14 @@ class Tab(QWidget):
         analysis = self.workspace.analysis
         is_alone = analysis.model and not analysis.training
         return issubclass(analysis.method.result, self.shows) and not (self.needs_rows and is_alone)
+
+    def width_in(self, room: QSize) -> int:
+        """That suits its plots, on a stage of this size."""
+        tall = (room.height() - 150) * self.share / USUAL_SHARE
+        return round(max(min(room.width() * self.share, tall), LEAST_WIDTH * theme.text_scale()))
+
+    def choose(self, choice: str) -> None:
+        """One of its own ways of showing things, as a lesson asks."""
 
     def hold(self, contents: QLayout | QWidget) -> None:
         self._pages.addWidget(
@@ -108,3 +124,52 @@ def scrolling(contents: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(controls.holding(contents, "paper"))
     return area
+
+
+class PlayingTab(Tab):
+    """One with something of its own to play, and to draw on the canvas, while it is open."""
+
+    share, plays = USUAL_SHARE, True
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.player = workspace.new_player()
+        self.playback = self.player.playback
+        self._autoplay = False
+        self.playback.moved.connect(self.follow_frame)
+        workspace.opened.connect(lambda: self.playback.load(None))
+
+    def follow_frame(self) -> None:
+        raise NotImplementedError
+
+    def start_again(self) -> None:
+        """For a change of its own controls: it is worked out afresh, and played."""
+        self._shown, self._autoplay = None, True
+        self.playback.rewind()
+        self.refresh()
+
+    def present(self, trace: Any) -> None:
+        self.playback.swap(trace)
+        if self._autoplay:
+            self._autoplay = False
+            self.playback.play()
+
+    def explain(self, reason: str | None) -> None:
+        super().explain(reason)
+        if reason:
+            self.playback.load(None)
+
+    def annotate(self, annotation: Annotation | None) -> None:
+        if self.isVisible():
+            self.workspace.annotate(annotation)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.workspace.lead_with(self.player)
+        self._shown = None
+        super().showEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # as it is when the window is minimised
+            self.lane.cancel()
+            self.workspace.lead_with(None)
+            self.workspace.annotate(None)

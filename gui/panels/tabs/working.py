@@ -1,7 +1,7 @@
 """A line's calculation, step by step."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QGridLayout, QLabel
 
 from gui import theme
 from gui.panels.tabs.tab import Tab, scrolling
@@ -24,8 +24,10 @@ class WorkingTab(Tab):
         super().__init__(workspace)
         self.table = SheetView()
         self.steps: dict[str, QLabel] = {}
-        self._form = controls.form({})
+        self._form = QGridLayout()
         self._form.setHorizontalSpacing(2 * theme.MARGIN)
+        self._form.setVerticalSpacing(5)
+        self._form.setColumnStretch(1, 1)
         self.hold(scrolling(controls.column(self._form, self.table, controls.STRETCH, gap=14)))
 
     def applies(self) -> bool:
@@ -45,5 +47,6 @@ class WorkingTab(Tab):
                 )
                 label = controls.label(name, muted=True)
                 label.setAlignment(Qt.AlignmentFlag.AlignTop)
-                self._form.addRow(label, self.steps[name])
+                self._form.addWidget(label, len(self.steps), 0)
+                self._form.addWidget(self.steps[name], len(self.steps), 1)
             self.steps[name].setText(arithmetic)

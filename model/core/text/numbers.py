@@ -30,6 +30,44 @@ def rounded(value: Value, digits: int = 4) -> str:
     return "−" + text if value < 0 else text
 
 
+def grouped(value: Value, digits: int = 4) -> str:
+    """The same, with the thousands of a long number set apart."""
+    text = rounded(value, digits)
+    is_long = text.isdigit() and len(text) > 5
+    return f"{int(text):,}".replace(",", "\N{NARROW NO-BREAK SPACE}") if is_long else text
+
+
+def to_place(value: float, place: int) -> str:
+    """To a multiple of 10^`place`, trailing zeros and all; but never left of the point."""
+    if not math.isfinite(value):
+        return rounded(value)
+    place = max(place, place_of(value) - 16) if value else place
+    size = max(abs(value), 10.0**place)
+    if not 1e-4 <= size < 1e10:
+        near = round(value, -place)
+        return scientific(near, max(place_of(near) - place + 1, 1)) if near else "0"
+    decimals = max(-place, 0)
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
+
+
+def in_brief(value: float, error: float) -> str:
+    """For a sentence: three digits, or as few as its uncertainty warrants, but one at least."""
+    if not (value and math.isfinite(value) and 0 < error < math.inf):
+        return rounded(value, 3)
+    place, first = place_for(error), place_of(value)
+    return to_place(value, min(place, first)) if place > first - 2 else rounded(value, 3)
+
+
+def place_of(value: float) -> int:
+    """The power of ten of its first digit."""
+    return int(f"{value:.15e}".partition("e")[2])
+
+
+def place_for(error: float) -> int:
+    """Where to round an estimate: at the second digit of its uncertainty."""
+    return place_of(float(f"{error:.1e}")) - 1
+
+
 def scientific(value: float, digits: int) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa

@@ -22,6 +22,7 @@ from model.core.expressions.tree import (
 from model.core.text.numbers import rounded
 from model.core.translation import _
 from model.fitting.encoder import Variable
+from model.fitting.equation import UNSEEN, written
 from model.fitting.forms import ClosedForm, Level, Sum
 from model.fitting.model import ON_THE_WAY, ParametricModel, Uncertainty
 from model.fitting.rows import Columns
@@ -141,26 +142,20 @@ class CurveModel(ParametricModel):
         )
         return replace(self, coefficients=values, estimates=estimates, uncertainty=ON_THE_WAY)
 
-    def equation(self, spread: float, least_digits: int = 6) -> str:
+    def equation(self, spread: float, in_full: bool = False) -> str:
         assert self.spec.response
         if self.by:
             right = _("{curve}, for each {category}").format(
                 curve=_typeset(label(self.curve)), category=label(self.by.expression)
             )
             return f"{label(self.spec.response)} = {right}"
-        digits = self._digits_needed(spread, least_digits)
-        values = dict(zip(self.parameters, self.coefficients.tolist(), strict=True)) | dict(
-            self.fixed
-        )
+        texts = dict(zip(self.parameters, self._written(spread, in_full), strict=True))
+        texts |= {name: rounded(value, 15) for name, value in self.fixed.items()}
 
         def spell(name: str) -> str:
-            if name not in values:
+            if name not in texts:
                 return f"\0{name}\0"
-            return (
-                rounded(values[name], digits)
-                if values[name] >= 0
-                else f"({rounded(values[name], digits)})"
-            )
+            return f"({texts[name]})" if texts[name].startswith("−") else texts[name]
 
         # Columns' names are set apart, so that their own punctuation is left alone.
         parts = source(self.curve, spell).split("\0")
@@ -178,23 +173,19 @@ class CurveModel(ParametricModel):
             cases[level] = ((substituted(self.curve, numbers),),)
         return ClosedForm(cases, (by,) if by else ())
 
-    def _digits_needed(self, spread: float, least: int) -> int:
-        columns = {
-            name: np.linspace(known.low, known.high, 50)
-            for name in self.spec.predictors
-            if (known := self.inputs[name])
-        }
-        short = np.array(
-            [
-                [float(f"{value:.{digits}g}") for value in self.coefficients]
-                for digits in range(least, 18)
-            ]
-        )
-        with np.errstate(invalid="ignore"):
-            gaps = np.nan_to_num(
-                np.abs(self.predict_many(columns, 50, short) - self.predict(columns, 50))
-            ).max(axis=1)
-        return least + int(np.argmax(gaps <= 1e-4 * spread))
+    def _written(self, spread: float, in_full: bool) -> list[str]:
+        inputs = {name: self.inputs[name] for name in self.spec.predictors}
+        columns = {name: np.linspace(known.low, known.high, 50) for name, known in inputs.items()}
+        with np.errstate(all="ignore"):
+            pulls = np.nan_to_num(np.abs(self.jacobian(columns, 50)), posinf=0).max(axis=0)
+            allowed = UNSEEN * spread / pulls / len(pulls) ** 0.5
+        # However little a parameter seems to pull, the curve may not be straight in it.
+        allowed = np.minimum(allowed, np.abs(self.coefficients) / 10).tolist()
+        errors = self.standard_errors
+        return [
+            written(value, None if errors is None else float(errors[j]), allowed[j], in_full)
+            for j, value in enumerate(self.coefficients.tolist())
+        ]
 
 
 def _typeset(text: str) -> str:

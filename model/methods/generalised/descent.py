@@ -31,6 +31,10 @@ class DevianceLoss(Objective):
         weights = self._family.working(eta, y)[1] / len(eta)
         self._near = triangular(matrix * np.sqrt(weights)[:, None])
 
+    @property
+    def steepest_at_minimum(self) -> float:
+        return float(np.linalg.norm(self._near, 2)) ** 2
+
     def _parts(self, rows: Rows) -> tuple[Floats, Floats]:
         matrix = self.model.jacobian(rows.columns, len(rows))
         return matrix @ self.backward, matrix @ self.model.coefficients

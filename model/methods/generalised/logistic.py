@@ -83,13 +83,14 @@ class LogisticModel(GeneralisedModel):
         return f"{self.spec.response_label} = {self.classes[1]}"
 
     @property
-    def linked_response(self) -> str:
+    def left_side(self) -> str:
         return _("log odds({event})").format(event=self.event)
 
-    def equation(self, spread: float, least_digits: int = 6) -> str:
+    def equation(self, spread: float, in_full: bool = False) -> str:
         if self.unbounded:
             return _("The classes are separated, so there is no finite equation")
-        return super().equation(spread, least_digits)
+        # A chance changes by a quarter of its log odds at most.
+        return super().equation(4 * spread, in_full)
 
     def apply(self, columns: Columns, size: int) -> dict[str, Array]:
         found = super().apply(columns, size)

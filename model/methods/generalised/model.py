@@ -6,7 +6,6 @@ from typing import ClassVar
 import numpy as np
 
 from model.core.arrays import Floats
-from model.fitting.equation import linear_sum
 from model.fitting.forms import ClosedForm
 from model.fitting.linear import LinearModel
 from model.fitting.rows import Columns
@@ -43,11 +42,8 @@ class GeneralisedModel(LinearModel):
         return None
 
     @property
-    def linked_response(self) -> str:
+    def left_side(self) -> str:
         return f"{self.family.link.name}({self.spec.response_label})"
-
-    def equation(self, spread: float, least_digits: int = 6) -> str:
-        return f"{self.linked_response} = {linear_sum(self, self.encoder, 1.0, least_digits)}"
 
     def expression(self) -> ClosedForm:
         return replace(super().expression(), link=self.family.link)

@@ -17,6 +17,7 @@ from model.fitting.rows import Rows
 from model.methods.generalised.descent import DevianceLoss
 from model.methods.generalised.model import GeneralisedModel
 from model.results.parametric import Parametric
+from model.results.regression import LEADING
 from model.results.sheets import terms_sheet
 from model.results.terms import TermRow, term_rows
 from model.results.validation import Unseen
@@ -154,16 +155,17 @@ class Generalised(Parametric):
         return "estimate", self.model.family.ratio.key
 
     def in_brief(self) -> list[Sheet]:
-        terms = replace(self._brief_terms(self.terms), digits=4)
-        return [terms, self.per_model(self.brief_keys)] if self.fit else [terms]
+        if not self.fit:
+            return [self._brief_terms()]
+        return [self._brief_terms(), replace(self.per_model(self.brief_keys), leading=LEADING)]
 
     def brief_on_the_way(
         self, model: ParametricModel, squares: float | None, title: str
     ) -> list[Sheet]:
-        sheets = [replace(self._brief_terms(term_rows(model)), title=title, digits=4)]
+        sheets = [self._brief_terms(model)]
         if self._frame_rows is self.training:
             found = self.statistics(cast(GeneralisedModel, model), self._frame_rows)
-            sheets.append(listed(title, found, self.brief_keys))
+            sheets.append(replace(listed(title, found, self.brief_keys), leading=LEADING))
         return sheets
 
     def in_full(self) -> list[Sheet]:

@@ -24,10 +24,13 @@ from model.fitting.spec import Spec
 from model.methods.linear.anova import ANOVA_TYPE, anova
 from model.methods.linear.downdating import downdated
 from model.methods.linear.losses import AbsoluteLoss, SquaredLoss
+from model.methods.linear.redrawing import redrawn
 from model.methods.linear.result import WITH_FORMULA, Linear
+from model.results.regression import LEADING_FIRST
+from model.results.resampling import Draws, Request
 from model.views.sheet import Sheet
 
-LINE_KEYS = ["r", "r2", "mae", "median_ae", "mse", "rmse", "s"]
+LINE_KEYS = [*LEADING_FIRST, "r", "s"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,12 @@ class LeastSquaresFit(SquaresFit):
 class LeastSquares(Linear):
     has_squares = True
     losses: ClassVar = {"squared": SquaredLoss, "absolute": AbsoluteLoss}
+    schemes = "truth", "rows", "shuffle"
+    fit: LeastSquaresFit | None
+
+    def draws(self, request: Request) -> Draws:
+        assert self.fit and self.training
+        return redrawn(self.fit, self.training, request)
 
     @property
     def brief_keys(self) -> list[str]:

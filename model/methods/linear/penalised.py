@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from model.core import progress
+from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal, Undefined
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
@@ -27,11 +28,14 @@ from model.fitting.splits import fold_products, folds_of
 from model.methods.linear.losses import SquaredLoss
 from model.methods.linear.result import WITH_FORMULA, Linear
 from model.methods.linear.shrinkage import PENALTIES, CrossProducts
-from model.views.charts import Chart, PenaltyPath
+from model.results.complexity import rmse
+from model.views.charts import Chart, ErrorCurves, PenaltyPath
 from model.views.descent import Scaling
 from model.views.sheet import Entry
+from model.views.view import Axis
 
 FOLDS = 5
+SCORED_ROWS = 20_000  # enough to draw the error at each penalty
 BIASED = Undefined(
     _("A penalty biases the estimates, so the usual standard errors would not be valid.")
 )
@@ -87,10 +91,11 @@ class ElasticNetOptions(RidgeOptions):
 class PenalisedFit(NumberFit):
     model: LinearModel
     path: PenaltyPath
+    candidates: Floats  # the model's coefficients at each of the path's penalties
 
 
 class Penalised(Linear):
-    has_squares, has_errors = True, False
+    has_squares, has_errors, is_biased = True, False, True
     fit: PenalisedFit | None
 
     @property
@@ -109,6 +114,20 @@ class Penalised(Linear):
             else _("The penalty λ was {penalty}.")
         )
         return [said.format(penalty=rounded(self.fit.path.chosen)), objective(self.spec)]
+
+    def by_penalty(self) -> ErrorCurves:
+        assert self.fit and self.training
+        path, candidates = self.fit.path, self.fit.candidates
+
+        def scored(rows: Rows) -> Floats:
+            rows = rows.sample(SCORED_ROWS)
+            design = self.model.encoder.design(rows.columns, len(rows))
+            known = np.isfinite(self.model.predict(rows.columns, len(rows)))
+            return np.array([rmse((rows.y - design.times(each))[known]) for each in candidates])
+
+        errors = {"train": scored(self.training), "cross_validation": path.errors}
+        errors |= {"test": scored(self.test)} if self.test else {}
+        return ErrorCurves(Axis(_("penalty λ"), log=True), path.penalties, errors, path.chosen)
 
     def charts(self) -> list[Chart]:
         return [*super().charts(), *([self.fit.path] if self.fit else [])]
@@ -146,6 +165,7 @@ def fit(spec: Spec, rows: Rows, previous: PenalisedFit | None = None) -> Penalis
 
     if previous:  # in a drag, the search waits for the release
         path = replace(previous.path, chosen=previous.path.chosen if penalty is None else penalty)
+        candidates = previous.candidates
     else:
         penalties = whole.penalties()
         squares = np.zeros(PENALTIES)
@@ -167,6 +187,8 @@ def fit(spec: Spec, rows: Rows, previous: PenalisedFit | None = None) -> Penalis
             chosen,
             tuple(map(encoder.name, encoder.products[spec.intercept :])),
         )
+        candidates = whole.unstandardised(path.coefficients)
+        candidates[:, 0] += centre
 
     approach = np.append(path.penalties[path.penalties > path.chosen][::4], path.chosen)
     coefficients = whole.unstandardised(whole.path(approach, 1e-12))[-1]
@@ -195,7 +217,7 @@ def fit(spec: Spec, rows: Rows, previous: PenalisedFit | None = None) -> Penalis
     ).format(penalty=rounded(path.chosen, 3))
     notices.append(Notice("info", "penalty", f"{text} {objective(spec)}"))
     model = LinearModel.of(spec, rows, encoder, coefficients, BIASED)
-    return PenalisedFit(model, residuals, path, notices=tuple(notices))
+    return PenalisedFit(model, residuals, path, candidates, notices=tuple(notices))
 
 
 def _method(

@@ -3,8 +3,8 @@
 import math
 
 from model.core.expressions.tree import Call, Expression, Name, label, names_in
-from model.core.notices import Undefined
-from model.core.text.numbers import rounded
+from model.core.notices import Undefined, Value
+from model.core.text.numbers import in_brief, rounded
 from model.core.text.phrases import listing
 from model.core.translation import _, ngettext
 from model.fitting.encoder import Product
@@ -165,19 +165,21 @@ def _logged(expression: Expression) -> tuple[str, float] | None:
     return None
 
 
-def _change(response: Expression, amount: float) -> tuple[str, str]:
+def _change(response: Expression, amount: float, error: Value) -> tuple[str, str]:
     """A change of the response, in words and as a signed number."""
     name, unit = label(response), ""
+    error = error if isinstance(error, float) else 0.0
     if logged := _logged(response):
         name, unit = logged[0], "%"
         amount = 100 * math.expm1(min(amount * logged[1], 700))
-    size = rounded(abs(amount), 3) + unit
+        error *= (100 + amount) * logged[1]
+    size = in_brief(abs(amount), error) + unit
     in_words = (
         _("{size} more {name}").format(size=size, name=name)
         if amount > 0
         else _("{size} less {name}").format(size=size, name=name)
     )
-    return in_words, rounded(amount, 3) + unit
+    return in_words, in_brief(amount, error) + unit
 
 
 def _slope(
@@ -202,7 +204,8 @@ def _slope(
             "The best line is flat: {response} neither rises nor falls with {predictor}"
         ).format(response=label(response), predictor=label(predictor))
         return stated(flat, held)
-    claim = text.format(name=name, change=_change(response, term.estimate * size)[0])
+    error = term.std_error * size if isinstance(term.std_error, float) else term.std_error
+    claim = text.format(name=name, change=_change(response, term.estimate * size, error)[0])
     if model.n == len(model.coefficients):
         return _("{claim}, but so few points can't show whether that differs from zero.").format(
             claim=qualified(claim, held)
@@ -212,7 +215,7 @@ def _slope(
         and isinstance(term.ci_high, float)
         and term.ci_low < 0 < term.ci_high
     ):
-        low, high = (_change(response, end * size)[1] for end in (term.ci_low, term.ci_high))
+        low, high = (_change(response, end * size, error)[1] for end in (term.ci_low, term.ci_high))
         return _(
             "{claim}, but these data can't tell that from zero (95% interval: {low} to {high})."
         ).format(claim=qualified(claim, held), low=low, high=high)
@@ -233,7 +236,9 @@ def _levels(
     for level, term in terms[:3]:
         assert isinstance(term.estimate, float)
         text = _("{level} with {change}") if changes else _("{level} goes with {change}")
-        claim = text.format(level=levels[level], change=_change(response, term.estimate)[0])
+        claim = text.format(
+            level=levels[level], change=_change(response, term.estimate, term.std_error)[0]
+        )
         if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT:
             claim = _("{claim} (which these data can't tell from zero)").format(claim=claim)
         changes.append(claim)

@@ -1,4 +1,4 @@
-"""The descent's settings: the two that matter first, and the rest one click away."""
+"""The descent's settings besides its rate, one click away."""
 
 from functools import partial
 from typing import Any
@@ -26,7 +26,6 @@ LABELS = {
     "optimiser": _("Rule"),
     "scaling": _("Scaling"),
     "loss": _("Loss"),
-    "rate": _("Rate"),
     "steps": _("Steps"),
     "decay": _("Decay"),
     "momentum": _("Momentum"),
@@ -35,12 +34,6 @@ LABELS = {
     "seed": _("Seed"),
 }
 TIPS = {
-    "rate": (
-        _(
-            "Each step is the gradient times this rate. Left empty, one is chosen that is good to"
-            " watch."
-        )
-    ),
     "steps": _("The most steps to take."),
     "decay": _("The rate at step t is rate / (1 + decay × t)."),
     "momentum": _("β: how much of the last move is kept."),
@@ -49,16 +42,17 @@ TIPS = {
     "seed": _("Decides how the rows are shuffled for each pass."),
     "scaling": (
         _(
-            "Standardising gives each column mean 0 and SD 1; decorrelating also removes their"
-            " overlap. Stretching makes the bowl long, as a race needs."
+            "Scaling gives each column a mean of 0 and an SD of 1, which makes the bowl rounder."
+            " Scaling unevenly makes it long on purpose, as a race needs."
         )
     ),
 }
 
 
-class DescentSettings(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
+class DescentSettings(QFrame):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popup")
         self._workspace = workspace
         self.choices = {
             "optimiser": controls.Choice(
@@ -68,7 +62,6 @@ class DescentSettings(QWidget):
             "loss": controls.Choice({"squared": _("squared"), "absolute": _("absolute")}),
         }
         self.numbers = {
-            "rate": controls.NumberField(_("Type a number above zero."), lambda rate: rate > 0),
             "steps": controls.whole_field(1, MOST_STEPS),
             "decay": controls.NumberField(
                 _("Type a number, zero or more."), lambda decay: decay >= 0
@@ -85,16 +78,9 @@ class DescentSettings(QWidget):
             field.entered.connect(partial(self._set, key))
         for key, tip in TIPS.items():
             self._fields[key].setToolTip(controls.tooltip(tip))
-        first = ("optimiser", "rate", "scaling")
-        self._form = form = controls.form({LABELS[key]: self._fields[key] for key in first})
-        form.setVerticalSpacing(3)
-        self.setLayout(form)
-        self.more = QFrame(self, Qt.WindowType.Popup)
-        self.more.setObjectName("popup")
-        self.more_form = controls.form(
-            {LABELS[key]: field for key, field in self._fields.items() if key not in first}
-        )
-        self.more.setLayout(controls.column(self.more_form, margin=theme.MARGIN))
+        self.form = controls.form({LABELS[key]: field for key, field in self._fields.items()})
+        self.choices["scaling"].setMinimumContentsLength(20)
+        self.setLayout(controls.column(self.form, margin=theme.MARGIN))
         workspace.playback.changed.connect(self._refresh)
 
     def _set(self, key: str, value: Any) -> None:
@@ -117,7 +103,6 @@ class DescentSettings(QWidget):
         self.choices["optimiser"].offer(
             rules if run.objective.convex else {"solver": SOLVER.label, **rules}
         )
-        self._form.setRowVisible(self.numbers["rate"], run.optimiser is not SOLVER)
         for key, choice in self.choices.items():
             choice.set_value(getattr(asked, key))
         for key, field in self.numbers.items():
@@ -125,7 +110,7 @@ class DescentSettings(QWidget):
             value = exact(float(getattr(used, key) or 0), controls.decimal_mark())
             field.setPlaceholderText(_("auto: {value}").format(value=value))
         for key in ("momentum", "smoothing", "batch", "seed"):
-            self.more_form.setRowVisible(self._fields[key], key in run.optimiser.settings)
+            self.form.setRowVisible(self._fields[key], key in run.optimiser.settings)
         descending = descent_of(self._workspace.analysis)
         has_choice = bool(descending and len(descending.losses) > 1)
-        self.more_form.setRowVisible(self.choices["loss"], has_choice)
+        self.form.setRowVisible(self.choices["loss"], has_choice)

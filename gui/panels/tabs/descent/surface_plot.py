@@ -1,10 +1,13 @@
 """The loss surface: a click or a drag on it chooses the start, or turns the bowl."""
 
 from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gui.plots.area import Gesture
 from gui.plots.bowl import Camera
 from gui.plots.plot import Plot
+from gui.widgets import controls
 from model.core.translation import _
 
 
@@ -15,6 +18,7 @@ class SurfacePlot(Plot):
     def __init__(self) -> None:
         self.camera: Camera | None = None  # None is the flat map
         super().__init__(_("Loss surface"), 0.9)
+        self.setObjectName("surface")
 
     def gesture_at(self, position: QPointF, modifiers: Qt.KeyboardModifier) -> Gesture:
         if modifiers & Qt.KeyboardModifier.ShiftModifier:
@@ -38,3 +42,16 @@ class SurfacePlot(Plot):
         self.viewport().setCursor(
             Qt.CursorShape.OpenHandCursor if self.camera else Qt.CursorShape.CrossCursor
         )
+
+
+class Square(QWidget):
+    """Holds a plot as the largest square that fits."""
+
+    def __init__(self, plot: QWidget) -> None:
+        super().__init__()
+        self.setLayout(controls.row(plot, gap=0))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        spare = max(self.width() - self.height(), 0)
+        self.setContentsMargins(spare // 2, 0, spare - spare // 2, 0)

@@ -2,87 +2,81 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QToolButton
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QToolButton
 
-from gui import theme
+from gui.panels.tabs.descent.rate import RateControl
 from gui.panels.tabs.descent.settings import DescentSettings
-from gui.panels.tabs.descent.surface_plot import SurfacePlot
-from gui.panels.tabs.tab import Tab, scrolling
-from gui.panels.tabs.transport import Transport
+from gui.panels.tabs.descent.surface_plot import Square, SurfacePlot
+from gui.panels.tabs.tab import USUAL_SHARE, Tab, scrolling
 from gui.plots.bowl import Camera
 from gui.plots.descent_figures import DescentFigures
 from gui.plots.plot import Plot
+from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.sheets import SheetView
 from model.core.translation import _
-from model.descent.arithmetic import this_step
-from model.descent.race import MOST_RUNS, Lesson
+from model.descent.arithmetic import step_in_words, this_step
+from model.descent.race import MOST_RUNS, Contest
 from model.fitting.linear import LinearModel
 from model.methods.linear.peers import beside_scikit_learn
 from model.methods.linear.result import Linear
 from model.results.parametric import Parametric
 
-LESSONS: dict[Lesson, str] = {
+CONTESTS: dict[Contest, str] = {
     "optimisers": _("Race four optimisers"),
     "rates": _("A rate too small, about right and too large"),
     "scaling": _("With and without scaling"),
 }
+TOP_RIGHT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+SHEETS = "step", "race", "peers"
+LEAST_CURVE = 130  # pixels
 
 
 class DescentTab(Tab):
     key, title, shows = "descent", _("Descent"), Parametric
     absent = _("Once there is a line to find, gradient descent can look for it here.")
+    share, plays = USUAL_SHARE, True
 
-    def __init__(self, workspace: Workspace, transport: list[QAction]) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._figures: DescentFigures | None = None
-        self._pair = 0, 1
-        self.transport = Transport(workspace, transport)
-        self.settings = DescentSettings(workspace)
-        self.lessons = controls.having(
+        self._pair, self._wanted = (0, 1), "loss"
+        self.rate, self.settings = RateControl(workspace), DescentSettings(workspace, self)
+        self.races = controls.having(
             QToolButton(),
             text=_("Race ▾"),
             objectName="disclosure",
             popupMode=QToolButton.ToolButtonPopupMode.InstantPopup,
         )
-        self.lessons.setMenu(controls.menu(self))
-        self.lessons.menu().aboutToShow.connect(self._list_lessons)
-        self.more = controls.having(
-            QToolButton(), text=_("More settings ▾"), objectName="disclosure"
-        )
-        self.more.clicked.connect(lambda: controls.show_beside(self.settings.more, self.more))
-        links = controls.row(self.lessons, controls.STRETCH, self.more)
-        side = controls.holding(
-            controls.column(self.transport, self.settings, links, controls.STRETCH, gap=3)
-        )
-        side.setContentsMargins(theme.GAP, 4, 0, 0)
-        side.setFixedWidth(side.fontMetrics().horizontalAdvance("0") * 31)
+        self.races.setMenu(controls.menu(self))
+        self.races.menu().aboutToShow.connect(self._list_races)
+        self.more = controls.having(QToolButton(), text=_("Settings ▾"), objectName="disclosure")
+        self.more.clicked.connect(lambda: controls.show_beside(self.settings, self.more))
+        self.bar = controls.holding(controls.row(self.rate, self.more, self.races))
 
         self.curve, self.surface = Plot(_("Loss curve"), 0.9), SurfacePlot()
+        self.curve.setMinimumHeight(80)
         self.surface.start_chosen.connect(self._choose_start)
         self.surface.turned.connect(self._follow_frame)
         self.axes = controls.Choice(), controls.Choice()
         for name, choice in zip((_("Surface across"), _("Surface up")), self.axes, strict=True):
-            self.settings.more_form.addRow(
+            self.settings.form.addRow(
                 controls.label(name, muted=True), controls.having(choice, accessibleName=name)
             )
             choice.chosen.connect(self._choose_pair)
         self.sheet, self.rule = SheetView(), controls.label(muted=True, wrap=True)
-        self._reading = QStackedWidget()
-        self._reading.addWidget(self.curve)
-        self._reading.addWidget(
-            scrolling(controls.column(self.rule, self.sheet, controls.STRETCH, gap=2))
-        )
-        self._row = controls.row(side, self._reading, self.surface, gap=0)
-        self.hold(self._row)
+        self._sheets = scrolling(controls.column(self.sheet, self.rule, controls.STRETCH, gap=2))
+        self._sheets.setFixedHeight(7 * self.fontMetrics().height() + 20)
+        self.beneath = controls.holding(controls.column(self._sheets))
+        self._sheets.hide()
 
         self.reading = controls.having(
             controls.Choice(),
             accessibleName=_("What to show of the run"),
-            objectName="quiet",
-            minimumContentsLength=10,
+            minimumContentsLength=8,
         )
         self.reading.chosen.connect(self._choose_reading)
         self.tilt = controls.having(
@@ -91,11 +85,29 @@ class DescentTab(Tab):
             toolTip=_("Tilt the surface into a bowl, and drag to turn it"),
         )
         self.tilt.toggled.connect(self._tilt)
-        self.corner = controls.holding(controls.row(self.reading, self.tilt, gap=0))
+        # They float in the plots' corners, so as to take no room from them.
+        for plot, control in ((self.curve, self.reading), (self.surface, self.tilt)):
+            plot.setLayout(controls.column(margin=1))
+            plot.layout().addWidget(control, alignment=TOP_RIGHT)
+        self._square = Square(self.surface)
+        layout = controls.column(self.curve, self._square, gap=0)
+        layout.setStretch(0, 1)
+        self.hold(layout)
+        self._throttle = Throttle(self, self._follow_frame)
         workspace.playback.changed.connect(self._follow_race)
-        workspace.playback.moved.connect(self._follow_frame)
+        workspace.playback.moved.connect(self._throttle.request)
         workspace.display_changed.connect(self._follow_display)
         self._follow_race()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._square.setFixedHeight(max(min(self.width(), self.height() - LEAST_CURVE), 110))
+
+    def choose(self, choice: str) -> None:
+        if choice in CONTESTS:
+            self.workspace.descent.hold(choice)
+        else:
+            self._wanted = choice
+            self.workspace.descent.when_ready(self._redraw)
 
     def applies(self) -> bool:
         kind = self.workspace.analysis.method.result
@@ -112,11 +124,11 @@ class DescentTab(Tab):
     def hideEvent(self, event: QHideEvent) -> None:
         self.workspace.descent.watch(False)
 
-    def _list_lessons(self) -> None:
-        menu, descent = self.lessons.menu(), self.workspace.descent
+    def _list_races(self) -> None:
+        menu, descent = self.races.menu(), self.workspace.descent
         menu.clear()
-        for lesson, text in LESSONS.items():
-            menu.addAction(text, partial(descent.teach, lesson))
+        for contest, text in CONTESTS.items():
+            menu.addAction(text, partial(descent.hold, contest))
         menu.addSeparator()
         menu.addAction(
             _("Keep this run as a rival, then change the settings"), descent.enter_rival
@@ -137,40 +149,42 @@ class DescentTab(Tab):
     def _follow_race(self) -> None:
         workspace, race = self.workspace, self.workspace.descent.race
         self.explain(None if race else self.absent)
-        for control in (self.reading, self.tilt):
-            control.setVisible(race is not None)
+        assert self.bar
+        self.bar.setEnabled(race is not None)
         before = self._figures
         if not race or (before and before.race is race):
             self._figures = before if race else None
+            self._sheets.setVisible(bool(race) and self.reading.value in SHEETS)
             return
         self._figures = figures = DescentFigures(
             race, workspace.analysis.test, self._pair, workspace.display.best
         )
-        names = figures.objective.names
+        names = [each.name for each in figures.objective.coordinates]
         for choice, place in zip(self.axes, figures.pair, strict=True):
             choice.offer(dict(enumerate(names)))
             choice.set_value(place)
-            self.settings.more_form.setRowVisible(choice, len(names) > 2)
+            self.settings.form.setRowVisible(choice, len(names) > 2)
         readings = {"loss": _("Loss"), "coefficients": _("Coefficients"), "step": _("This step")}
         if len(race.runs) > 1:
             readings["race"] = _("Race table")
         if type(figures.objective.model) is LinearModel:
             readings["peers"] = _("vs scikit-learn")
-        was = self.reading.value
         self.reading.offer(readings)
-        self.reading.set_value(was if was in readings else "loss")
-        self._choose_reading()
+        self.reading.set_value(self._wanted if self._wanted in readings else "loss")
+        self._show_reading()
 
-    def _choose_reading(self) -> None:
+    def _choose_reading(self, reading: str) -> None:
+        self._wanted = reading
+        self._show_reading()
+
+    def _show_reading(self) -> None:
         reading, figures, analysis = self.reading.value, self._figures, self.workspace.analysis
         if not figures:
             return
-        is_table = reading in ("step", "race", "peers")
-        self._reading.setCurrentIndex(int(is_table))
-        self.surface.setVisible(reading != "peers" and len(figures.objective.minimum) > 1)
-        self._row.setStretch(1, 5 if is_table else 3)
-        self._row.setStretch(2, 3)
-        self.rule.setText(figures.lead.optimiser.formula if reading == "step" else "")
+        self._sheets.setVisible(reading in SHEETS)
+        for each in (self._square, self.tilt):
+            each.setVisible(len(figures.objective.minimum) > 1)
+        self.rule.setText(step_in_words(figures.lead) if reading == "step" else "")
         self.rule.setVisible(reading == "step")
         self.curve.setAccessibleName(
             _("Coefficient traces") if reading == "coefficients" else _("Loss curve")
@@ -190,15 +204,11 @@ class DescentTab(Tab):
         if not figures or figures.race is not playback.trace or not self.isVisible():
             return
         frames, reading = playback.frames, self.reading.value
-        if reading in ("loss", "coefficients"):
-            self.curve.show_figure(
-                (figures.loss if reading == "loss" else figures.coefficients)(
-                    frames, playback.position
-                )
-            )
-        elif reading == "step":
+        plot = figures.coefficients if reading == "coefficients" else figures.loss
+        self.curve.show_figure(plot(frames, playback.position))
+        if reading == "step":
             self.sheet.show_sheet(this_step(figures.lead, int(playback.position)))
-        if not self.surface.isHidden():
+        if not self._square.isHidden():
             camera = self.surface.camera
             self.surface.show_figure(
                 figures.bowl(frames, camera) if camera else figures.contours(frames)
