@@ -2,25 +2,34 @@
 
 from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from gui import theme
 from gui.panels.tabs.bar import Tabs
-from gui.panels.tabs.tab import Tab
+from gui.panels.tabs.tab import USUAL_SHARE, Tab
 from gui.panels.tabs.transport import Transport
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.controls import Words
 from gui.widgets.spotlight import Spotlight
 from model.core.translation import _
-
-SHEET_SHARE = 0.4  # of the stage's height
 
 
 class Stage(QWidget):
     playback_opened = Signal()
 
-    def __init__(self, workspace: Workspace, centre: QLayout, transport: list[QAction]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        centre: QLayout,
+        words: tuple[Words, Words],
+        transport: list[QAction],
+    ) -> None:
+        """The `words` stand above the canvas and below it."""
         super().__init__()
+        self._words = words
+        self._in_column: bool | None = None
+        self._whole = False  # whether the tab has the whole stage
         controls.having(self, objectName="paper")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tabs, self.transport = Tabs(workspace), Transport(workspace, transport)
@@ -28,11 +37,15 @@ class Stage(QWidget):
         self._centre = controls.holding(centre)
         self._beside = controls.holding(controls.column(*(tab for tab in pages if tab.share)))
         self._beneath = controls.holding(controls.column(*(tab for tab in pages if not tab.share)))
+        for holder in (self._beside, self._beneath):
+            holder.setMinimumSize(180, 90)  # whatever is in it must not make the window grow
         self._across = controls.splitter(Qt.Orientation.Horizontal, self._centre, self._beside)
-        self._down = controls.splitter(Qt.Orientation.Vertical, self._across, self._beneath)
+        self._top = controls.holding(controls.column(self._across, gap=0))
+        self._across.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._down = controls.splitter(Qt.Orientation.Vertical, self._top, self._beneath)
         for each in (self._across, self._down):
             each.splitterMoved.connect(self._remember)
-        self.spotlight = Spotlight(self._down, self)
+        self.spotlight = Spotlight(self._across, self._top)
 
         bars = controls.row(
             self.transport, *(tab.bar for tab in pages if tab.bar), gap=theme.MARGIN
@@ -49,7 +62,6 @@ class Stage(QWidget):
             toolTip=_("Let this tab take the whole stage"),
         )
         self.enlarge.clicked.connect(self._enlarge)
-        self.spotlight.changed.connect(self._follow_spotlight)
         self.corner = controls.row(self.enlarge, gap=0)
         self._names = controls.holding(controls.row(self.tabs, self.corner, gap=0), "names")
         self._names.layout().setStretch(0, 1)  # type: ignore[union-attr]
@@ -57,7 +69,7 @@ class Stage(QWidget):
         layout = controls.column(self._down, *sheets, self.bar, self._names, gap=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.tabs.changed.connect(self._open)
+        self.tabs.changed.connect(self._follow_tabs)
         self.tabs.tabBarClicked.connect(self._announce_playback)
         self._open()
 
@@ -70,13 +82,18 @@ class Stage(QWidget):
                 part.setVisible(tab is current)
         is_beside = bool(current and current.share)
         self._beside.setVisible(is_beside)
+        self._centre.setVisible(
+            not current or not (current.share == 1 or (is_beside and self._whole))
+        )
+        self._top.setVisible(not current or is_beside or not self._whole)
+        self.enlarge.setChecked(self._whole)
         self._beneath.setVisible(bool(current) and not is_beside)
         self.transport.setVisible(bool(current and current.plays))
         # It is kept while it is empty under the examples, so that the first click moves nothing.
         self.bar.setVisible(
             bool(current and (current.plays or current.bar or current.key == "examples"))
         )
-        self.enlarge.setVisible(current is not None)
+        self.enlarge.setVisible(bool(current and current.share < 1))
         self.arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -86,12 +103,26 @@ class Stage(QWidget):
         tab, width, height = self.tabs.current, self.width(), self.height()
         kept = QSettings().value(self._key(tab), 0.0, float)
         assert isinstance(kept, float)
+        self._place_words(theme.text_scale() > theme.LARGER and 0 < tab.share <= USUAL_SHARE)
         if tab.share:
             beside = round(kept * width) or tab.width_in(self.size())
             self._across.setSizes([width - beside, beside])
         else:
-            beneath = round((kept or SHEET_SHARE) * height)
+            beneath = round((kept or tab.tallness) * height)
             self._down.setSizes([height - beneath, beneath])
+
+    def _place_words(self, in_column: bool) -> None:
+        """Across the stage, except in a lecture, where the surface needs the height."""
+        for words in self._words:
+            words.hold_lines(3 if in_column else 2)
+        if in_column != self._in_column:
+            self._in_column, (above, below) = in_column, self._words
+            box = (self._centre if in_column else self._top).layout()
+            assert isinstance(box, QBoxLayout)
+            for place, words in ((0, above), (-1, below)):
+                was_hidden = words.isHidden() and words is above
+                box.insertWidget(place, words)
+                words.setHidden(was_hidden)
 
     def _remember(self) -> None:
         tab = self.tabs.current
@@ -100,16 +131,21 @@ class Stage(QWidget):
 
     def _key(self, tab: Tab) -> str:
         """Tabs of one shape share their size; a lecture has sizes of its own."""
-        return f"stage/{tab.share} at {theme.text_scale()}"
+        return f"stage/{tab.share or -tab.tallness} at {theme.text_scale()}"
 
     def _enlarge(self, on: bool) -> None:
-        self.spotlight.release()
-        if on:
-            self.spotlight.toggle(self.tabs.current)
+        self._whole = on
+        self._open()
 
-    def _follow_spotlight(self) -> None:
-        self.enlarge.setChecked(self.spotlight.isVisible())
-        self.arrange()
+    def come_back(self) -> bool:
+        """Whether anything had taken the whole stage."""
+        had = self._whole or self.spotlight.isVisible()
+        if had:
+            self._enlarge(False)
+        return had
+
+    def _follow_tabs(self) -> None:
+        self._enlarge(False)
 
     def _announce_playback(self, place: int) -> None:
         if place >= 0 and list(self.tabs.pages.values())[place].plays:

@@ -6,7 +6,7 @@ from functools import cache
 import qtawesome
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette, QPen
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QToolBar, QToolButton, QWidget
 
 from resources import FOLDER
 
@@ -150,6 +150,9 @@ def scale_text(window: QWidget, scale: float) -> None:
     for widget, own in fonts:
         own.setPointSizeF(own.pointSizeF() * factor)
         widget.setFont(own)
+    for button in window.findChildren(QToolButton):
+        if not isinstance(button.parent(), QToolBar):
+            button.setIconSize(button.iconSize() * factor)
     for widget in widgets:
         if widget.minimumWidth() == widget.maximumWidth():
             widget.setFixedWidth(round(widget.minimumWidth() * factor))

@@ -38,8 +38,8 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.translation import _
 
-TABLE_WIDTHS = 165, 330  # between which it suits its columns, until the user sizes it
-SIDE_WIDTH = 272
+TABLE_WIDTHS = 165, 280  # between which it suits its columns, until the user sizes it
+SIDE_WIDTH = 276
 TITLE_BAR = 36  # pixels at most; its true height is not known until the window is shown
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
 
@@ -70,8 +70,8 @@ class Window(QMainWindow):
         self.model = ModelPanel(workspace)
         self.results = ResultsPanel(workspace, actions["keep_columns"].trigger)
         self.lesson, self.sums = LessonStrip(workspace), SumsStrip(workspace)
-        parts = self.recovery, self.lesson, self.headline, self.canvas, self.sums, self.notices
-        self.stage = Stage(workspace, controls.column(*parts, gap=0), transport)
+        centre = controls.column(self.recovery, self.headline, self.canvas, self.sums, gap=0)
+        self.stage = Stage(workspace, centre, (self.lesson, self.notices), transport)
         self.tabs, self.presenter = self.stage.tabs, Presenter(self, self.stage)
         lanes = [
             self.files.reading,
@@ -209,9 +209,7 @@ class Window(QMainWindow):
         self.commands.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self.stage.spotlight.isVisible():
-            self.stage.spotlight.release()
-        elif event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape and not self.stage.come_back():
             self.presenter.stop()
 
     def _watch_staleness(self) -> None:
@@ -242,9 +240,8 @@ class Window(QMainWindow):
     def _size_text(self) -> None:
         presenting, usual = self.presenter.active, theme.LARGER if _wants_large_text() else 1.0
         theme.scale_text(self, theme.PROJECTED_TEXT if presenting else usual)
-        self.side.setMinimumWidth(round(250 * usual))
+        self.side.setMinimumWidth(round(SIDE_WIDTH * usual))
         self.sums.setVisible(presenting)
-        self.notices.hold_lines(2 if presenting else 3)
         self.stage.arrange()
 
     def _choose_theme(self, choice: str) -> None:

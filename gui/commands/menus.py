@@ -65,6 +65,10 @@ def build_bars(window: QMainWindow, actions: Actions) -> None:
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.toggleViewAction().setVisible(False)
     fill(toolbar, actions, TOOLBAR)
+    for name in ("undo", "redo"):
+        toolbar.widgetForAction(actions[name]).setProperty(
+            "toolButtonStyle", Qt.ToolButtonStyle.ToolButtonIconOnly
+        )
     tools = toolbar.actions()
     for place, separator in enumerate(tools):
         if separator.isSeparator():

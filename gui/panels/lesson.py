@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
 
 from gui import theme
 from gui.state.workspace import Workspace
@@ -12,14 +11,13 @@ from model.core.arrays import NO_IDS
 from model.core.translation import _
 
 
-class LessonStrip(QFrame):
+class LessonStrip(controls.Words):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        controls.having(self, objectName="lesson", visible=False)
+        super().__init__("lesson")
+        self.hide()
         self._workspace = workspace
         self.place = 0
         self._waiting = False  # for the fit, before the rest can be set up
-        self.text = controls.Caption(lines=3)
         self.count = controls.label(muted=True)
         self.back = controls.IconButton("caret-left", _("Back"), "muted")
         self.back.clicked.connect(lambda: self.go_to(self.place - 1))
@@ -31,7 +29,7 @@ class LessonStrip(QFrame):
             button.setToolTip(button.text())
         layout = controls.row(self.text, self.back, self.count, self.next, self.leave, gap=4)
         layout.setStretch(0, 1)
-        layout.setContentsMargins(theme.MARGIN + 4, 3, 4, 3)
+        layout.setContentsMargins(theme.MARGIN + 4, 0, 4, 0)
         self.setLayout(layout)
         workspace.opened.connect(self._begin)
         workspace.analysis_changed.connect(self._finish, Qt.ConnectionType.QueuedConnection)

@@ -1,6 +1,6 @@
 """The line under the canvas, where problems appear with their rows and their remedy."""
 
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtWidgets import QLabel
 
 from gui import theme
 from gui.state.workspace import Workspace
@@ -9,17 +9,13 @@ from model.core.notices import Notice
 from model.core.translation import _
 
 
-class NoticeLine(QFrame):
-    """Its height is fixed, so that the canvas never moves under the pointer."""
-
+class NoticeLine(controls.Words):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        controls.having(self, objectName="notice")
+        super().__init__("notice")
         self._workspace = workspace
         self._notices: list[Notice] = []
         self._place = 0
         self._icon = QLabel()
-        self.text = controls.Caption(lines=3)
         self.rows = controls.button(_("Show rows"), self._select_rows)
         self.remedy = controls.button("", self._apply)
         self._next = controls.button("", self._turn, _("Show the next notice"))
@@ -27,7 +23,6 @@ class NoticeLine(QFrame):
         layout.setStretch(1, 1)
         layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
         self.setLayout(layout)
-        self.hold_lines(3)
         for signal in (
             workspace.analysis_changed,
             workspace.message_changed,
@@ -35,10 +30,6 @@ class NoticeLine(QFrame):
         ):
             signal.connect(self._gather)
         self._show()
-
-    def hold_lines(self, lines: int) -> None:
-        self.text.lines = lines
-        self.setFixedHeight(self.text.sizeHint().height() + 2)
 
     def _gather(self) -> None:
         notices = _most_urgent_first(self._workspace)

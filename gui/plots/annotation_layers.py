@@ -10,7 +10,7 @@ from gui.plots import shapes
 from gui.plots.figure import Key
 from gui.plots.frame import Frame, Layer
 from gui.plots.layers import Graph, Marks, radius_for
-from gui.plots.words import Label
+from gui.plots.words import Label, Side
 from model.core.translation import _
 from model.views.annotations import Ghosts, Guide
 
@@ -35,14 +35,9 @@ class GuideLines:
                 cap = QPointF(0, 5) if guide.backwards else QPointF(5, 0)
                 for end in (low, high) if ends is guide.of_row else ():
                     painter.drawLine(end - cap, end + cap)
-        (left, _right), (bottom, _top) = frame.ranges
         Marks(np.array([guide.x]), np.array([guide.y]), "text", 5, "hollow").paint(painter, frame)
-        label = (
-            Label(guide.x, bottom, guide.label, "right")
-            if guide.backwards
-            else Label(left, guide.y, guide.label, "above")
-        )
-        label.paint(painter, frame)
+        side: Side = "below" if guide.backwards else "left"
+        Label(guide.x, guide.y, guide.label, side, gap=14).paint(painter, frame)
 
 
 def guide_keys(guide: Guide) -> list[Key]:
@@ -61,7 +56,7 @@ class GhostLines:
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x, heights = frame.across(self.ghosts.x), frame.down(self.ghosts.heights)
-        opacity = min(0.5, 1.6 / max(len(heights), 1) ** 0.5)
+        opacity = min(0.5, 1.8 * frame.theme.weight / max(len(heights), 1) ** 0.5)
         pen = frame.theme.pen("fit", 1 / frame.theme.weight, opacity)
         painter.setPen(pen)
         for each in heights:

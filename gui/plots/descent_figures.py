@@ -19,7 +19,7 @@ from model.descent.race import Race
 from model.descent.run import Position, Run
 from model.descent.surface import Surface
 from model.fitting.rows import Rows
-from model.views.view import Axis, Line
+from model.views.view import Axis, Line, Range
 
 LONG_RUN = 1500  # steps; past this, and in a race, the step axis is logarithmic
 MOST_TRACES = 8
@@ -105,7 +105,7 @@ class DescentFigures:
             self.race.runs, self._steps, frames or self._first_frames, strict=True
         ):
             reached = int(np.searchsorted(run.steps, frame.step, "right"))
-            here = self._step_positions(np.array([min(position, run.last_step)], float))
+            here = self._step_positions(np.array([min(position, self.race.finish_of(run))], float))
             found.append((reached, frame, np.append(steps[:reached], here)))
         return found
 
@@ -115,52 +115,70 @@ class DescentFigures:
 
     @cached_property
     def _test_losses(self) -> Floats | None:
-        return self.objective.losses_on(self._test, self.lead.offsets) if self._test else None
+        if not self._test or len(self.race.runs) > 1:
+            return None
+        return self.objective.losses_on(self._test, self.lead.offsets)
 
     def _played(self, run: Run) -> slice:
         """Those of its kept steps that the playback reaches."""
-        return slice(int(np.searchsorted(run.steps, self.race.last_step, "right")))
+        return slice(int(np.searchsorted(run.steps, self.race.finish_of(run), "right")))
+
+    @cached_property
+    def _floor(self) -> float:
+        """That losses are counted from. Rivals differ too little in the loss itself to be seen."""
+        return self.objective.least_loss if len(self.race.runs) > 1 else 0.0
+
+    def _loss_axis(self) -> tuple[Axis, Range, float]:
+        """With its range, and the loss to reach."""
+        lead, least, name = self.lead, self.objective.least_loss, self.objective.loss_name
+        losses = lead.losses[self._played(lead)]
+        first, highest = float(losses[0]), float(losses.max())
+        if len(self.race.runs) > 1:
+            up = Axis(_("loss above the least, log scale"), log=True, short=_("log scale"))
+            goal = max(run.invisible for run in self.race.runs)
+            return up, _decades(goal / 30, max(first - least, goal) * 10), goal
+        if highest > SOARING * first > 0:
+            up = Axis(_("{loss}, log scale").format(loss=name), log=True, short=_("log scale"))
+            return up, _decades(max(min(least, first), first / 1000), highest * 5), least
+        if self._test_losses is not None:
+            tested = float(np.nan_to_num(self._test_losses[: len(losses)]).max())
+            highest = max(highest, min(tested, 3 * highest))
+        return Axis(name, short=_("loss")), drawable((0.0, highest * 1.08 or 1.0)), least
 
     @cached_property
     def _loss_plot(self) -> Figure:
         """Without what has been played so far."""
-        lead, least, alone = self.lead, self.objective.least_loss, len(self.race.runs) == 1
-        losses, name = lead.losses[self._played(lead)], self.objective.loss_name
-        tested = np.zeros(0) if self._test_losses is None else self._test_losses[: len(losses)]
-        first, highest = float(losses[0]), float(losses.max()) if alone else 1.3 * float(losses[0])
-        highest = max(highest, min(float(np.nan_to_num(tested).max(initial=0)), 3 * highest))
-        up, span = Axis(name, short=_("loss")), drawable((0.0, highest * 1.08 or 1.0))
-        if highest > SOARING * first > 0:
-            up = Axis(_("{loss}, log scale").format(loss=name), log=True, short=_("log scale"))
-            span = padded((np.log10(max(min(least, first), first / 1000)), np.log10(highest)), 0.05)
+        up, span, goal = self._loss_axis()
         ahead: list[Layer] = [
-            Path(x[part], up.position(run.losses[part]), ink, 1.2, opacity=AHEAD)
+            Path(
+                x[part], up.position(run.losses[part] - self._floor, True), ink, 1.2, opacity=AHEAD
+            )
             for run, x, ink in zip(self.race.runs, self._steps, RUN_INKS, strict=False)
             if (part := self._played(run))
         ]
-        floor = float(up.position(np.array([least]), floor=True)[0])
-        ahead.append(Graph(Line(0.0, floor, 1.0, floor), "fit", dashed=True, width=1.0))
+        level = float(up.position(np.array([goal]), floor=True)[0])
+        ahead.append(Graph(Line(0.0, level, 1.0, level), "fit", dashed=True, width=1.0))
         keys = Key(_("training rows"), "descent"), Key(_("test rows"), "test")
         return Figure(
             self._step_axis,
             up,
             (self._step_range, span),
             (),
-            keys if self._test else (),
+            () if self._test_losses is None else keys,
             (Together(tuple(ahead)),) if self.spoilers else (),
             title=_("Loss at each step of the descent"),
-            legend_at=(0.2, 0.0) if up.log else (1.0, 0.3),
+            legend_at=(0.05, 0.0) if up.log else (1.0, 0.4),
         )
 
     def loss(self, frames: list[Position], position: float) -> Figure:
         layers: list[Layer] = []
-        up = self._loss_plot.y_axis
+        up, lowest = self._loss_plot.y_axis, self._loss_plot.ranges[1][0]
         for run, (reached, frame, x), ink in zip(
             self.race.runs, self._so_far(frames, position), RUN_INKS, strict=False
         ):
-            y = up.position(np.append(run.losses[:reached], frame.loss), floor=True)
-            layers += [Path(x, y, ink), Marks(x[-1:], y[-1:], ink, 4.0)]
-            if run is self.lead and self._test_losses is not None:
+            y = up.position(np.append(run.losses[:reached], frame.loss) - self._floor, floor=True)
+            layers += [Path(x, y, ink), Marks(x[-1:], y[-1:].clip(min=lowest), ink, 4.0)]
+            if self._test_losses is not None:
                 layers.insert(0, Path(x[:-1], up.position(self._test_losses[:reached]), "test"))
         return replace(self._loss_plot, layers=tuple(layers))
 
@@ -287,3 +305,7 @@ class DescentFigures:
             same_scale=True,
             bare=True,
         )
+
+
+def _decades(low: float, high: float) -> Range:
+    return padded((float(np.log10(low)), float(np.log10(high))), 0.03)

@@ -61,7 +61,7 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
         keys.append(Key(_("Fits to the samples"), "fit", "thin"))
     if isinstance(guide := scene.annotation, Guide):
         notes.append(GuideLines(guide))
-        keys += guide_keys(guide)
+        keys += [key for key in guide_keys(guide) if key.name not in (k.name for k in keys)]
     if scene.race and len(batch := scene.frames[0].batch):
         points.append(Rings(cloud.points, cloud.points.places(batch), "descent"))
     lines, legend = _lines(scene)

@@ -90,7 +90,7 @@ class SamplingFigures:
     def histogram(self, drawn: int) -> Figure:
         sampling, top = self.sampling, self._top
         values = sampling.estimates[:drawn]
-        layers: list[Layer] = [Bars(self.edges, self._counts(values), "fit", 0.55)]
+        layers: list[Layer] = [Bars(self.edges, self._counts(values), "fit", 0.7)]
         keys = [
             Key(
                 _("The truth") if sampling.scheme == "truth" else _("The real rows"),
@@ -130,7 +130,7 @@ class SamplingFigures:
         layers: tuple[Layer, ...] = (
             *(
                 Spans(low[own], high[own], own + 1.0, ink, opacity)
-                for own, ink, opacity in ((shown[~missed], "fit", 0.45), (shown[missed], "text", 1))
+                for own, ink, opacity in ((shown[~missed], "fit", 0.6), (shown[missed], "text", 1))
             ),
             Path(np.full(2, sampling.centre), np.array([first, top]), "text", 1.3, dashed=True),
         )

@@ -99,7 +99,7 @@ def error_figure(curves: ErrorCurves) -> Figure:
         ring = Marks(
             np.array(at[:1]), np.array(at[1:]), SAMPLE_KEYS[curves.judge].ink or 0, 6.5, "ring"
         )
-        layers += [ring, Label(*at, _("lowest"), "above", gap=14)]
+        layers += [ring, Label(*at, _("lowest"), "below", gap=14)]
     across = padded((min(float(x.min()), chosen), max(float(x.max()), chosen)), 0.06)
     legend = tuple(SAMPLE_KEYS[key] for key in curves.errors)
     title = _("Error on seen and on unseen rows")

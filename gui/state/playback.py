@@ -80,8 +80,8 @@ class Playback(QObject):
             self.load(self.trace)
 
     def toggle(self) -> None:
-        if self.playing:
-            self.seek(round(self.position))
+        if self.playing and self.trace:
+            self.seek(self.trace.pace.resting(self.position))
         else:
             self.play()
 
@@ -100,9 +100,14 @@ class Playback(QObject):
 
     def scrub(self, share: float) -> None:
         if self.trace:
-            self.seek(round(self.trace.pace.position_at(share * self._seconds)))
+            pace = self.trace.pace
+            self.seek(
+                self.trace.last_step
+                if share >= 1
+                else pace.resting(pace.position_at(share * self._seconds))
+            )
 
-    def seek(self, step: int) -> None:
+    def seek(self, step: float) -> None:
         if self.playing:
             self._timer.stop()
             self.changed.emit()

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
+    QFrame,
     QLabel,
     QLayout,
     QLineEdit,
@@ -202,7 +203,7 @@ class Caption(QLabel):
 
     def sizeHint(self) -> QSize:
         margins = self.contentsMargins()
-        text = round(self.fontMetrics().height() * self._scale * self.lines)
+        text = round(QFontMetrics(theme.font()).lineSpacing() * self._scale * self.lines)
         return QSize(0, text + 2 + margins.top() + margins.bottom())
 
     def setFixedWidth(self, width: int) -> None:
@@ -239,6 +240,20 @@ class Caption(QLabel):
             painter.setFont(font)
             painter.setPen(theme.current().colour(self.ink if self.isEnabled() else "muted"))
             painter.drawText(self.contentsRect(), self.alignment() | Qt.TextFlag.TextWordWrap, text)
+
+
+class Words(QFrame):
+    """A strip with a caption. Its height is fixed, so that nothing moves as the text changes."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        having(self, objectName=name)
+        self.text = Caption(lines=2)
+
+    def hold_lines(self, lines: int) -> None:
+        self.text.lines = lines
+        self.text.updateGeometry()
+        self.setFixedHeight(self.text.sizeHint().height() + 4)
 
 
 def paragraph(lines: int) -> Caption:

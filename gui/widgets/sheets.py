@@ -24,7 +24,7 @@ from model.core.text.guarding import guarded
 from model.core.text.numbers import exact, rounded
 from model.core.translation import _
 from model.files.tables import delimited
-from model.views.sheet import Estimated, Sheet, Uncertain
+from model.views.sheet import Entry, Estimated, Interval, Sheet, Uncertain
 
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -244,14 +244,16 @@ class SheetStack(QWidget):
 
 
 def _in_full(sheet: Sheet, headings: list[str]) -> list[list[str]]:
-    rows = [[guarded(heading) for heading in headings]]
-    for name, entries in sheet.rows:
-        values = (entry.value if isinstance(entry, Estimated) else entry for entry in entries)
-        cells = (
-            guarded(v) if isinstance(v, str) else exact(v, controls.decimal_mark()) for v in values
-        )
-        rows.append([guarded(name.label), *cells])
-    return rows
+    def written(entry: Entry) -> str:
+        if isinstance(entry, Interval):
+            return guarded(
+                _("{low} to {high}").format(low=written(entry.low), high=written(entry.high))
+            )
+        value = entry.value if isinstance(entry, Estimated) else entry
+        return guarded(value) if isinstance(value, str) else exact(value, controls.decimal_mark())
+
+    rows = ([guarded(name.label), *map(written, entries)] for name, entries in sheet.rows)
+    return [[guarded(heading) for heading in headings], *rows]
 
 
 def copy_rows(rows: list[list[str]]) -> None:

@@ -1,14 +1,12 @@
 """Lets one widget cover another's whole room for a while."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QWidget
 
 from gui.widgets import controls
 
 
 class Spotlight(QWidget):
-    changed = Signal()
-
     def __init__(self, covered: QWidget, parent: QWidget) -> None:
         super().__init__(parent)
         controls.having(self, objectName="paper", visible=False)
@@ -31,7 +29,6 @@ class Spotlight(QWidget):
         widget.show()
         self.show()
         self.raise_()
-        self.changed.emit()
 
     def release(self) -> None:
         if self._lit:
@@ -41,10 +38,9 @@ class Spotlight(QWidget):
             widget.setProperty("enlarged", False)
             widget.show()
             self.hide()
-            self.changed.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self.setGeometry(self._covered.geometry())
         return False
 

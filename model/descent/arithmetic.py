@@ -51,9 +51,14 @@ def this_step(run: Run, step: int) -> Sheet:
     )
 
 
-def step_in_words(run: Run) -> str:
-    if run.objective.scaling == "none" or run.optimiser is SOLVER:
-        return run.optimiser.formula
-    return _("{formula}. Scaling gives each row a rate of its own.").format(
-        formula=run.optimiser.formula
-    )
+def step_in_words(run: Run, step: int, spread: float) -> str:
+    """The rule, and what it does to the equation."""
+    rule, objective = run.optimiser.formula, run.objective
+    if objective.scaling != "none" and run.optimiser is not SOLVER:
+        rule = _("{formula}. Scaling gives each row a rate of its own.").format(formula=rule)
+    if len(objective.minimum) > 4:
+        return rule
+    with np.errstate(all="ignore"):
+        ends = (state := run.state(step)), run.advance(state)[0]
+        now, after = (objective.model_at(each.offset).equation(spread) for each in ends)
+    return _("{rule}\nSo {now} becomes {next}.").format(rule=rule, now=now, next=after)

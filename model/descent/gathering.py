@@ -47,7 +47,7 @@ class Gathering:
     median_span: tuple[float, float]  # where the middle one or two lie in the chain
     mse: float
     mean_mse: float  # about the mean
-    pace = Pace(0.7)
+    pace = Pace(0.7, is_smooth=True)
     arrives = False
     notice = None
 

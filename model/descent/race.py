@@ -35,10 +35,13 @@ class Race:
     @cached_property
     def last_step(self) -> int:
         """Of the playback, which ends once nothing that is shown would change."""
+        return max(map(self.finish_of, self.runs))
+
+    def finish_of(self, run: Run) -> int:
+        """Among rivals, the finishing line is where the eye can no longer tell."""
         if len(self.runs) == 1:
-            return self.runs[0].shown_steps
-        ends = (run.last_step if run.near_step is None else run.near_step for run in self.runs)
-        return max(*ends, 1)
+            return run.shown_steps
+        return run.last_step if run.near_step is None else min(max(run.near_step, 1), run.last_step)
 
     @property
     def arrives(self) -> bool:
@@ -46,7 +49,7 @@ class Race:
         return len(self.runs) == 1 and self.runs[0].status == "converged" and self.runs[0].is_exact
 
     def frames(self, position: float) -> list[Position]:
-        return [run.frame(position) for run in self.runs]
+        return [run.frame(min(position, self.finish_of(run))) for run in self.runs]
 
     @cached_property
     def notice(self) -> Notice:

@@ -172,7 +172,7 @@ class Run:
         return self.objective.least_loss + self.excesses
 
     @property
-    def _invisible(self) -> float:
+    def invisible(self) -> float:
         """The excess loss at which the line can't be told from the best one by eye."""
         distance = INVISIBLE * self._spread * (1 if self.is_exact else 2.5)
         return distance**2 / 2 if self.objective.smooth else distance / 10
@@ -181,7 +181,7 @@ class Run:
     def _negligible(self) -> float:
         """The excess loss at which its numbers can't either."""
         noise = NEGLIGIBLE**2 * self.objective.least_loss / len(self.objective.rows)
-        return min(self._invisible, max(noise, (1e-5 * self._spread) ** 2 / 2))
+        return min(self.invisible, max(noise, (1e-5 * self._spread) ** 2 / 2))
 
     def _step_below(self, excess: float) -> int | None:
         """From which the loss stays so near its minimum."""
@@ -194,7 +194,7 @@ class Run:
     @cached_property
     def near_step(self) -> int | None:
         """From which the line looks like the best one, if it ever does."""
-        return self._step_below(self._invisible)
+        return self._step_below(self.invisible)
 
     @cached_property
     def shown_steps(self) -> int:

@@ -13,7 +13,7 @@ from model.views.view import Line
 MADE_UP = _("Made-up data.")
 GUESSING = Display(best=False, my_line=Line(26.0, 45_000.0, 44.0, 45_000.0), owner="mine")
 SLANTED = Line(3.0, 4.1, 7.0, 6.1)  # between each pair of points, and not the best line
-BENDING = Spec.of(OLS, "y", "x", test=0.3)
+BENDING = Spec.of(OLS, "y", "x", test=0.3, seed=1)
 LINE = Spec.of(OLS, "y", "x")
 BY_SET = Spec.of(OLS, "y", "x", "set")
 BY_SET = BY_SET.changed(terms=(*BY_SET.terms, BY_SET.terms[0] + BY_SET.terms[1]))
@@ -162,7 +162,7 @@ LINES = (
         Spec.of(OLS, "sunburns", "ice creams"),
         (
             LessonStep(
-                _("On days when more ice creams are sold, there are more sunburns: R² is 0.8.")
+                _("On days when more ice creams are sold, there are more sunburns: R² is 0.75.")
             ),
             LessonStep(
                 _("But ice creams go with a third column, the heat of the day."),
@@ -174,11 +174,11 @@ LINES = (
                     "Between days of the same heat, the line along ice creams is flat. The heat"
                     " explains both, and banning ice cream would spare no one."
                 ),
-                display=Display(bands=True),
+                display=Display("none", bands=True),
                 spec=Spec.of(OLS, "sunburns", "ice creams", "heat"),
             ),
         ),
-        seed=4,
+        seed=0,
     ),
     Example(
         _("Chance"),
@@ -229,13 +229,13 @@ LINES = (
             LessonStep(
                 _(
                     "Degree 10 follows the noise. It misses the training rows least of all, and"
-                    " the test rows over four times as badly."
+                    " the test rows over three times as badly."
                 ),
                 "overfitting",
                 spec=BENDING.with_degree("x", 10),
             ),
         ),
-        seed=11,
+        seed=21,
     ),
     Example(
         _("Rates and scaling"),
@@ -243,7 +243,7 @@ LINES = (
         Spec.of(OLS, "harvest", "year"),
         (
             LessonStep(
-                _("Each step is the gradient times the rate. A rate of 0.1 glides. Press Play."),
+                _("Each step is the gradient times the rate. A rate of 0.1 glides. Step through."),
                 "descent/step",
             ),
             LessonStep(

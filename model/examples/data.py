@@ -48,7 +48,7 @@ def summer(rng: Random) -> Data:
     heat = rng.uniform(12, 34, 40).round()
     return {
         "heat": heat,
-        "ice creams": (20 + 9 * heat + rng.normal(0, 22, 40)).round(),
+        "ice creams": (20 + 9 * heat + rng.normal(0, 28, 40)).round(),
         "sunburns": (-6 + 1.1 * heat + rng.normal(0, 2.5, 40)).round(),
     }
 

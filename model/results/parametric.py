@@ -16,7 +16,7 @@ from model.results.analysis import Analysis
 from model.results.metrics import ERROR_KEYS, Errors
 from model.results.regression import LEADING, Regression
 from model.results.resampling import Draws, Request, Scheme, refitted
-from model.results.sheets import narrowed, statistic_heading, terms_sheet
+from model.results.sheets import narrowed, statistic_heading, terms_sheet, with_intervals
 from model.results.terms import (
     ROBUST_ERROR,
     WEIGHTED_ERROR,
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
     from model.descent.run import Run
 
 BRIEF_TERMS = 12
-ESTIMATE_KEYS = "estimate", "ci_low", "ci_high"
 MOST_ROWS_PER_FRAME = 60_000
 MOVING_POINTS = 3_000
 OF_THE_EXACT_FIT = Undefined(_("This belongs to the exact fit alone."))
@@ -80,7 +79,7 @@ class Parametric(Regression):
 
     @property
     def brief_columns(self) -> tuple[str, ...]:
-        return ESTIMATE_KEYS if self.has_errors else ESTIMATE_KEYS[:1]
+        return ("estimate", "interval") if self.has_errors else ("estimate",)
 
     @cached_property
     def _written_terms(self) -> list[TermRow]:
@@ -93,7 +92,7 @@ class Parametric(Regression):
         shown = terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms
         errors = {term.name: term.std_error for term in exact}
         shown = [to_uncertainty(term, errors.get(term.name)) for term in shown]
-        sheet = narrowed(self.tabulated(shown).with_columns(self.brief_columns))
+        sheet = narrowed(with_intervals(self.tabulated(shown)).with_columns(self.brief_columns))
         if left := len(terms) - len(shown):
             more = Heading(_("and {n} more, in the Summary tab").format(n=f"{left:,}"))
             sheet = replace(sheet, rows=(*sheet.rows, (more, ("",) * len(sheet.columns))))

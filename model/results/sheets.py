@@ -7,9 +7,14 @@ from dataclasses import replace
 from model.core.translation import _
 from model.results.metrics import STATISTICS, Errors, label_of
 from model.results.terms import TERM_COLUMNS, TermRow
-from model.views.sheet import Heading, Sheet
+from model.views.sheet import Heading, Interval, Sheet
 
 FIT = _("Fit")
+INTERVAL = Heading(
+    _("95% interval"),
+    _("The values that these data leave plausible. Of such intervals, 95 in 100 catch the truth."),
+    "interval",
+)
 
 
 def terms_sheet(terms: Sequence[TermRow], tooltips: Mapping[str, str] | None = None) -> Sheet:
@@ -20,6 +25,17 @@ def terms_sheet(terms: Sequence[TermRow], tooltips: Mapping[str, str] | None = N
     )
     rows = tuple((Heading(t.name), tuple(getattr(t, key) for key in TERM_COLUMNS)) for t in terms)
     return Sheet(_("Coefficients"), columns, rows, digits=6)
+
+
+def with_intervals(terms: Sheet) -> Sheet:
+    """With a further column that holds both ends of each interval."""
+    ends = (entries for _name, entries in terms.with_columns(("ci_low", "ci_high")).rows)
+    spans = (
+        Interval(low, high) if isinstance(low, float) and isinstance(high, float) else low
+        for low, high in ends
+    )
+    rows = ((name, (*own, span)) for (name, own), span in zip(terms.rows, spans, strict=True))
+    return replace(terms, columns=(*terms.columns, INTERVAL), rows=tuple(rows))
 
 
 def statistic_heading(key: str, errors: Errors) -> Heading:

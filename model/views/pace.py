@@ -17,6 +17,7 @@ class Pace:
 
     first_speed: float
     growth: float = 0.0
+    is_smooth: bool = False  # whether it can rest between two steps
 
     @classmethod
     def gliding(cls, steps: int) -> "Pace":
@@ -33,6 +34,9 @@ class Pace:
     def position_at(self, time: float) -> float:
         stretched = math.expm1(time * self.growth) / self.growth if self.growth else time
         return stretched * self.first_speed
+
+    def resting(self, position: float) -> float:
+        return position if self.is_smooth else round(position)
 
     def speed_at(self, position: float) -> float:
         """In steps a second."""

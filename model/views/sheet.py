@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from model.core.distributions import PValue
 from model.core.notices import Value
 from model.core.text.numbers import place_for, rounded, to_place
+from model.core.translation import _
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,12 @@ class Uncertain(float):
         return made
 
 
-Entry = Value | Estimated | str
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+Entry = Value | Estimated | Interval | str
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,8 @@ class Sheet:
     def text(self, entry: Entry) -> str:
         if isinstance(entry, Estimated):
             return "≈ " + rounded(entry.value, 3)
+        if isinstance(entry, Interval):
+            return _("{low} to {high}").format(low=self.text(entry.low), high=self.text(entry.high))
         if isinstance(entry, Uncertain):
             return to_place(entry, place_for(entry.error))
         if self.decimals and isinstance(entry, float):

@@ -1,12 +1,15 @@
 """Frames, gestures and start-up of the real window."""
 
 import itertools
+import statistics
 import tempfile
+import time
 
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QPoint, QRectF
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from model.data.table import Table
@@ -14,7 +17,7 @@ from model.methods.starting import document_of
 from model.results.analysing import analyse
 from model.views.display import Display
 from tests.benchmarks.timing import median_seconds, report, run_python
-from tests.driver import Driver, isolate
+from tests.driver import LEFT, PLAIN, Driver, isolate
 
 QUIT_WHEN_PAINTED = """
 import os
@@ -43,19 +46,44 @@ def start():
 
 
 def load(app, columns, spec=None):
-    document = document_of(Table.of(columns))
-    app.workspace.open(analyse(document.with_spec(spec)).prepared(Display()), Display())
+    document, shown = document_of(Table.of(columns)), Display("squares")
+    app.workspace.open(analyse(document.with_spec(spec)).prepared(shown), shown)
     app.settle()
 
 
-def frame_seconds(app, frames=60):
-    shares = iter(np.linspace(0, 0.8, frames))
-
-    def frame():
-        app.playback.scrub(next(shares))
+def frame_seconds(app, frames=120):
+    """The mean, as numbers and small plots are refreshed on every other frame or so."""
+    app.do("step")
+    spent = 0.0
+    for share in np.linspace(0, 0.8, frames):
+        started = time.perf_counter()
+        app.workspace.player.playback.scrub(share)
         QApplication.processEvents()
+        spent += (took := time.perf_counter() - started)
+        time.sleep(max(1 / 60 - took, 0))
+    return spent / frames
 
-    return median_seconds(frame, frames)
+
+class PaintWatch(QObject):
+    painted = False
+
+    def eventFilter(self, watched, event):
+        self.painted |= event.type() == QEvent.Type.Paint
+        return False
+
+
+def to_canvas_seconds(app, act, times):
+    """From a gesture until the canvas has been painted with the new fit."""
+    watch, taken = PaintWatch(), []
+    app.canvas.viewport().installEventFilter(watch)
+    for _ in range(times):
+        started = time.perf_counter()
+        act()
+        app.wait(lambda: not app.workspace.out_of_date and watch.painted)
+        taken.append(time.perf_counter() - started)
+        app.settle()
+        watch.painted = False
+    return statistics.median(taken)
 
 
 def drag_seconds(app):
@@ -63,14 +91,21 @@ def drag_seconds(app):
     at = app.at(points.x[0], points.y[0])
     app.press(points.x[0], points.y[0])
     steps = itertools.count(8)
-
-    def step():
-        app.move(at + QPoint(next(steps), 3))
-        app.settle()
-
-    seconds = median_seconds(step, 40)
+    seconds = to_canvas_seconds(app, lambda: app.move(at + QPoint(next(steps), 3)), 40)
     app.release(at)
     return seconds
+
+
+def click_seconds(app):
+    places = iter([app.at(0.2 + 0.3 * place, 8.8 - place % 2 * 8) for place in range(30)])
+    viewport = app.canvas.viewport()
+
+    def click():
+        while app.canvas.row_at(app.canvas.inner(QPointF(at := next(places)))) is not None:
+            pass
+        QTest.mouseClick(viewport, LEFT, PLAIN, at)
+
+    return to_canvas_seconds(app, click, 12)
 
 
 def batched_items_seconds(rows):
@@ -134,19 +169,21 @@ def run():
         report(f"zoom frame, {rows:,} rows", median_seconds(zoom, 40))
     for rows in (10, 100, 250, 1_000):
         load(app, cloud(rows))
-        report(f"drag step to repainted window, {rows:,} points", drag_seconds(app))
-        places = itertools.count()
-        report(
-            f"click to repainted window, {rows:,} points",
-            median_seconds(lambda places=places: app.click(0.2 + 0.2 * next(places), 8.8), 15),
-        )
+        against = "batched items at 100,000", peer
+        report(f"drag step to the canvas, {rows:,} points", drag_seconds(app), *against)
+        report(f"click to the canvas, {rows:,} points", click_seconds(app), *against)
     for title in ("Diagnostics", "Summary"):
         load(app, cloud(1_000))
         app.tab(title)
         report(f"drag step, 1,000 points, {title} open", drag_seconds(app))
+    for rows in (100, 1_000_000):
+        load(app, cloud(rows))
+        for title in ("Residuals", "Sampling"):
+            app.tab(title)
+            report(f"frame of {title}, {rows:,} rows", frame_seconds(app))
     app.tab("Descent")
     load(app, cloud(1_000_000))
-    app.workspace.descent.teach("optimisers")
+    app.workspace.descent.hold("optimisers")
     app.settle()
     report("frame of a race of four, 1,000,000 rows", frame_seconds(app))
     app.close()

@@ -15,7 +15,6 @@ from model.core.translation import _
 from model.descent.scene import LINE_NAMES, Scene
 from model.views.display import Owner
 
-STRIP = _("Squares")
 HELP = _(
     "The squares about the mean make the total. The best line leaves the residual part, and R²"
     " is the share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\nClick a line's bar"
@@ -138,14 +137,18 @@ class SumsStrip(SumsChart):
     def _take(self, scene: Scene) -> None:
         self.sums = scene.sums or ({"fit": scene.split[1]} if scene.split else {})
 
+    @property
+    def _heading(self) -> str:
+        return _("Sum of squares") * (0 < len(self.sums) < 3)
+
     def sizeHint(self) -> QSize:
         return QSize(200, self._line + self._bar + 4)
 
     def room_of(self, place: int) -> QRectF:
-        left = self.fontMetrics().horizontalAdvance(STRIP) + 3 * theme.MARGIN
+        left = self.fontMetrics().horizontalAdvance(f"{self._heading}  ") + theme.MARGIN
         width = (self.width() - left) / max(len(self.sums), 2)
         return QRectF(left + place * width, 0, width - 2 * theme.MARGIN, self.height())
 
     def _paint_heading(self, painter: QPainter) -> None:
         room = QRectF(self.rect()).translated(theme.MARGIN + 4, 0)
-        self._write(painter, room, STRIP * bool(self.sums), "", "muted")
+        self._write(painter, room, self._heading, "", "muted")

@@ -1,6 +1,6 @@
 """The tabs together."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabBar
 
 from gui.panels.tabs.classes import ConfusionTab, FiveTab, TermsTab
@@ -60,6 +60,7 @@ class Tabs(QTabBar):
         for tab in tabs:
             self.addTab(tab.title)
         self.currentChanged.connect(self.changed)
+        self.currentChanged.connect(self._follow_analysis, Qt.ConnectionType.QueuedConnection)
         workspace.analysis_changed.connect(self._follow_analysis)
         workspace.tab_asked.connect(self.open)
         self._follow_analysis()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gui.panels.tabs.tab import WIDE_SHARE, Tab, scrolling
+from gui.panels.tabs.tab import Tab, scrolling
 from gui.plots.plot import Plot
 from gui.plots.small_figures import side_figures
 from gui.state.workspace import Workspace
@@ -43,7 +43,6 @@ class FiveTab(Tab):
 
 class ConfusionTab(Tab):
     key, title, shows = "confusion", _("Confusion"), Classification
-    share = WIDE_SHARE
     follows_drags = False
 
     def __init__(self, workspace: Workspace) -> None:
@@ -55,10 +54,11 @@ class ConfusionTab(Tab):
         hint = controls.label(
             _("Cross-validated. Click a cell to select its rows."), muted=True, wrap=True
         )
-        sheet = scrolling(controls.column(self.table, hint, controls.STRETCH))
-        layout = controls.column(sheet, controls.row(*self.plots, gap=0), gap=0)
-        layout.setStretch(0, 1)
-        self._layout = layout
+        layout = controls.row(
+            scrolling(controls.column(self.table, hint, controls.STRETCH)), *self.plots, gap=0
+        )
+        for place, share in enumerate((5, 4, 4)):
+            layout.setStretch(place, share)
         self.hold(layout)
 
     def work(self, analysis: Classification) -> Classification:
@@ -69,7 +69,6 @@ class ConfusionTab(Tab):
         self._analysis = analysis
         self.table.show_sheet(analysis.confusion)
         figures = side_figures(analysis)
-        self._layout.setStretch(1, len(figures) // 2)
         for plot in self.plots:
             plot.setVisible(bool(figures))
         for plot, figure in zip(self.plots, figures, strict=False):

@@ -71,7 +71,7 @@ class DiagnosticsTab(GridTab):
 
 class FacetsTab(GridTab):
     key, title = "facets", _("Side by side")
-    share, dots = 0.62, 0.8
+    share, dots = 1.0, 0.9
 
     def applies(self) -> bool:
         return super().applies() and has_facets(self.workspace.analysis.view)

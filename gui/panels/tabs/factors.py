@@ -13,14 +13,15 @@ from model.views.charts import Scree
 
 class FactorsTab(Tab):
     key, title, shows = "loadings", _("Loadings"), Factoring
+    share = 0.45
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self.table, self.scree = SheetView(), Plot(_("Scree plot"), 0.9)
-        layout = controls.row(
+        layout = controls.column(
             scrolling(controls.column(self.table, controls.STRETCH)), self.scree, gap=0
         )
-        layout.setStretch(0, 3)
+        layout.setStretch(0, 2)
         layout.setStretch(1, 2)
         self.hold(layout)
 

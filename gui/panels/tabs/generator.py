@@ -30,7 +30,7 @@ WHOLE_NUMBERS = {
 class GeneratorTab(Tab):
     key, title = "generator", _("Generator")
     needs_model = needs_rows = False
-    changes_model = True
+    changes_model, tallness = True, 0.22
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -32,7 +32,7 @@ from model.results.prediction import (
 
 class PredictTab(Tab):
     key, title = "predict", _("Predict")
-    needs_rows = False
+    needs_rows, tallness = False, 0.25
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

@@ -11,7 +11,7 @@ from model.views.sheet import Sheet
 
 class SummaryTab(Tab):
     key, title = "summary", _("Summary")
-    needs_rows = False
+    needs_rows, tallness = False, 0.45
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)

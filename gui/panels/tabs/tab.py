@@ -31,6 +31,7 @@ class Tab(QWidget):
     follows_drags = True
     changes_model = False  # whether its controls do, or else it only shows results
     share = 0.0  # of the stage's width, for plots that stand beside the canvas; sheets go beneath
+    tallness = 0.36  # of the stage's height, for those
     plays = False  # whether the playback bar goes with it
     absent = _("This appears once there is a fit.")
 

@@ -24,11 +24,12 @@ class Transport(QWidget):
             maximum=NOTCHES,
             pageStep=NOTCHES // 10,
             accessibleName=_("Step"),
-            minimumWidth=60,
+            minimumWidth=40,
         )
         self.scrubber.actionTriggered.connect(self._scrub)
         self.place = controls.Caption(ink="muted")
-        self.place.setFixedWidth(self.fontMetrics().horizontalAdvance(SKIPPING.format(n=100)))
+        self.place.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 8))
+        self.place.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.speed = controls.having(
             controls.Choice(SPEEDS),
             minimumContentsLength=1,
@@ -46,9 +47,10 @@ class Transport(QWidget):
             if action.objectName() == "play":
                 buttons[-1].setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
                 buttons[-1].setFixedWidth(self.fontMetrics().horizontalAdvance(_("Pause")) + 36)
-        self.setLayout(
-            controls.row(controls.row(*buttons, self.speed, gap=0), self.scrubber, self.place)
-        )
+        layout = controls.row(controls.row(*buttons, self.speed, gap=0), self.scrubber, self.place)
+        layout.setStretch(1, 3)
+        layout.setStretch(2, 2)
+        self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._throttle = Throttle(self, self._follow)
         workspace.played.connect(self._throttle.request)

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider, QWidget
 
@@ -24,8 +24,17 @@ class RateSlider(QSlider):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        controls.having(self, accessibleName=_("Rate"), pageStep=NOTCHES // 2, objectName="rate")
+        controls.having(
+            self,
+            accessibleName=_("Rate"),
+            pageStep=NOTCHES // 2,
+            objectName="rate",
+            minimumWidth=60,
+        )
         self.limit: float | None = None
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0") * 15, super().sizeHint().height())
 
     @property
     def rate(self) -> float:
@@ -74,7 +83,6 @@ class RateControl(QWidget):
         super().__init__()
         self._workspace = workspace
         self.slider = RateSlider()
-        self.slider.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 15)
         self.slider.actionTriggered.connect(self._slide)
         self.field = controls.having(
             controls.NumberField(_("Type a number above zero."), lambda rate: rate > 0),

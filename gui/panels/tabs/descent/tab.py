@@ -69,7 +69,7 @@ class DescentTab(Tab):
             choice.chosen.connect(self._choose_pair)
         self.sheet, self.rule = SheetView(), controls.label(muted=True, wrap=True)
         self._sheets = scrolling(controls.column(self.sheet, self.rule, controls.STRETCH, gap=2))
-        self._sheets.setFixedHeight(7 * self.fontMetrics().height() + 20)
+        self._sheets.setFixedHeight(8 * self.fontMetrics().height() + 20)
         self.beneath = controls.holding(controls.column(self._sheets))
         self._sheets.hide()
 
@@ -96,6 +96,7 @@ class DescentTab(Tab):
         self._throttle = Throttle(self, self._follow_frame)
         workspace.playback.changed.connect(self._follow_race)
         workspace.playback.moved.connect(self._throttle.request)
+        workspace.opened.connect(lambda: setattr(self, "_wanted", "loss"))
         workspace.display_changed.connect(self._follow_display)
         self._follow_race()
 
@@ -106,8 +107,7 @@ class DescentTab(Tab):
         if choice in CONTESTS:
             self.workspace.descent.hold(choice)
         else:
-            self._wanted = choice
-            self.workspace.descent.when_ready(self._redraw)
+            self.workspace.descent.when_ready(partial(self._choose_reading, choice))
 
     def applies(self) -> bool:
         kind = self.workspace.analysis.method.result
@@ -174,8 +174,11 @@ class DescentTab(Tab):
         self._show_reading()
 
     def _choose_reading(self, reading: str) -> None:
-        self._wanted = reading
+        self._wanted, playback = reading, self.workspace.playback
+        self.reading.set_value(reading)
         self._show_reading()
+        if reading == "step" and not playback.frames:
+            playback.seek(0)  # so that the equation on the canvas is the one in the sheet
 
     def _show_reading(self) -> None:
         reading, figures, analysis = self.reading.value, self._figures, self.workspace.analysis
@@ -184,7 +187,6 @@ class DescentTab(Tab):
         self._sheets.setVisible(reading in SHEETS)
         for each in (self._square, self.tilt):
             each.setVisible(len(figures.objective.minimum) > 1)
-        self.rule.setText(step_in_words(figures.lead) if reading == "step" else "")
         self.rule.setVisible(reading == "step")
         self.curve.setAccessibleName(
             _("Coefficient traces") if reading == "coefficients" else _("Loss curve")
@@ -207,7 +209,9 @@ class DescentTab(Tab):
         plot = figures.coefficients if reading == "coefficients" else figures.loss
         self.curve.show_figure(plot(frames, playback.position))
         if reading == "step":
-            self.sheet.show_sheet(this_step(figures.lead, int(playback.position)))
+            step, result = int(playback.position), self.workspace.scene.regression
+            self.sheet.show_sheet(this_step(figures.lead, step))
+            self.rule.setText(step_in_words(figures.lead, step, result.spread if result else 1.0))
         if not self._square.isHidden():
             camera = self.surface.camera
             self.surface.show_figure(
