@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QLabel
 
 from gui import theme
+from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.notices import Notice
@@ -23,12 +24,13 @@ class NoticeLine(controls.Words):
         layout.setStretch(1, 1)
         layout.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
         self.setLayout(layout)
+        self._throttle = Throttle(self, self._gather)
         for signal in (
             workspace.analysis_changed,
             workspace.message_changed,
             workspace.playback.changed,
         ):
-            signal.connect(self._gather)
+            signal.connect(self._throttle.request)
         self._show()
 
     def _gather(self) -> None:

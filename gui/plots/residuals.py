@@ -98,14 +98,16 @@ def boxes_of(source: Sources, curve: Curve, frame: Frame, squares: bool) -> Boxe
     """A square has its residual as a side. It lies where the line leaves room, unless cut off."""
     with np.errstate(all="ignore"):
         x, y = frame.across(source.x), frame.down(source.y)
-        heights = curve(source.x, source.group)
+        # With a pixel further on, to tell which way it slopes.
+        both = np.concatenate([source.x, source.x + frame.pixel[0]] if squares else [source.x])
+        heights, further = np.split(curve(both, source.group), [len(x)])
         on_curve = frame.down(heights)
         side = np.nan_to_num(y - on_curve, copy=False).clip(-FAR, FAR)  # positive below the curve
         if squares:
             if not np.isscalar(source.root_weights):
                 side = side * source.root_weights
                 y = on_curve + side
-            falling = curve(source.x + frame.pixel[0], source.group) < heights
+            falling = further < heights
             across = np.where(falling, -side, side)
             room = np.where(across > 0, frame.width - x, x)
             turned = (np.abs(across) > room) & (room < frame.width / 2)
@@ -140,7 +142,7 @@ def _outlined(painter: QPainter, frame: Frame, boxes: Boxes, ink: Ink, strength:
     shapes.draw_rects(painter, left, top, right - left, bottom - top)
 
 
-def _summed(frame: Frame, boxes: Boxes, counts: Floats) -> Array:
+def _summed(frame: Frame, boxes: Boxes, counts: Array) -> Array:
     """How many boxes cover each cell: mark their signed corners, and sum along both axes."""
     width, height = -(-int(frame.width) // CELL), -(-int(frame.height) // CELL)
     left, top, right, bottom = ((edge * (1 / CELL) + 0.5).astype(np.intp) for edge in boxes)
@@ -148,7 +150,7 @@ def _summed(frame: Frame, boxes: Boxes, counts: Floats) -> Array:
     left, right = left.clip(0, width), right.clip(0, width)
     top = top.clip(0, height) * (width + 1)
     bottom = bottom.clip(0, height) * (width + 1)
-    corners = np.zeros((height + 1, width + 1))
+    corners, counts = np.zeros((height + 1, width + 1), np.int32), np.ceil(counts).astype(np.int32)
     for places in (top + left, bottom + right):
         np.add.at(corners.ravel(), places, counts)
     for places in (top + right, bottom + left):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-INTERVAL = 33  # milliseconds: numbers and small plots can't be read any faster
+INTERVAL = 40  # milliseconds: numbers and small plots can't be read any faster
 
 
 class Throttle(QTimer):

@@ -1,5 +1,6 @@
 """The open document, its history, and its latest analysis. Every panel talks to this."""
 
+import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -83,6 +84,7 @@ class Workspace(QObject):
         self.descent = Descent(self, self.playback)
         self.steps = StepPlayer(self, self.playback)
         self.annotation: Annotation | None = None
+        self._scene: tuple[tuple[object, ...], Scene] | None = None
         self._lead: Player | None = None
         self._relay(self.playback)
         self.lane = Lane(self, _("Fitting"))
@@ -244,7 +246,11 @@ class Workspace(QObject):
         playback = self.playback
         arrived = not playback.on_the_way
         moment = playback.trace, playback.frames, arrived
-        return Scene(self.analysis, self.display, self.owner, *moment, self.annotation)
+        parts = self.analysis, self.display, self.owner, *moment, self.annotation
+        # Every panel asks, so what one has worked out is kept for the next.
+        if not self._scene or not all(map(operator.is_, parts, self._scene[0])):
+            self._scene = parts, Scene(*parts)
+        return self._scene[1]
 
     def annotate(self, annotation: Annotation | None) -> None:
         if annotation != self.annotation:

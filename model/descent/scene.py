@@ -137,7 +137,7 @@ class Scene:
         """Whether the mean's squares stand beside the line's."""
         return isinstance(self.annotation, Squares) and self.annotation.of_mean_too
 
-    @property
+    @cached_property
     def equation(self) -> str:
         """Of the line that the eye is on."""
         regression, line = self.regression, self.display.my_line

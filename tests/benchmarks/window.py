@@ -97,7 +97,8 @@ def drag_seconds(app):
 
 
 def click_seconds(app):
-    places = iter([app.at(0.2 + 0.3 * place, 8.8 - place % 2 * 8) for place in range(30)])
+    corner = app.canvas.frame.rect.topLeft().toPoint()
+    places = (corner + QPoint(20 + 22 * (n % 8), 8 + 22 * (n // 8)) for n in itertools.count())
     viewport = app.canvas.viewport()
 
     def click():

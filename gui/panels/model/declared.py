@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
+from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.text.numbers import exact
@@ -16,8 +17,9 @@ class DeclaredRows:
         self._workspace, self._form, self._place, self._first = workspace, form, place, first_row
         self.fields: dict[str, controls.Choice | controls.NumberField] = {}
         self._options: dict[str, Option] = {}
-        workspace.document_changed.connect(self._refresh)
-        workspace.analysis_changed.connect(self._refresh)
+        self._throttle = Throttle(workspace, self._refresh)
+        workspace.document_changed.connect(self._throttle.request)
+        workspace.analysis_changed.connect(self._throttle.request)
         self._refresh()
 
     def _refresh(self) -> None:

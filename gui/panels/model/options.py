@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui.panels.model.declared import DeclaredRows
 from gui.panels.model.spec_field import SpecField
+from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.spec_slider import SpecSlider
@@ -47,8 +48,9 @@ class MoreOptions(QWidget):
         self._form = controls.form(rows, 10)
         self.declared = DeclaredRows(workspace, self._form, "more", len(rows))
         self.setLayout(controls.column(self.formula, self._form, gap=6))
-        workspace.document_changed.connect(self._refresh)
-        workspace.analysis_changed.connect(self._refresh)
+        self._throttle = Throttle(self, self._refresh)
+        workspace.document_changed.connect(self._throttle.request)
+        workspace.analysis_changed.connect(self._throttle.request)
         self._refresh()
 
     @property

@@ -1,11 +1,14 @@
 """Shows the table, and keeps its selection in step with the plots'."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import (
     QEvent,
     QItemSelection,
     QItemSelectionModel,
     QItemSelectionRange,
+    QSize,
     Qt,
     QTimer,
     Signal,
@@ -14,6 +17,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResiz
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
+    QGraphicsView,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
@@ -49,6 +53,8 @@ class TableView(QTableView):
         self._needed: list[int] = []  # each column's width
         self._filling = False
         self._measuring = Throttle(self, self._measure)
+        self._repaint = Throttle(self, partial(self.setUpdatesEnabled, True))
+        self.setVerticalHeader(_RowNumbers(self))
         self.setModel(self.cells)
         self.setItemDelegate(_CellPainter(self))
         self.setMouseTracking(True)
@@ -83,6 +89,9 @@ class TableView(QTableView):
 
     def _follow_document(self) -> None:
         measure, cells = self.fontMetrics().horizontalAdvance, self.cells
+        if isinstance(QApplication.focusWidget(), QGraphicsView):  # the eye is on that plot
+            self.setUpdatesEnabled(False)
+            self._repaint.request()
         self.verticalHeader().setFixedWidth(
             measure("0" * max(len(str(cells.document.table.size)), 2)) + 14
         )
@@ -239,6 +248,16 @@ class TableView(QTableView):
             if jumped and event.modifiers() == Qt.KeyboardModifier.ControlModifier:
                 flag = QItemSelectionModel.SelectionFlag.ClearAndSelect  # Qt moves only the cursor
                 self.selectionModel().select(self.currentIndex(), flag)
+
+
+class _RowNumbers(QHeaderView):
+    def __init__(self, view: QTableView) -> None:
+        super().__init__(Qt.Orientation.Vertical, view)
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        """Its width is fixed. Qt would measure two hundred rows after every edit."""
+        return self.minimumSize()
 
 
 class _CellPainter(QStyledItemDelegate):
