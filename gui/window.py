@@ -40,6 +40,7 @@ from model.core.translation import _
 
 TABLE_WIDTHS = 165, 280  # between which it suits its columns, until the user sizes it
 SIDE_WIDTH = 276
+TURNS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
 TITLE_BAR = 36  # pixels at most; its true height is not known until the window is shown
 STALE_AFTER = 150  # milliseconds; any sooner and a quick refit would flicker
 
@@ -148,9 +149,6 @@ class Window(QMainWindow):
             tip=_("The stage alone, large enough for a projector"),
             checked=lambda: self.presenter.active,
         )
-        add("next", _("&Next step of the lesson"), self.lesson.next.click, "PgDown", local=True)
-        add("back", _("Step &before"), self.lesson.back.click, "PgUp", local=True)
-        self.stage.addActions([self.commands["next"], self.commands["back"]])
         self._panels = {name: panel for name, (_text, panel) in panels.items()}
 
     def _connect(self) -> None:
@@ -211,6 +209,8 @@ class Window(QMainWindow):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and not self.stage.come_back():
             self.presenter.stop()
+        elif self.lesson.isVisible() and event.key() in TURNS:  # the keys that a clicker sends
+            self.lesson.go_to(self.lesson.place + TURNS[event.key()])
 
     def _watch_staleness(self) -> None:
         if not self.workspace.out_of_date:

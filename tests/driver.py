@@ -66,16 +66,16 @@ class Driver:
             time.sleep(0.001)
             QApplication.processEvents()
 
+    def catch_up(self):
+        """Do now what was put off for a moment, and say whether there was any."""
+        for throttle in (waiting := [each for each in self._throttles if each.isActive()]):
+            throttle.flush()
+        return bool(waiting)
+
     def settle(self):
         dialog = QApplication.activeModalWidget()
         lanes = [*self._lanes, *(dialog.findChildren(Lane) if dialog else ())]
-
-        def is_idle():
-            for throttle in (waiting := [each for each in self._throttles if each.isActive()]):
-                throttle.flush()
-            return not waiting and not any(lane.busy for lane in lanes)
-
-        self.wait(is_idle)
+        self.wait(lambda: not (self.catch_up() or any(lane.busy for lane in lanes)))
         # With no window manager, a dialog or a list never hands the focus back.
         if not ((active := QApplication.activeWindow()) and active.isVisible()):
             self.window.activateWindow()
@@ -198,11 +198,14 @@ class Driver:
 
     @property
     def notice(self):
+        self.catch_up()
         return self.window.notices.text.text()
 
     @property
     def sheets(self):
         panel = self.window.results
+        self.catch_up()
+        panel.disclosure.setChecked(True)
         return [view for view in (*panel.sheets.views, panel.statistics) if view.isVisible()]
 
     def example(self, title, step=0):
@@ -223,6 +226,4 @@ class Driver:
 
     @property
     def metrics(self):
-        if self.window.results.disclosure.isVisible():
-            self.window.results.disclosure.setChecked(True)
         return {name: values[0] for name, *values in self.sheets[1].texts()[1:]}

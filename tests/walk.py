@@ -20,6 +20,7 @@ from pytest import approx
 import main
 from gui.dialogs import paths
 from gui.panels.model.columns import ColumnPicker
+from gui.plots.plot import Plot
 from gui.state.jobs import Lane
 from gui.widgets import controls
 from model.document import edits
@@ -67,7 +68,7 @@ class Walk:
             self.click: 14, self.drag: 8, self.type_cell: 6, self.command: 26, self.choose: 18,
             self.adjust: 8, self.tab: 10, self.open: 3, self.interrupt: 2, self.save: 2,
             self.undo_all: 1, self.paste: 3, self.change_column: 4, self.read_again: 2,
-            self.reproduce: 3,
+            self.reproduce: 3, self.teach: 8,
         }  # fmt: skip
 
         def ask_to_write(parent, title, stem, *suffixes):
@@ -164,9 +165,29 @@ class Walk:
         return name, text
 
     def tab(self):
-        tab = self.rng.choice([tab for tab in self.app.window.tabs.pages.values() if tab.applies()])
-        self.app.window.tabs.open(tab.key)
-        return tab.title
+        tabs = self.app.window.tabs
+        tabs.open(key := self.rng.choice([key for key in tabs.pages if tabs.offers(key)]))
+        return key
+
+    def teach(self):
+        """Press one of the stage's own buttons, or enlarge a plot."""
+        window = self.app.window
+        buttons = (
+            window.lesson.next,
+            window.lesson.back,
+            window.stage.enlarge,
+            window.tabs.pages["sampling"].again,
+            *window.tabs.pages["residuals"].ways.values(),
+        )
+        widget = self.rng.choice([*(b for b in buttons if b.isVisible()), *self._live(Plot), None])
+        if isinstance(widget, Plot):
+            widget.enlarge_asked.emit()
+        elif widget:
+            widget.click()
+        self.app.settle()
+        window.grab()
+        window.stage.come_back()
+        return widget and widget.accessibleName()
 
     def open(self):
         names = [f"example_{n}" for n in range(len(EXAMPLES))] + ["new", "generate", "table"] * 2

@@ -35,7 +35,7 @@ MENUS = (
     (_("&Edit"), "undo redo - cut copy paste - edit_points select_all exclude delete clear"),
     (_("&Table"), TABLE),
     (_("&View"), VIEW),
-    (_("&Play"), "play step step_back reset - next back"),
+    (_("&Play"), "play step step_back reset"),
     (_("E&xamples"), f"{EXAMPLE_NAMES} - generate"),
     (_("&Help"), "manual shortcuts - about"),
 )

@@ -38,6 +38,8 @@ GESTURES = (
     (_("Show all"), _("Home")),
     (_("Name an axis, or set its range"), _("Double-click it")),
     (_("Edit a cell"), "F2"),
+    (_("Next step of a lesson, or the one before"), _("Page Down, Page Up")),
+    (_("Leave Present, or put an enlarged plot back"), _("Esc")),
 )
 
 

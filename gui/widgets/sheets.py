@@ -2,6 +2,7 @@
 
 import bisect
 import html
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, QMimeData, QRect, QSize, Qt, Signal
@@ -244,16 +245,22 @@ class SheetStack(QWidget):
 
 
 def _in_full(sheet: Sheet, headings: list[str]) -> list[list[str]]:
-    def written(entry: Entry) -> str:
-        if isinstance(entry, Interval):
-            return guarded(
-                _("{low} to {high}").format(low=written(entry.low), high=written(entry.high))
-            )
-        value = entry.value if isinstance(entry, Estimated) else entry
-        return guarded(value) if isinstance(value, str) else exact(value, controls.decimal_mark())
+    """An interval takes two cells, so that both are numbers."""
+    paired = {j for _name, own in sheet.rows for j, e in enumerate(own) if isinstance(e, Interval)}
 
-    rows = ([guarded(name.label), *map(written, entries)] for name, entries in sheet.rows)
-    return [[guarded(heading) for heading in headings], *rows]
+    def cells(entries: Iterable[Entry]) -> Iterator[str]:
+        for place, entry in enumerate(entries):
+            both = entry if isinstance(entry, Interval) else (entry, "")
+            for each in both[: 1 + (place in paired)]:
+                value = each.value if isinstance(each, Estimated) else each
+                yield (
+                    guarded(value)
+                    if isinstance(value, str)
+                    else exact(value, controls.decimal_mark())
+                )
+
+    rows = ((name.label, entries) for name, entries in sheet.rows)
+    return [[guarded(name), *cells(own)] for name, own in ((headings[0], headings[1:]), *rows)]
 
 
 def copy_rows(rows: list[list[str]]) -> None:

@@ -49,6 +49,8 @@ class Race:
         return len(self.runs) == 1 and self.runs[0].status == "converged" and self.runs[0].is_exact
 
     def frames(self, position: float) -> list[Position]:
+        if self.arrives and position >= self.last_step:  # the steps that were left go unseen
+            return [replace(self.runs[0].frame(self.runs[0].last_step), step=self.last_step)]
         return [run.frame(min(position, self.finish_of(run))) for run in self.runs]
 
     @cached_property

@@ -175,7 +175,7 @@ class Run:
     def invisible(self) -> float:
         """The excess loss at which the line can't be told from the best one by eye."""
         distance = INVISIBLE * self._spread * (1 if self.is_exact else 2.5)
-        return distance**2 / 2 if self.objective.smooth else distance / 10
+        return distance**2 / 2 if self.objective.smooth else distance / 4
 
     @property
     def _negligible(self) -> float:

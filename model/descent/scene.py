@@ -231,10 +231,7 @@ class Scene:
 
     @property
     def _run_squares(self) -> float | None:
-        if not self.race:
-            return None
-        objective = self.race.runs[0].objective
-        return objective.squares(objective.least_loss if self.arrived else self.frames[0].loss)
+        return self.race.runs[0].objective.squares(self.frames[0].loss) if self.race else None
 
     def miss(self, place: int) -> tuple[float, float] | None:
         """The owning line's value at one of the points, and the point's residual from it."""

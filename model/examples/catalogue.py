@@ -69,7 +69,7 @@ LINES = (
             LessonStep(
                 _(
                     "One weighing is now 2 kg off. The line is drawn towards it, every point gets"
-                    " a square, and R² falls to 0.90. Drag it back."
+                    " a square, and R² falls to 0.91. Drag it back."
                 ),
                 cells={("weight (kg)", 5): 8.75},
             ),

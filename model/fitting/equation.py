@@ -46,7 +46,9 @@ def written(value: float, error: float | None, allowed: float, in_full: bool = F
     if error == 0:
         return rounded(value, min(max(EXACT_DIGITS, first - seen + 1), 17))
     if error is None:  # by its size alone, so that the digits hold still while it moves
-        return to_place(value, seen if first < seen - 2 else min(seen, first - 1))
+        place = seen if first < seen - 2 else min(seen, first - 1)
+        is_round = math.isclose(round(value, -place), value, rel_tol=1e-11)
+        return rounded(round(value, -place), 15) if is_round else to_place(value, place)
     place = place_for(error)
     while place > seen and abs(round(value, -place) - value) > allowed / 2:
         place -= 1

@@ -126,7 +126,7 @@ def test_stray_gestures_leave_measured_data_alone(app, write):
     assert np.isnan(app.column("id")[4])
     assert "1 row added or changed" in app.notice and "1 row" in app.canvas.figure.caption
     app.push(app.window.notices.remedy)
-    assert app.equation == "spend = 27107.9 + 450.839 × age"
+    assert app.equation == "spend = 27108 + 451 × age"
 
 
 def test_typing_into_the_table(app):
@@ -157,7 +157,7 @@ def test_my_line_with_the_best_hidden(app):
     y = np.array(app.column("y"))
     assert line.y2 == approx(9, abs=0.05)
     assert app.window.results.sums.sums == approx({"mine": np.sum((y - line(x)) ** 2)})
-    assert not app.sheets and not follows_the_table(app)
+    assert len(app.sheets) == 1 and not follows_the_table(app)
     app.push(app.window.results.reveal)
     app.do("mean")
     assert app.window.results.sums.sums["mean"] == approx(np.sum((y - y.mean()) ** 2))
@@ -167,6 +167,7 @@ def test_my_line_with_the_best_hidden(app):
 @pytest.mark.parametrize("size", [(1280, 720), (1100, 900)])
 def test_squares_are_square_on_screen(app, size):
     app.window.resize(*size)
+    app.do("tabs_panel")
     app.settle()
     app.add((2, 2), (5, 8), (8, 2))
     image, top = app.canvas.viewport().grab().toImage(), app.at(5, 8)

@@ -59,7 +59,7 @@ def test_typing_an_equation_and_dragging_a_point(app):
 
 def test_a_suggestion_is_one_click_from_being_fitted(app):
     app.push(app.window.model.curve.suggest)
-    table = app.window.tabs.currentWidget().table
+    table = app.window.tabs.current.table
     QTest.mouseClick(table, LEFT, PLAIN, QPoint(20, (table.fontMetrics().height() + 5) * 3 + 5))
     app.settle()
     assert app.window.model.curve.library.currentText() == table.texts()[3][0]
@@ -71,6 +71,4 @@ def test_the_solver_plays_on_the_surface(app):
     app.wait(lambda: app.playback.ended)
     app.push(app.window.tabs.descent.tilt)
     app.window.grab()
-    assert (
-        "reached the exact fit" in app.notice and app.playback.trace.runs[0].label == "The solver"
-    )
+    assert "reached the best fit" in app.notice and app.playback.trace.runs[0].label == "The solver"

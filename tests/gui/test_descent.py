@@ -6,7 +6,7 @@ from pytest import approx
 
 from tests.helpers import CUSTOMERS
 
-EXACT = "spend = 27107.9 + 450.839 × age"
+EXACT = "spend = 27108 + 451 × age"
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def heights(app):
 
 def test_it_plays_to_the_exact_line(app):
     play_to_the_end(app)
-    assert app.equation == EXACT and "reached the exact fit" in app.notice
+    assert app.equation == EXACT and "reached the best fit" in app.notice
     assert not app.playback.playing and app.metrics["S"] == "1489"
 
 
@@ -52,9 +52,9 @@ def test_keys_step_and_the_errors_follow_the_line(app):
 
 
 def test_scrubbing(app):
-    app.key(Qt.Key.Key_End, widget=app.window.tabs.descent.transport.scrubber)
+    app.key(Qt.Key.Key_End, widget=app.window.stage.transport.scrubber)
     assert app.playback.ended
-    app.key(Qt.Key.Key_Home, widget=app.window.tabs.descent.transport.scrubber)
+    app.key(Qt.Key.Key_Home, widget=app.window.stage.transport.scrubber)
     assert app.playback.frames[0].step == 0
 
 
@@ -79,7 +79,7 @@ def test_an_edit_carries_on_from_the_present_line(app):
 
 
 def test_divergence_offers_a_rate_that_works(app):
-    app.enter(app.window.tabs.descent.settings.numbers["rate"], "2,5")
+    app.enter(app.window.tabs.descent.rate.field, "2,5")
     frame = app.canvas.frame
     play_to_the_end(app)
     assert "diverged" in app.notice and app.canvas.frame == frame
@@ -89,7 +89,9 @@ def test_divergence_offers_a_rate_that_works(app):
 
 
 def test_without_scaling_it_crawls_and_says_so(app):
+    app.push(app.window.tabs.descent.more)
     app.choose(app.window.tabs.descent.settings.choices["scaling"], "not scaled")
+    app.window.tabs.descent.settings.close()
     play_to_the_end(app)
     assert "not converged" in app.notice and app.equation != EXACT
     assert app.window.tabs.descent.surface.figure.y_axis.title == "slope"
@@ -97,9 +99,9 @@ def test_without_scaling_it_crawls_and_says_so(app):
 
 @pytest.mark.parametrize("text", ["0", "-1", "fast", "inf"])
 def test_a_bad_rate_is_refused_where_it_is_typed(app, text):
-    app.enter(app.window.tabs.descent.settings.numbers["rate"], text)
+    app.enter(app.window.tabs.descent.rate.field, text)
     assert (
-        app.window.tabs.descent.settings.numbers["rate"].property("refused")
+        app.window.tabs.descent.rate.field.property("refused")
         and app.playback.trace.runs[0].rate == 0.1
     )
     QToolTip.hideText()
@@ -107,7 +109,7 @@ def test_a_bad_rate_is_refused_where_it_is_typed(app, text):
 
 
 def teach(app, text):
-    menu = app.window.tabs.descent.lessons.menu()
+    menu = app.window.tabs.descent.races.menu()
     menu.aboutToShow.emit()
     next(action for action in menu.actions() if action.text().startswith(text)).trigger()
     app.settle()
@@ -143,10 +145,10 @@ def test_the_bowl_turns(app):
 
 def test_the_batch_lights_up_and_the_absolute_loss_has_sticks(app):
     settings = app.window.tabs.descent.settings
-    app.choose(settings.choices["optimiser"], "Stochastic")
     app.push(app.window.tabs.descent.more)
+    app.choose(settings.choices["optimiser"], "Stochastic")
     app.choose(settings.choices["loss"], "absolute")
-    settings.more.close()
+    settings.close()
     app.do("step")
     layers = {type(layer).__name__: layer for layer in app.canvas.figure.layers}
     assert len(layers["Rings"].places) == 1 and not layers["Residuals"].squares
@@ -181,7 +183,6 @@ def test_changing_things_during_a_run_is_safe(app):
 
 
 def test_changing_the_predictor_during_a_run_drops_the_run(app):
-    app.do("example_3")
     app.do("step")
-    app.choose(app.window.model.predictors.choice, "x4")
-    assert not app.playback.frames and app.equation.endswith("x4")
+    app.choose(app.window.model.predictors.choice, "id")
+    assert not app.playback.frames and app.equation.endswith("id")

@@ -12,7 +12,7 @@ from tests.driver import CONTROL, LEFT, PLAIN
 from tests.helpers import CUSTOMERS
 
 Button = QMessageBox.StandardButton
-EXACT = "spend = 27107.9 + 450.839 × age"
+EXACT = "spend = 27108 + 451 × age"
 
 
 def test_opening_from_the_menu(app, write, answer):
@@ -118,6 +118,7 @@ def test_the_plot_and_the_tables_copy(app, write):
 def test_every_statistic_explains_itself(app, write):
     app.open(write("x,y\n1,1\n2,3\n"))
     sheet = app.sheets[1]
+    app.settle()
     height = sheet.height() // 8
     tips = [sheet.tip_at(sheet.width() - 3, height * row + height // 2) for row in range(1, 8)]
     assert all("\n" in tip and "y" in tip for tip in tips)

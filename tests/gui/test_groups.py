@@ -80,7 +80,7 @@ def test_the_s_curve_and_its_descent(app, write):
     app.do("play")
     app.wait(lambda: app.playback.ended)
     app.window.grab()
-    assert app.equation.startswith("log odds(y = yes)") and "exact fit" in app.notice
+    assert app.equation.startswith("log odds(y = yes)") and "best fit" in app.notice
 
 
 def test_k_means_on_clicked_points_plays_and_becomes_a_column(app):
@@ -112,7 +112,7 @@ def test_a_reopened_filter_opens_ready_to_predict_and_survives_a_slip(app, answe
     answer(tmp_path / "spam.json")
     app.do("export_model")
     app.open(tmp_path / "spam.json")
-    assert app.window.tabs.currentWidget().title == "Predict"
+    assert app.window.tabs.current.title == "Predict"
     equation = app.equation
     app.choose(app.window.model.method, "Linear SVC")
     app.do("undo")

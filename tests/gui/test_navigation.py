@@ -118,7 +118,7 @@ def test_a_click_that_slips_adds_its_point_even_after_a_menu(app):
     assert app.column("x") + app.column("y") == approx([3, 7], abs=0.03)
 
 
-@pytest.mark.parametrize(("start", "step"), [(1e15, 64), (0, 1e-15), (0, 1e200), (-1e15, 64)])
+@pytest.mark.parametrize(("start", "step"), [(1e15, 64), (0, 1e-15), (0, 1e200), (-2e15, 64)])
 def test_gestures_work_at_extreme_ranges(app, start, step):
     app.canvas.move_to(((start, start + 10 * step),) * 2)
     app.canvas.grab()

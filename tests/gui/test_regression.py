@@ -140,8 +140,9 @@ def test_predicting_a_table(app, answer, write, tmp_path):
 
 
 def test_the_summary_and_the_working(app):
+    app.push(app.window.results.disclosure)
     app.push(app.window.results.full)
-    assert [view.sheet.title for view in app.window.tabs.currentWidget().tables.views] == [
+    assert [view.sheet.title for view in app.window.tabs.current.tables.views] == [
         "Coefficients",
         "ANOVA (type II)",
     ]

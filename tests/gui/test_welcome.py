@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QApplication, QListWidget, QMessageBox, QTextBrows
 from gui.dialogs.help import PAGES
 from gui.dialogs.messages import tell_unexpected
 from gui.state.workspace import Demo
-from model.examples.catalogue import EXAMPLES
 from resources import DOCS
 
 
@@ -20,24 +19,17 @@ def open_example(app, title):
     app.push(thumbnail)
 
 
-def test_every_example_opens_fitted_with_its_hint(app):
-    for place, example in enumerate(EXAMPLES):
-        app.do(f"example_{place}")
-        assert app.workspace.analysis.model and app.equation
-        assert app.notice.startswith(example.hint) and app.notice.endswith(example.credit)
-
-
 def test_a_thumbnail_opens_the_worked_example_ready_to_play(app):
     open_example(app, "A first line")
-    assert app.equation == "spend = 27107.9 + 450.839 × age"
-    assert app.window.tabs.currentWidget().title == "Descent"
+    assert app.equation == "spend = 27108 + 451 × age"
+    assert app.window.tabs.current.title == "Descent"
     app.do("step")
     assert app.playback.frames
 
 
 def test_drawing_again_leaves_ghosts_whose_spread_is_the_standard_error(app):
     app.do("generate")
-    tab = app.window.tabs.currentWidget()
+    tab = app.window.tabs.current
     for _ in range(40):
         app.push(tab.again)
     x, simulation = np.array(app.column("x")), app.workspace.demo.simulation
@@ -117,14 +109,12 @@ def test_an_unexpected_error_is_shown_once_and_the_work_is_kept(app):
     assert len(app.column("x")) == 2
 
 
-def test_an_example_starts_afresh_and_keeps_its_hint(app):
-    open_example(app, "Scaling")
+def test_an_example_starts_afresh(app):
+    open_example(app, "Rates and scaling")
     app.workspace.descent.configure(scaling="none")
     app.choose(app.window.model.method, "Ridge")
-    app.do("example_3")  # with no question about saving
+    app.example("Leverage")  # with no question about saving
     assert app.workspace.descent.settings.scaling is None
-    app.choose(app.window.model.response, "y3")
-    assert app.workspace.demo.hint in app.window.notices._notices
 
 
 def test_a_reading_with_a_decimal_comma_is_one_reading(app):

@@ -68,10 +68,10 @@ def main(folder):
             app.choose(window.model.pen, window.model.pen.itemText(1))
             app.add((1, 8), (2, 6), (4, 9), (7, 3))
         assert app.workspace.analysis.model, (method, app.notice)
-        offered = {key for key, tab in tabs.pages.items() if tabs.isTabVisible(tabs.indexOf(tab))}
+        offered = {key for key in tabs.pages if tabs.offers(key)}
         assert expected <= offered, (method, offered)
         for key in sorted(offered):
-            assert app.tab(key) is tabs.currentWidget()
+            assert app.tab(key) is tabs.current
             window.grab()  # some texts are made only in painting
 
     texts = [*titles(window.menuBar()), *map(tabs.tabText, range(tabs.count()))]

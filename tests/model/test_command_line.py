@@ -31,7 +31,7 @@ def test_columns_by_loose_name_or_number(write, result):
 def test_the_text_is_readable(write, command):
     status, out, _ = command("fit", write(CUSTOMERS))
     assert status == 0
-    assert out.startswith("spend = 27107.9 + 450.839 × age\n")
+    assert out.startswith("spend = 27108 + 451 × age\n")
     assert "RMSE" in out and "Std. error" in out
 
 
@@ -109,7 +109,7 @@ def run_apart(*arguments, **variables):
 def test_a_plot_needs_no_display(write, tmp_path):
     done = run_apart("fit", write(CUSTOMERS), "--plot", tmp_path / "p.svg")
     assert (done.returncode, done.stderr) == (0, "")
-    assert "spend = 27107.9" in (tmp_path / "p.svg").read_text(encoding="utf-8")
+    assert "spend = 27108" in (tmp_path / "p.svg").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

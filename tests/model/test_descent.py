@@ -4,14 +4,13 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from hypothesis import strategies as st
-from model.descent.pace import Pace
 from PIL import Image
 from pytest import approx
 
 from model.core.expressions.tree import Name
 from model.descent.arithmetic import this_step
 from model.descent.optimisers import OPTIMISERS
-from model.descent.race import Course, Race
+from model.descent.race import Course
 from model.descent.verdict import verdict
 from model.methods.linear.peers import beside_scikit_learn
 from model.views.descent import SCALINGS, DescentOptions
@@ -55,11 +54,30 @@ def test_the_default_run_ends_on_the_exact_line_in_about_five_seconds(
     )
     assert run.status == "converged"
     assert estimates(run.frame(run.last_step)) == approx(estimates(analysis), rel=1e-9, abs=0)
-    pace = Pace(Race((run,)))
-    assert 4 <= pace.seconds <= 6
+    race = Course(analysis).race((DescentOptions(),))
+    assert race.pace.time_of(race.last_step) == approx(5)
     # Halfway through, the line has come a long way and is still visibly moving.
-    left = (run.frame(pace.position_at(0.5)).loss - run.objective.least_loss) / run.excesses[0]
+    left = (run.frame(race.pace.position_at(2.5)).loss - run.objective.least_loss) / run.excesses[0]
     assert 0.03 < left**0.5 < 0.5
+
+
+def test_a_smaller_rate_looks_slower_because_every_run_keeps_one_clock():
+    course = Course(line_through(AGE, SPEND))
+    races = [course.race((DescentOptions(rate=rate),)) for rate in (0.5, 0.1, 0.01, 0.001)]
+    quick, usual, slow, crawling = (race.pace.time_of(race.last_step) for race in races)
+    assert quick < 2.5 and usual == approx(5) and 10 < slow < crawling - 5 < 20
+    after_two_seconds = [race.frames(race.pace.position_at(2))[0].loss for race in races]
+    assert after_two_seconds == sorted(after_two_seconds)
+
+
+@pytest.mark.parametrize("optimiser", ["batch", "momentum"])
+@pytest.mark.parametrize("scaled", [True, False])
+def test_the_stability_limit_parts_runs_that_settle_from_runs_that_grow(optimiser, scaled):
+    x = AGE / 10 - 3
+    limit = descend(x, SPEND, scaled=scaled, optimiser=optimiser, steps=1)[1].stability_limit
+    for share, status in ((0.97, "converged"), (1.03, "diverged")):
+        run = descend(x, SPEND, scaled=scaled, optimiser=optimiser, rate=share * limit, steps=9000)
+        assert run[1].status == status
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.00152, 1e300])
@@ -164,7 +182,7 @@ def test_adam_and_momentum_take_the_textbook_steps():
     start = adam.offsets[0]  # the bowl is round, so the gradient is the offset
     assert adam.offsets[1] == approx(start - 0.5 * np.sign(start))
     assert heavy.offsets[2] == approx(0.9 * start - 0.1 * (0.9 * start + 0.9 * start))
-    old, rate, gradient, velocity, _, new = this_step(heavy, 1).rows[0][1]
+    old, gradient, velocity, rate, _, new = this_step(heavy, 1).rows[0][1]
     assert (velocity, new) == approx((0.9 * start[0] + gradient, old - rate * velocity))
 
 
@@ -189,7 +207,7 @@ def test_a_long_run_keeps_few_steps_and_any_can_be_found_again():
 def test_the_lessons_show_what_they_promise():
     course = Course(lab(formula="y ~ a"))
     races = {
-        name: course.race(course.lesson(name, "squared"))
+        name: course.race(course.contest(name, "squared"))
         for name in ("rates", "scaling", "optimisers")
     }
     assert [run.status for run in races["rates"].runs] == ["converged", "out_of_steps", "diverged"]

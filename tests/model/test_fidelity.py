@@ -186,7 +186,7 @@ def test_an_export_replaces_its_own_kind_unless_that_is_read_only(write, result,
     result("fit", write(LINE), *options)
     result("fit", write(LINE.replace("8", "9")), *options)
     saved = (tmp_path / "m.json").read_text()
-    assert json.loads(saved)["equation"] == "y = −0.5 + 2.3 × x"
+    assert json.loads(saved)["equation"] == "y = −0.50 + 2.30 × x"
     (tmp_path / "m.json").chmod(0o444)
     assert "read-only" in refusal("fit", write(LINE), "--save", tmp_path / "m.json")
     assert (tmp_path / "m.json").read_text() == saved

@@ -29,7 +29,7 @@ def test_a_worked_example():
         "r": 0.6**0.5,
     }
     assert {key: analysis.errors[key] for key in wanted} == approx(wanted, rel=1e-14)
-    assert analysis.equation == "y = 2.2 + 0.6 × x"
+    assert analysis.equation == "y = 2.20 + 0.60 × x"
 
 
 @given(seeds, st.sampled_from([3, 10, 200, 40_000]))
@@ -84,7 +84,7 @@ def test_the_equation_reproduces_the_line(seed, offset):
     right = analysis.equation.removeprefix("y = ").removesuffix(" × x").replace("−", "-")
     intercept, sign, slope = right.split(" ")
     drawn = analysis.view.curve(x, 0)
-    assert float(intercept) + float(sign + slope) * x == approx(drawn, abs=np.ptp(y) / 1000)
+    assert float(intercept) + float(sign + slope) * x == approx(drawn, abs=np.ptp(y) / 200)
 
 
 @given(seeds)

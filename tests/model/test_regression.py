@@ -501,7 +501,9 @@ def test_statistics_summed_in_pieces_agree_with_statsmodels(weighted):
 
 def test_typed_dates_follow_the_order_of_the_file():
     text = "day,y\n01/15/2024,15\n02/15/2024,46\n03/15/2024,75\n04/15/2024,106\n"
-    (sheet,), word = forwards(analyse(document_of(*read_pasted(text))), {"day": "03/04/2024"}, ".")
+    (sheet,), word, _guide = forwards(
+        analyse(document_of(*read_pasted(text))), {"day": "03/04/2024"}, "."
+    )
     assert sheet.rows[0][1][0] == approx(31 + 29 + 4) and "read as 2024-03-04" in word
 
 

@@ -72,7 +72,7 @@ class Grid:
 
 
 def _plain(entry):
-    return entry if isinstance(entry, float | int | str) and entry != "" else None
+    return entry if isinstance(entry, float | int | str | tuple) and entry != "" else None
 
 
 def grid(view):
@@ -84,7 +84,17 @@ def grids(stack):
 
 
 def layers(figure, kind):
-    return [layer for layer in (*figure.backdrop, *figure.layers) if type(layer).__name__ == kind]
+    """Of the backdrop's paths, which are what a run has yet to do, ask `ahead`."""
+    behind = [each for each in _backdrop(figure) if kind != "Path"]
+    return [layer for layer in (*behind, *figure.layers) if type(layer).__name__ == kind]
+
+
+def ahead(figure):
+    return [layer for layer in _backdrop(figure) if type(layer).__name__ == "Path"]
+
+
+def _backdrop(figure):
+    return [layer for each in figure.backdrop for layer in getattr(each, "layers", [each])]
 
 
 def points(figure):

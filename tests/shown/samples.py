@@ -50,6 +50,19 @@ def sig(value, digits=4):
     return text.replace("-", "−").replace(".e", "e")
 
 
+def to_error(value, error):
+    """As many decimals as show two digits of the error."""
+    decimals = len(np.format_float_positional(error, 2, False, False, "k").partition(".")[2])
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".replace("-", "−")
+
+
+def in_sentence(value, error):
+    """The same in a sentence, where a number has one digit at least and three at most."""
+    digits = len(to_error(value, error).replace(".", "").lstrip("−0"))
+    is_tiny = abs(value) < 10 ** np.floor(np.log10(error) - 1)
+    return sig(value, 1) if is_tiny else sig(value, 3) if digits >= 3 else to_error(value, error)
+
+
 def p_text(p):
     return "p < 0.001" if p < 0.001 else f"p = {sig(p, 2)}"
 

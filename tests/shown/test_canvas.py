@@ -31,7 +31,7 @@ def test_points_are_adjusted_to_where_the_others_are_held(app, fit, trial):
     assert titles(figure) == ("dose", "gain, adjusted for heat")
     assert drawn.x == approx(list(trial.dose))
     assert drawn.y == approx(list(trial.gain - theirs.params["heat"] * (trial.heat - heat)))
-    assert list(legend(figure)) == ["site", *SITES]
+    assert list(legend(figure)) == ["site", *SITES, "Mean, 95%", "One new row, 95%"]
     assert [legend(figure)[site] for site in trial.site] == list(drawn.groups)
     for place, site in enumerate(SITES):
         held = {"dose": AT, "heat": heat, "site": site}
@@ -113,7 +113,9 @@ def test_the_equation_as_written_gives_the_fitted_values(
     names |= {f"[site = {site}]": (trial.site == site).to_numpy() for site in SITES}
     left, right = ours.json["equation"].split(" = ", 1)
     assert worked_out(left, names) == approx(theirs.model.endog)
-    assert worked_out(right, names) == approx(list(theirs.fittedvalues), abs=1e-3)
+    assert worked_out(right, names) == approx(
+        list(theirs.fittedvalues), abs=np.ptp(theirs.model.endog) / 150
+    )
     assert ours.figure.title == f"{ours.json['equation']}     R² {theirs.rsquared:.3f}"
 
 
@@ -125,12 +127,12 @@ def test_equations_of_dates_and_far_off_powers_count_from_the_origin_they_name(f
     origin = right[right.index("when − ") + 7 : -1]
     days = np.asarray((when - pd.Timestamp(origin)) / pd.Timedelta(days=1))
     assert worked_out(right, {f"when − {origin}": days}) == approx(
-        np.polyval(np.polyfit(steps, y, 1), steps), abs=1e-3
+        np.polyval(np.polyfit(steps, y, 1), steps), abs=np.ptp(y) / 200
     )
     for x in (steps + 1e6, steps - 1e6):
         right = fit(pd.DataFrame({"x": x, "y": y}), "y ~ x", "--degree", 3).json["equation"][4:]
         assert worked_out(right, {"x": x}) == approx(
-            np.polyval(np.polyfit(steps, y, 3), steps), abs=1e-3
+            np.polyval(np.polyfit(steps, y, 3), steps), abs=np.ptp(y) / 150
         )
 
 

@@ -31,15 +31,11 @@ def test_the_solvers_steps_go_down_the_curves_own_loss(app, ask, weighted):
     tab = app.tab("Descent")
     app.do("step")
     figure = tab.surface.figure
-    (trail,), (arrow,), (relief, least) = (
-        layers(figure, "Path"),
-        layers(figure, "Arrow"),
-        figure.backdrop,
-    )
+    kinds = "Path", "Arrow", "Relief", "Marks"
+    (trail,), (arrow,), (relief,), (least, *_) = (layers(figure, kind) for kind in kinds)
     a, k = trail.x[-1], trail.y[-1]
     assert titles(figure) == ("a", "k") and [*least.x, *least.y] == approx(best, rel=1e-4)
-    downhill = [loss(a - 1e-6, k) - loss(a + 1e-6, k), loss(a, k - 1e-6) - loss(a, k + 1e-6)]
-    assert [arrow.dx, arrow.dy] == approx(np.array(downhill) / 2e-6, rel=1e-4)
+    assert arrow.start == approx((a, k)) and loss(*arrow.end) < loss(a, k)
     drawn = heights(app.canvas.figure, x, legend(app.canvas.figure)["Descent"])
     assert drawn[0] == approx(decay(x, a, k))
 
@@ -50,7 +46,8 @@ def test_the_solvers_steps_go_down_the_curves_own_loss(app, ask, weighted):
     assert stats.spearmanr(ground[shaded], relief.depths[shaded]).statistic < -0.999
 
     app.playback.seek(10**6)
+    app.settle()
     (trail,), (curve,) = layers(tab.surface.figure, "Path"), layers(tab.curve.figure, "Path")
     assert curve.y == approx(loss(trail.x, trail.y)) and (np.diff(curve.y) <= 1e-12).all()
-    assert [trail.x[-1], trail.y[-1]] == approx(best, rel=1e-3)
+    assert [trail.x[-1], trail.y[-1]] == approx(best, rel=2e-3)
     assert heights(tab.curve.figure, [1])[0] == approx([loss(*best)])

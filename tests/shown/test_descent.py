@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QLabel
 from pytest import approx
 from sklearn import metrics
 
-from tests.shown.asking import grid, heights, layers, legend, points, titles
+from tests.driver import axis_labels
+from tests.shown.asking import ahead, grid, heights, layers, legend, points, titles
 from tests.shown.notation import worked_out
 from tests.shown.samples import number, sig
 
-NAMES = ["height at mean dose", "slope per SD"]
+NAMES = ["height at mean dose", "slope"]
 
 
 class ByHand:
@@ -35,6 +36,11 @@ class ByHand:
     def gradient(self, place):
         return (self.design @ place - self.y) @ self.design / len(self.y)
 
+    def plain(self, places):
+        """As intercepts and slopes."""
+        at_zero, at_one = (places @ self.columns([0, 1]).T).T
+        return np.array([at_zero, at_one - at_zero]).T
+
     def path(self, rate, steps):
         places = [np.array([self.y.min(), 0])]
         for _ in range(steps):
@@ -44,7 +50,7 @@ class ByHand:
 
 def descending(app, rate="0.3", steps=3):
     tab = app.tab("Descent")
-    app.enter(tab.settings.numbers["rate"], rate)
+    app.enter(tab.rate.field, rate)
     for _ in range(steps):
         app.do("step")
     assert app.playback.position == steps
@@ -62,25 +68,28 @@ def test_the_plots_of_a_run(app, fit, trial):
     assert heights(figure, [1])[0] == approx([least])
 
     figure = tab.surface.figure
-    (trail,), (arrow,), minimum = (
-        layers(figure, "Path"),
-        layers(figure, "Arrow"),
-        figure.backdrop[1],
-    )
+    (trail,), (arrow,), (minimum, *_) = (layers(figure, k) for k in ("Path", "Arrow", "Marks"))
+    sd = trial.dose.std(ddof=0)
+    assert (figure.x_axis.unit, figure.y_axis.unit) == approx((1, 1 / sd))
+    for text, at in axis_labels(tab.surface, "left"):
+        place = tab.surface.frame.data(tab.surface.inner(at))[1]
+        assert place / sd == approx(number(text), abs=2 * tab.surface.frame.pixel[1] / sd)
+    assert np.c_[ahead(figure)[0].x, ahead(figure)[0].y][:9] == approx(hand.path(0.3, 8))
     assert list(titles(figure)) == NAMES and np.c_[trail.x, trail.y][:4] == approx(path)
     assert [*minimum.x, *minimum.y] == approx(hand.best)
-    assert [arrow.x, arrow.y, arrow.dx, arrow.dy] == approx([*path[3], *-hand.gradient(path[3])])
+    assert np.array([arrow.start, arrow.end]) == approx(hand.path(0.3, 4)[3:])
     levels = hand.loss(layers(figure, "Contours")[0].rings)
     assert np.ptp(levels, axis=1) == approx(0, abs=1e-8) and (np.diff(levels[:, 0]) < 0).all()
     assert approx(hand.loss(path[0])) in list(levels[:, 0])
 
     app.choose(tab.reading, "Coefficients")
     traces = {trace.ink: trace.y[:4] for trace in layers(tab.curve.figure, "Path")}
-    assert np.transpose([traces[legend(tab.curve.figure)[name]] for name in NAMES]) == approx(path)
+    drawn = [traces[legend(tab.curve.figure)[name]] for name in ("intercept", "slope")]
+    assert np.transpose(drawn) == approx(hand.plain(path))
 
     figure, fitted = app.canvas.figure, hand.design @ path[3]
     assert heights(figure, trial.dose, legend(figure)["Descent"])[0] == approx(fitted)
-    assert worked_out(app.equation[7:], {"dose": trial.dose.to_numpy()}) == approx(fitted, rel=1e-5)
+    assert worked_out(app.equation[7:], {"dose": trial.dose.to_numpy()}) == approx(fitted, abs=0.1)
     assert "step 3" in [label.text() for label in app.window.headline.findChildren(QLabel)]
     assert grid(app.sheets[1]).title == "At step 3"
     assert grid(app.sheets[1]).values == approx(
@@ -99,51 +108,70 @@ def test_the_plots_of_a_run(app, fit, trial):
     )
 
 
-def test_this_step_follows_the_rule_written_above_it(app, fit, trial):
+def test_this_step_follows_its_rule_and_can_be_found_in_the_equation(app, fit, trial):
     fit(trial, "gain ~ dose").show(app)
     tab, hand = descending(app, steps=2), ByHand(trial)
     app.choose(tab.reading, "This step")
+    centred = np.c_[np.ones(len(trial)), trial.dose - trial.dose.mean()]
 
     def columns():
+        app.settle()
         table = grid(tab.sheet)
-        return {label.lower(): np.array(table.column(label)) for label in table.columns}
+        return {label.lower(): np.array(table.column(label)[:2]) for label in table.columns}
+
+    def gradient(place, rows=slice(None)):
+        return (centred @ place - hand.y)[rows] @ centred[rows] / len(hand.y[rows])
+
+    def rule():
+        return tab.rule.text().partition(". Scaling gives")[0]
 
     table, shown, path = grid(tab.sheet), columns(), hand.path(0.3, 3)
-    assert (table.title, table.labels) == ("Step 2 to 3", NAMES)
-    assert np.array([shown[name] for name in ("old", "gradient", "move", "new")]) == approx(
-        np.array([path[2], hand.gradient(path[2]), path[3] - path[2], path[3]])
+    now, after = path[2:] / [1, trial.dose.std(ddof=0)]
+    assert (table.title, table.labels) == ("Step 2 to 3", [*NAMES, "intercept, which follows"])
+    assert np.array([shown[name] for name in ("now", "gradient", "move", "next")]) == approx(
+        np.array([now, gradient(now), after - now, after])
     )
-    assert worked_out(tab.rule.text().removeprefix("new = "), shown) == approx(path[3])
+    assert worked_out(rule().removeprefix("next = "), shown) == approx(after)
+    intercepts = hand.plain(path[2:])[:, 0]
+    assert [table.row(table.labels[2])[name] for name in ("Now", "Next")] == approx(intercepts)
+    before = app.equation
+    said = tab.rule.text().splitlines()[1]
+    app.do("step")
+    assert said == f"So {before} becomes {app.equation}."
 
-    for rule in ("Momentum", "Adam"):
-        app.choose(tab.settings.choices["optimiser"], rule)
+    for name in ("Momentum", "Adam"):
+        app.push(tab.more)
+        app.choose(tab.settings.choices["optimiser"], name)
+        tab.settings.hide()
         app.playback.seek(1)
         before = columns()
         app.playback.seek(2)
-        shown, (first, second) = columns(), tab.rule.text().split(";  new = ")
-        gradient = hand.gradient(shown["old"])
-        assert shown["gradient"] == approx(gradient) and shown["old"] == approx(before["new"])
-        if rule == "Momentum":
-            names = {"β": 0.9, "v": before["v"], "gradient": gradient}
+        shown = columns()
+        (first, second), slope = rule().split(";  next = "), gradient(shown["now"])
+        assert shown["gradient"] == approx(slope) and shown["now"] == approx(before["next"])
+        if name == "Momentum":
+            names = {"β": 0.9, "v": before["v"], "gradient": slope}
             assert worked_out(first.removeprefix("v = "), names) == approx(shown["v"])
         else:
-            assert shown["m"] == approx(0.9 * before["m"] + 0.1 * gradient)
-            assert shown["v"] == approx(0.999 * before["v"] + 0.001 * gradient**2)
+            assert shown["m"] == approx(0.9 * before["m"] + 0.1 * slope)
+            assert shown["v"] == approx(0.999 * before["v"] + 0.001 * slope**2)
             shown |= {"m̂": shown["m"] / (1 - 0.9**3), "v̂": shown["v"] / (1 - 0.999**3)}
-        assert worked_out(second, shown) == approx(shown["new"])
+        assert worked_out(second, shown) == approx(shown["next"])
 
     decay = tab.settings.numbers["decay"]
+    app.push(tab.more)
     app.choose(tab.settings.choices["optimiser"], "Mini-batch")
-    for name, text in {"rate": "0.3", "batch": "6", "decay": "0.5"}.items():
-        app.enter(tab.settings.numbers[name], text)
+    app.enter(tab.settings.numbers["batch"], "6")
+    app.enter(decay, "0.5")
+    tab.settings.hide()
+    app.enter(tab.rate.field, "0.3")
     app.playback.seek(3)
-    shown, rule = columns(), re.search(r"step t is (.*)\.<", decay.toolTip())[1]
-    assert shown["rate"] == approx(worked_out(rule, {"rate": 0.3, "decay": 0.5, "t": 3}))
+    shown, fading = columns(), re.search(r"step t is (.*)\.<", decay.toolTip())[1]
+    assert shown["rate"][0] == approx(worked_out(fading, {"rate": 0.3, "decay": 0.5, "t": 3}))
     ringed = layers(app.canvas.figure, "Rings")[0].places
-    misses = (hand.design @ shown["old"] - hand.y)[ringed]
-    assert len(ringed) == 6 and shown["gradient"] == approx(misses @ hand.design[ringed] / 6)
+    assert len(ringed) == 6 and shown["gradient"] == approx(gradient(shown["now"], ringed))
     shown["gradient of a few rows"] = shown["gradient"]
-    assert worked_out(tab.rule.text().removeprefix("new = "), shown) == approx(shown["new"])
+    assert worked_out(rule().removeprefix("next = "), shown) == approx(shown["next"])
 
 
 def test_the_test_loss_and_the_table_beside_scikit_learn(app, fit, trial):
@@ -152,8 +180,8 @@ def test_the_test_loss_and_the_table_beside_scikit_learn(app, fit, trial):
     tab, hand = descending(app), ByHand(train)
     figure, path = tab.curve.figure, hand.path(0.3, 3)
     curves = {curve.ink: curve.y[:4] for curve in layers(figure, "Path")}
-    assert curves[legend(figure)["training"]] == approx(hand.loss(path))
-    assert curves[legend(figure)["test"]] == approx(hand.loss(path, test))
+    assert curves[legend(figure)["training rows"]] == approx(hand.loss(path))
+    assert curves[legend(figure)["test rows"]] == approx(hand.loss(path, test))
     app.choose(tab.reading, "vs scikit-learn")
     table = grid(tab.sheet)
     for way in table.columns:
@@ -171,58 +199,14 @@ def test_the_test_loss_and_the_table_beside_scikit_learn(app, fit, trial):
         )
 
 
-def race(app, lesson):
-    tab = app.tab("Descent")
-    menu = tab.lessons.menu()
-    menu.aboutToShow.emit()
-    next(action for action in menu.actions() if action.text().startswith(lesson)).trigger()
-    app.settle()
-    app.playback.seek(10**6)
-    app.choose(tab.reading, "Loss")
-    curves = {curve.ink: curve for curve in layers(tab.curve.figure, "Path")}
-    app.choose(tab.reading, "Race table")
-    return grid(tab.sheet), {
-        name: curves.get(ink) for name, ink in legend(app.canvas.figure).items()
-    }
-
-
-def test_a_races_table_and_verdicts_match_its_loss_curves(app, fit, trial):
-    fit(trial, "gain ~ dose").show(app)
-    hand = ByHand(trial)
-    least = hand.loss(hand.best)
-    table, curves = race(app, "A rate too small")
-    right, small, large = (
-        next(label for label in table.labels if label.endswith(words))
-        for words in ("about right", "too small", "too large")
-    )
-    rates = [table.row(label)["Rate"] for label in (small, right, large)]
-    assert rates == sorted(rates) and right == f"Rate {sig(rates[1])}: about right"
-    assert curves[right].y[-1] == approx(least) and curves[large].y[-1] > curves[large].y[0]
-    assert least * 1.001 < curves[small].y[-1] < curves[small].y[0]
-    assert table.row(small)["Stopped at"] == "out of steps at 1,000"
-    assert table.row(large)["Stopped at"] == f"diverged at {len(curves[large].y) - 2}"
-    distances = np.sqrt(np.abs(curves[right].y - least) / (curves[right].y[0] - least))
-    near = np.argmax(distances <= 0.005)
-    assert table.rows[right][1:3] == [near, near]
-    assert number(table.row(right)["Stopped at"]) == approx(10 ** curves[right].x[-1])
-    assert app.notice == (
-        f"Only {right} reached the minimum; {small} ran out of steps and {large} diverged."
-    )
-
-    table, _ = race(app, "Race four")
-    first, thrifty = (
-        table.labels[np.nanargmin(np.array(table.column(name), float))]
-        for name in ("Steps to near", "Passes")
-    )
-    assert app.notice.startswith(f"{first} came near the minimum in the fewest steps")
-    assert (f"{thrifty} with the fewest passes" in app.notice) == (thrifty != first)
-    assert table.row("Mini-batch")["Passes"] < table.row("Mini-batch")["Steps to near"]
-
-
 def test_verdicts_give_the_steps_the_rate_and_the_stable_limit(fit, trial, tmp_path):
     ours = fit(trial, "gain ~ dose", "--rate", 0.5, "--trace", tmp_path / "steps.csv")
     steps = pd.read_csv(tmp_path / "steps.csv").step.max()
-    assert ours.notices["converged"] == f"The descent reached the exact fit in {steps} steps."
+    hand = ByHand(trial)
+    # Within a twentieth of a standard error, no digit that is shown still moves.
+    gaps = np.linalg.norm(hand.path(0.5, steps) - hand.best, axis=1)
+    there = np.argmax(gaps < (2 * hand.loss(hand.best) / len(trial)) ** 0.5 / 20)
+    assert ours.notices["converged"] == f"The descent reached the best fit in {there} steps."
     assert [ours.json["descent"][key] for key in ("steps", "rate")] == [steps, 0.5]
 
     design = np.c_[np.ones(len(trial)), trial.dose]
@@ -237,7 +221,6 @@ def test_verdicts_give_the_steps_the_rate_and_the_stable_limit(fit, trial, tmp_p
     assert slow.notices["out-of-steps"] == (
         "The descent has not converged after 7 steps: the rate 0.001 is too small to get there."
     )
-    hand = ByHand(trial)
     line = hand.columns([0, 1]) @ hand.path(0.001, 7)[-1]
     assert slow.json["descent"]["status"] == "out_of_steps"
     assert slow.json["descent"]["estimates"] == approx([line[0], line[1] - line[0]])
@@ -283,12 +266,13 @@ def test_the_axes_name_the_loss_and_the_coordinates_that_are_drawn(app, fit, tri
     )
 
     fit(trial, "gain ~ dose").show(app)
-    app.choose(app.tab("Descent").settings.choices["scaling"], "not scaled")
-    app.push(tab.more)
+    app.push(app.tab("Descent").more)
+    app.choose(tab.settings.choices["scaling"], "not scaled")
     app.choose(tab.settings.choices["loss"], "absolute")
-    tab.settings.more.hide()
-    app.enter(tab.settings.numbers["rate"], "0.1")
+    tab.settings.hide()
+    app.enter(tab.rate.field, "0.1")
     app.playback.seek(2)
+    app.settle()
     (trail,) = layers(tab.surface.figure, "Path")
     assert titles(tab.surface.figure) == ("intercept", "slope")
     assert titles(tab.curve.figure) == ("step", "loss (MAE)")
@@ -302,5 +286,8 @@ def test_each_coefficients_trace_ends_where_the_descent_stands(app, fit, trial):
     tab = descending(app)
     app.choose(tab.reading, "Coefficients")
     figure = tab.curve.figure
+    hand = ByHand(trial)
     ends = {trace.ink: trace.y[-1] for trace in layers(figure, "Path")}
-    assert [ends[legend(figure)[name]] for name in NAMES] == approx(ByHand(trial).path(0.3, 3)[3])
+    assert [ends[legend(figure)[name]] for name in ("intercept", "slope")] == approx(
+        hand.plain(hand.path(0.3, 3)[3])
+    )

@@ -12,7 +12,7 @@ def test_a_steps_errors_are_marked_where_they_are_estimates(app, fit):
     rng, x = np.random.default_rng(1), np.linspace(0, 10, 120_000).round(4)
     y = (3 - 2 * x + rng.normal(0, 1, len(x))).round(3)
     fit(pd.DataFrame({"x": x, "y": y}), "y ~ x").show(app)
-    app.enter(app.tab("Descent").settings.numbers["rate"], "0.3")
+    app.enter(app.tab("Descent").rate.field, "0.3")
     app.do("step")
     figure, view = app.canvas.figure, app.sheets[1]
     misses = y - heights(figure, x, legend(figure)["Descent"])[0]

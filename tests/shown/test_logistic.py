@@ -73,7 +73,7 @@ def test_the_terms_have_z_normal_intervals_and_odds_ratios(fit, trial):
     left, right = ours.json["equation"].rsplit(" = ", 1)
     assert left == "log odds(cured = yes)"
     assert expit(worked_out(right, {n: trial[n].to_numpy() for n in ("dose", "heat")})) == approx(
-        theirs.predict(), abs=1e-4
+        theirs.predict(), abs=0.006
     )
 
 

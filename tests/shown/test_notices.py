@@ -56,8 +56,8 @@ def test_each_remedy_fits_the_model_that_its_label_names(app, fit):
         fit(fan, "y ~ x").show(app)
         assert f"The spread of the residuals {word} with the fitted value" in app.notice
     remedied(app, "Use HC3 errors")
-    assert grid(app.sheets[0]).column("Std. error") == approx(
-        list(smf.ols("y ~ x", fan).fit().HC3_se)
+    assert np.array(grid(app.sheets[0]).column("95% interval")) == approx(
+        smf.ols("y ~ x", fan).fit(cov_type="HC3", use_t=True).conf_int().to_numpy()
     )
 
 

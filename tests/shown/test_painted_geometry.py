@@ -84,8 +84,15 @@ def test_a_weighted_square_has_a_corner_on_the_line_and_lies_clear_of_it(slope):
     for painted in drawn(Residuals(rows, line, "fit", True), "rects"):
         assert np.array(painted) == approx(expected)
     for place in (0, 1):
-        lit = drawn(LitResidual(rows.points, place, line, "fit", True), "rects")
-        assert np.ravel(lit) == approx(expected[:, place])
+        lit = LitResidual(rows.points, place, line, "fit", True).rect(FRAME)
+        assert lit.getRect() == approx(expected[:, place])
+
+
+@pytest.mark.parametrize(("x", "slope", "left"), [(-8, 1, 20), (28, -1, 280), (10, 1, 100)])
+def test_a_square_that_would_be_cut_off_turns_to_the_side_with_room(x, slope, left):
+    outlier = cloud([x], [slope * x + 20])
+    lit = LitResidual(outlier.points, 0, lambda x, group: slope * x, "fit", True).rect(FRAME)
+    assert (lit.left(), lit.width(), lit.height()) == approx((left, 100, 100))
 
 
 def test_each_role_has_its_marker_and_only_fitted_rows_have_residuals():
@@ -128,7 +135,7 @@ def test_a_curve_is_broken_at_its_pole_and_nowhere_else():
 
 @pytest.mark.parametrize(("dx", "dy"), [(3, 8), (-3, 8), (-4, -6)])
 def test_an_arrow_points_along_the_datas_direction_on_unequal_scales(picture, dx, dy):
-    inked = np.argwhere(picture(Arrow(5, 10, dx, dy, 100)))[:, ::-1]
+    inked = np.argwhere(picture(Arrow((5, 10), (5 + 2 * dx, 10 + 2 * dy))))[:, ::-1]
     reach = np.hypot(*(inked - pixels(5, 10)).T)
     assert inked[reach.argmin()] == approx(pixels(5, 10), abs=2)
     assert inked[reach.argmax()] == approx(pixels(5 + 2 * dx, 10 + 2 * dy), abs=2)

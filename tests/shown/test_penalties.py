@@ -30,7 +30,7 @@ def test_each_path_is_its_own_columns_coefficient_per_sd(fit, trial, method, mix
     figure = fit(trial, FORMULA, "--method", method, "--penalty", 0.2).plots["Coefficient paths"]
     *paths, mark = layers(figure, "Path")
     by_ink, z = {path.ink: path for path in paths}, standardised(trial[NAMES])
-    assert titles(figure) == ("penalty", "per SD") and figure.x_axis.log
+    assert titles(figure) == ("penalty", "coefficient, scaled") and figure.x_axis.log
     assert 10**mark.x == approx(0.2)
     for place in (5, 20, 45):
         theirs = penalised(10 ** paths[0].x[place], mix, len(z)).fit(z, trial.gain)
@@ -43,14 +43,18 @@ def test_the_chosen_penalty_has_the_least_cross_validated_error(app, fit, trial)
     ours = fit(five, "gain ~ dose + heat", "--method", "ridge").show(app)
     tab = app.tab("Penalty")
     figure = tab.errors.figure
-    curve, mark = layers(figure, "Path")
+    mark, _training, curve = layers(figure, "Path")
     for place in (0, 15, 25, 35, 59):
         model = make_pipeline(StandardScaler(), penalised(10 ** curve.x[place], 0, 4))
         held = cross_val_predict(model, five[NAMES[:2]].to_numpy(), five.gain, cv=LeaveOneOut())
-        assert curve.y[place] == approx(np.sqrt(np.mean((five.gain - held) ** 2)))
+        assert figure.y_axis.value(curve.y[place]) == approx(
+            np.sqrt(np.mean((five.gain - held) ** 2))
+        )
     best, (dot,) = curve.y.argmin(), layers(figure, "Marks")
     penalty = 10 ** curve.x[best]
-    assert titles(figure) == ("penalty", "CV RMSE")
+    assert (
+        titles(figure) == ("penalty λ", "RMSE") and legend(figure)["cross-validated"] == curve.ink
+    )
     assert (*dot.x, *dot.y, mark.x[0]) == approx((curve.x[best], curve.y[best], curve.x[best]))
     assert ours.json["penalty"] == approx(penalty)
     assert float(tab.value.text()) == approx(penalty, rel=1e-3)

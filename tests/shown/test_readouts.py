@@ -90,7 +90,7 @@ def test_the_hover_card_of_a_yes_or_no_row_gives_its_own_value(app, fit):
 def test_the_sums_the_headline_and_my_line(app, fit):
     fit(WORKED, "mark ~ hours").show(app)
     chart, x, y = app.window.results.sums, WORKED.hours.to_numpy(float), WORKED.mark.to_numpy()
-    assert texts(app.window.headline) == ["mark = 2.2 + 0.6 × hours", "R² 0.600"]
+    assert texts(app.window.headline) == ["mark = 2.20 + 0.60 × hours", "R² 0.600"]
     words, bars = painted(chart)
     assert words == ["Sum of squares", "total 6", "explained 60.0%", "residual 40.0%", "3.6", "2.4"]
     assert bars[0][0] == approx(0.6)
@@ -108,13 +108,13 @@ def test_the_sums_the_headline_and_my_line(app, fit):
     assert line["Mean"] == approx(4) and line["Best fit"] == approx(names["ŷ"])
     assert layers(figure, "Residuals")[0].curve(x, 0) == approx(line["My line"])
     words, bars = painted(chart)
-    assert words[6:] == ["Mean", "6", "My line", sig(mine), "Best fit", "2.4"]
-    assert [bar[1] for bar in bars[1:]] == approx(np.array([6, mine, 2.4]) / max(6, mine))
+    assert words[1:] == ["Mean", "6", "My line", sig(mine), "Best fit", "2.4"]
+    assert [bar[1] for bar in bars] == approx(np.array([6, mine, 2.4]) / max(6, mine))
 
     app.do("best")
     left, right = app.equation.split(" = ")
-    assert left == "mark" and worked_out(right, {"hours": x}) == approx(line["My line"], abs=2e-3)
-    assert "Best fit" not in painted(chart)[0] and not app.sheets
+    assert left == "mark" and worked_out(right, {"hours": x}) == approx(line["My line"], abs=0.015)
+    assert "Best fit" not in painted(chart)[0] and grid(app.sheets[0]).columns == ["My line"]
 
 
 def test_the_legend_and_the_sums_give_the_best_fit_one_name(app, fit):
@@ -187,7 +187,7 @@ def test_the_generator_reports_the_spread_of_its_own_draws(app):
     )
     app.enter(tab.fields["noise"], "0")
     figure = app.canvas.figure
-    truth = heights(figure, app.column("x"), legend(figure)["True curve"])[0]
+    truth = heights(figure, app.column("x"), legend(figure)["The truth"])[0]
     assert truth == approx(app.column("y"))
 
 

@@ -5,17 +5,13 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 
-from tests.shown.samples import p_text, sig
-from tests.shown.wording import said, with_p
+from tests.shown.samples import in_sentence, p_text, sig
+from tests.shown.wording import has_interval, said, with_p
 
 X = np.linspace(1, 9, 24)
 SIDE = np.resize([0.0, 1.0], 24)
 KIND = np.where(SIDE, "b", "a")
 WOBBLE = np.resize([0.01, -0.01, -0.01, 0.01], 24)
-
-
-def interval(low, high, unit=""):
-    return f"(95% interval: {sig(low, 3)}{unit} to {sig(high, 3)}{unit})."
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -39,9 +35,9 @@ def test_a_bend_and_a_crossing_give_their_p_on_either_side(p):
 @pytest.mark.parametrize(("log", "base"), [("log", np.e), ("log10", 10), ("log2", 2)])
 def test_an_interval_between_logarithms_is_in_per_cent_for_one_per_cent(trial, log, base):
     ends = smf.ols("np.log(w) ~ np.log(dose)", trial).fit().conf_int().iloc[1]
-    assert said(trial, f"{log}(w) ~ {log}(dose)").endswith(interval(*100 * (1.01**ends - 1), "%"))
+    assert has_interval(said(trial, f"{log}(w) ~ {log}(dose)"), *100 * (1.01**ends - 1), "%")
     ends = smf.ols(f"np.{log}(w) ~ dose", trial).fit().conf_int().iloc[1]
-    assert said(trial, f"{log}(w) ~ dose").endswith(interval(*100 * (base**ends - 1), "%"))
+    assert has_interval(said(trial, f"{log}(w) ~ dose"), *100 * (base**ends - 1), "%")
 
 
 def test_the_interval_follows_weights_robust_errors_and_no_intercept(trial):
@@ -56,8 +52,11 @@ def test_the_interval_follows_weights_robust_errors_and_no_intercept(trial):
     ]
     for formula, options, theirs in cases:
         sentence = said(trial, formula, **options)
-        assert f"goes with {sig(abs(theirs.params['noise']), 3)} " in sentence
-        assert sentence.endswith(interval(*theirs.conf_int().loc["noise"]))
+        assert (
+            f"goes with {in_sentence(abs(theirs.params['noise']), theirs.bse['noise'])} "
+            in sentence
+        )
+        assert has_interval(sentence, *theirs.conf_int().loc["noise"])
 
 
 @pytest.mark.parametrize(("hours", "word", "step"), [(48, "hour", 1), (49, "day", 24)])
@@ -67,7 +66,7 @@ def test_hours_give_way_to_days_after_two_days_in_the_interval_too(hours, word, 
     frame["when"] = pd.Timestamp("2024-03-01") + pd.to_timedelta(at, "h")
     sentence = said(frame, "y ~ when")
     assert sentence.startswith(f"Each extra {word} ")
-    assert sentence.endswith(interval(*smf.ols("y ~ steps", frame).fit().conf_int().iloc[1]))
+    assert has_interval(sentence, *smf.ols("y ~ steps", frame).fit().conf_int().iloc[1])
 
 
 def levels(*means):

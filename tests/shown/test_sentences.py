@@ -6,7 +6,8 @@ import pytest
 import statsmodels.formula.api as smf
 from statsmodels.stats.anova import anova_lm
 
-from tests.shown.samples import p_text, sig
+from tests.shown.samples import in_sentence, p_text, sig
+from tests.shown.wording import has_interval
 
 
 @pytest.fixture
@@ -38,14 +39,18 @@ def test_a_slope_is_the_change_that_the_model_predicts(said, trial, response, pr
 
 
 def test_a_falling_slope_says_less_and_what_is_held(said, trial):
-    slope = ols("gain ~ heat + dose + site", trial).params["heat"]
+    theirs = ols("gain ~ heat + dose + site", trial)
+    slope, error = theirs.params["heat"], theirs.bse["heat"]
     assert slope < 0
     assert said(trial, "gain ~ heat + dose + site") == (
-        f"Each extra unit of heat goes with {sig(-slope, 3)} less gain, on average, within each"
+        f"Each extra unit of heat goes with {in_sentence(-slope, error)} less gain, on average,"
+        " within each"
         f" site, with dose held at {sig(trial.dose.mean(), 3)}."
     )
-    loss = 100 * (1 - np.exp(ols("log(gain) ~ heat + dose", trial).params["heat"]))
-    assert f"goes with {sig(loss, 3)}% less gain" in said(trial, "log(gain) ~ heat + dose")
+    theirs = ols("log(gain) ~ heat + dose", trial)
+    left = 100 * np.exp(theirs.params["heat"])
+    loss = in_sentence(100 - left, left * theirs.bse["heat"])
+    assert f"goes with {loss}% less gain" in said(trial, "log(gain) ~ heat + dose")
     many = said(trial.assign(u=trial.w**2), "gain ~ dose + heat + noise + w + u")
     assert "with the 4 other predictors held at their means" in many
 
@@ -53,10 +58,10 @@ def test_a_falling_slope_says_less_and_what_is_held(said, trial):
 def test_an_unclear_slope_comes_with_its_interval(said, trial):
     low, high = ols("gain ~ noise", trial).conf_int().loc["noise"]
     assert said(trial, "gain ~ noise").endswith(
-        f"but these data can't tell that from zero (95% interval: {sig(low, 3)} to {sig(high, 3)})."
+        f"can't tell that from zero (95% interval: {low:.1f} to {high:.1f}).".replace("-", "−")
     )
     low, high = 100 * np.expm1(ols("log(gain) ~ noise", trial).conf_int().loc["noise"])
-    assert f"{sig(low, 3)}% to {sig(high, 3)}%" in said(trial, "log(gain) ~ noise")
+    assert has_interval(said(trial, "log(gain) ~ noise"), low, high, "%")
 
 
 def test_dates_go_by_the_day_and_short_spans_by_the_hour(said):
@@ -88,7 +93,7 @@ def test_levels_are_compared_with_the_reference(said):
     )
     assert said(frame, "y ~ kind") == (
         "Compared with a, the reference level of kind, b goes with 4 more y, c with 3 less y and d"
-        " with 0.5 more y (which these data can't tell from zero); 2 more levels are in the table."
+        " with 0.50 more y (which these data can't tell from zero); 2 more levels are in the table."
     )
 
 
@@ -144,4 +149,4 @@ def test_an_unclear_slope_along_a_logarithm_has_its_interval_for_the_same_step(s
     low, high = ols("noise ~ log(w)", trial).conf_int().iloc[1] * np.log(1.01)
     sentence = said(trial, "noise ~ log(w)")
     assert low < 0 < high and sentence.startswith("Each 1% more w goes with")
-    assert sentence.endswith(f"(95% interval: {sig(low, 3)} to {sig(high, 3)}).")
+    assert has_interval(sentence, low, high)

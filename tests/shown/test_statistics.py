@@ -13,7 +13,7 @@ from statsmodels.stats.stattools import durbin_watson
 
 from tests.shown.asking import grids, points
 from tests.shown.notation import last_line, worked_out
-from tests.shown.samples import near, page, sig
+from tests.shown.samples import near, page, sig, to_error
 
 CASES = {
     "falling line": ("gain ~ heat", False),
@@ -297,13 +297,15 @@ def test_the_side_panel_and_the_summary_tab_show_the_same_numbers(app, fit, tria
         known = {label: value for (label, _), value in statistics(theirs).items()}
         assert app.metrics == {label: sig(known[label]) for label in labels}
         heading, *rows = app.sheets[0].texts()
-        assert heading[1:] == ["Estimate", "Std. error"]
+        assert heading[1:] == ["Estimate", "95% interval"]
+        known = zip(theirs.params, theirs.bse, np.asarray(theirs.conf_int()), strict=True)
         assert [row[1:] for row in rows] == [
-            [sig(b, 6), sig(error, 6)] for b, error in zip(theirs.params, theirs.bse, strict=True)
+            [to_error(b, se), f"{to_error(low, se)} to {to_error(high, se)}"]
+            for b, se, (low, high) in known
         ]
         assert app.window.results.sentence.text() == ours.json["sentence"]
         view = app.sheets[1]
-        assert "Root mean squared" in view.tip_at(5, int(view.sizeHint().height() * 6.5 / 8))
+        assert "Root mean squared" in view.tip_at(5, int(view.sizeHint().height() * 2.5 / 8))
     tab = app.tab("Summary")
     assert [table.title for table in grids(tab.tables)] == ["Coefficients", "ANOVA (type II)"]
     first, second = grids(tab.lists)

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 from pytest import approx
+from scipy import stats
 
 from tests.driver import CONTROL
 from tests.gui.test_table import filling
@@ -107,7 +108,8 @@ def test_a_copied_table_has_every_digit_under_the_same_headings(app, fit, trial)
     app.key(Qt.Key.Key_C, CONTROL, app.sheets[0])
     heading, *rows = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
     estimates, covariance = np.polyfit(trial.dose, trial.gain, 1, cov=True)
-    assert heading[1:] == ["Estimate", "Std. error"] and rows[1][0] == "dose"
+    margin = stats.t.ppf(0.975, len(trial) - 2) * covariance[0, 0] ** 0.5
+    assert heading[1:] == ["Estimate", "95% interval", ""] and rows[1][0] == "dose"
     assert [float(cell) for cell in rows[1][1:]] == approx(
-        [estimates[0], covariance[0, 0] ** 0.5], rel=1e-12
+        estimates[0] + np.array([0, -1, 1]) * margin, rel=1e-10
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from pytest import approx
 
 from model.descent.race import Course
 from model.descent.verdict import verdict
@@ -24,14 +25,25 @@ def run(formula, options):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        (DescentOptions(), "reached the exact fit"),
-        (DescentOptions("sgd"), "came within 1% of the exact fit"),
-        (DescentOptions("sgd", loss="absolute"), "came within 1% of the least absolute error"),
+        (DescentOptions(), "reached the best fit"),
+        (DescentOptions("sgd"), "reached the best fit, as far as the eye can tell,"),
+        (DescentOptions("sgd", loss="absolute"), "reached the least absolute error, to the eye,"),
     ],
 )
 def test_an_arrival_says_how_near_it_came(options, said):
     ended = run("y ~ x", options)
-    assert verdict(ended, 7).text == f"The descent {said} in {ended.last_step + 7:,} steps."
+    assert verdict(ended, 7).text == f"The descent {said} in {ended.shown_steps + 7:,} steps."
+    there, best = (ended.frame(s).model.plain_coefficients for s in (ended.shown_steps, 10**7))
+    assert there[0] + there[1] * X == approx(best[0] + best[1] * X, abs=np.ptp(COLUMNS["y"]) / 20)
+
+
+def test_a_run_that_only_looks_finished_is_no_failure_and_no_arrival():
+    ended = run("y ~ x", DescentOptions(rate=0.1, steps=50))
+    assert ended.status == "out_of_steps" and verdict(ended).level == "info"
+    assert verdict(ended).text == (
+        f"From step {ended.near_step} on, the eye can't tell the descent from the best fit. Its"
+        " digits were still changing when it stopped, at step 50."
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,9 +54,9 @@ def test_an_arrival_says_how_near_it_came(options, said):
         ("y ~ x", {"scaling": "none"}, f": without scaling {VALLEY}", "Scale"),
         (
             "y ~ x + z",
-            {"scaling": "standardise"},
+            {"scaling": "standardise", "steps": 100},
             f": with columns that overlap {VALLEY}",
-            "Decorrelate",
+            "Remove the overlap",
         ),
         ("y ~ x", {"rate": 0.2, "steps": 3}, ".", "Let it choose"),
     ],

@@ -1,9 +1,12 @@
 """What Python's `fit` says, and data that fall just to one side of a threshold."""
 
+import re
+
 import numpy as np
 from scipy import stats
 
 import leastwise
+from tests.shown.samples import number
 
 
 def said(frame, formula, **options):
@@ -27,3 +30,11 @@ def with_p(p, term, *others):
     df = len(term) - len(others) - 2
     noise = apart(np.random.default_rng(1).normal(size=len(term)), term, *others)
     return stats.t.isf(p / 2, df) * apart(term, *others) + df**0.5 * noise
+
+
+def has_interval(sentence, low, high, unit=""):
+    """Each end is right to its last digit, which is at most a tenth of the way between them."""
+    ends = re.search(rf"\(95% interval: (\S+?){unit} to (\S+?){unit}\)\.$", sentence).groups()
+    steps = [10.0 ** -len(end.partition(".")[2]) for end in ends]
+    right = (abs(number(e) - v) <= s / 2 for e, v, s in zip(ends, (low, high), steps, strict=True))
+    return all(right) and max(steps) < (high - low) / 10
