@@ -7,7 +7,6 @@ import time
 from PySide6.QtWidgets import QApplication
 
 from gui.plots.animation import save_animation
-from model.examples.catalogue import EXAMPLES
 from resources import DOCS
 from tests.driver import Driver, isolate
 
@@ -28,9 +27,6 @@ def main():
         app.settle()
         app.window.grab().save(str(FOLDER / f"{name}.png"))
 
-    def example(title):
-        app.do(f"example_{[each.title for each in EXAMPLES].index(title)}")
-
     take("empty")
     app.add((1, 2.4), (2, 1.9), (3.1, 4.4), (4, 3.3), (5.2, 6.3), (6.3, 5), (7.4, 7.9), (8.8, 7.2))
     take("line")
@@ -40,16 +36,27 @@ def main():
     save_animation(FOLDER / "descent.gif", workspace.analysis, workspace.display, race, ranges)
     app.playback.scrub(0.3)
     take("descent")
-    example("Several predictors")
+    app.example("Chance", 1)
+    workspace.player.playback.scrub(1)
+    take("sampling")
+    app.example("Over-fitting", 2)
+    take("overfitting")
+    app.example("Several predictors", 2)
     app.tab("Diagnostics")
     take("regression")
-    example("Dose-response")
+    app.example("Dose-response")
     app.tab("Parameters")
     take("curve")
     app.do("dark")
-    example("Two classes")
+    app.example("Two classes")
     app.tab("Confusion")
     take("classes")
+    app.do("present")
+    app.window.showNormal()  # off screen, the screen has a size of its own
+    app.window.resize(1280, 720)
+    app.example("A first line", 2)
+    app.playback.seek(4)
+    take("present")
     app.close()
 
 

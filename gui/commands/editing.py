@@ -68,7 +68,7 @@ def add_edit_commands(actions: Actions, workspace: Workspace, canvas: Canvas) ->
     )
     add(
         "edit_points",
-        _("Edit &points"),
+        _("&Edit points"),
         lambda: workspace.change_display(edit_points=not workspace.display.edit_points),
         icon="pencil-simple",
         tip=_("Let clicks add points, and drags move them"),

@@ -18,6 +18,7 @@ PAGES = {
     "first-fit": _("A first fit"),
     "data": _("Data"),
     "regression": _("Regression"),
+    "teaching": _("Teaching"),
     "descent": _("Descent"),
     "curves": _("Curves"),
     "classes": _("Classes and structure"),

@@ -12,6 +12,7 @@ from model.views.view import ALTERED, EXCLUDED, Points
 MOST_MARKERS = 3_000
 OUTSIDE_SAMPLE = 8_000  # points beyond the frame whose squares may reach into it
 CELL = 2  # pixels a side
+TALL = 4  # pixels; residuals that start within so many of each other are drawn as one
 REACH = 8  # pixels from a point at which the pointer takes it
 DOT = [(0, 2), (1, 2), (2, 1)]  # a round dot, as (rows from its centre, half width there)
 
@@ -63,7 +64,7 @@ def gather(points: Points, frame: Frame) -> Binned:
         everyone = np.arange(len(points))
         return Binned(points, everyone, sources_of(points, everyone[points.fitted[everyone]], 1.0))
     width = CELL * -(-int(frame.width) // CELL)
-    height = CELL * -(-int(frame.height) // CELL)
+    height = TALL * -(-int(frame.height) // TALL)
     groups, area = points.group_count, width * height
     # A plane for each group of fitted points, one for the rest, and a cell for those outside.
     counts = np.zeros((groups + 1) * area + 1, np.int32)
@@ -135,13 +136,13 @@ def sources_of(points: Points, places: Ids, count: float) -> tuple[Sources, ...]
 
 def _cells(counts: Array, weights: Array | None, group: int, frame: Frame) -> Sources:
     def merged(plane: Array) -> Array:
-        cells: Array = plane[::2, ::2] + plane[::2, 1::2] + plane[1::2, ::2] + plane[1::2, 1::2]
-        return cells
+        cells: Array = plane.reshape(len(plane) // TALL, TALL, -1).sum(axis=1)
+        return cells[:, ::2] + cells[:, 1::2]
 
     cells = merged(counts)
     rows, columns = np.nonzero(cells)
     x = frame.ranges[0][0] + (columns + 0.5) * CELL * frame.pixel[0]
-    y = frame.ranges[1][1] - (rows + 0.5) * CELL * frame.pixel[1]
+    y = frame.ranges[1][1] - (rows + 0.5) * TALL * frame.pixel[1]
     held = cells[rows, columns].astype(float)
     return Sources(
         x, y, held, 1.0 if weights is None else merged(weights)[rows, columns] / held, group

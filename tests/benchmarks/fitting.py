@@ -8,6 +8,7 @@ from model.data.table import Table
 from model.descent.race import Course
 from model.document.document import Document
 from model.results.analysing import analyse
+from model.results.bootstrap import bootstrap
 from model.results.validation import held_out_residuals
 from model.views.descent import DescentOptions
 from tests.benchmarks.timing import median_seconds, report
@@ -69,7 +70,22 @@ def descent():
     )
 
 
+def resampling():
+    for rows, width in ((1_000, 1), (20_000, 8)):
+        x, y, document = problem(rows, width)
+        design, rng = np.c_[np.ones(rows), x], np.random.default_rng(0)
+
+        def plain_loop(design=design, y=y, rows=rows, rng=rng):
+            for picks in (rng.integers(0, rows, rows) for _ in range(1000)):
+                np.linalg.lstsq(design[picks], y[picks])
+
+        ours = median_seconds(lambda document=document: bootstrap(analyse(document), 1000))
+        job = f"1,000 resamples, {rows:,} × {width}"
+        report(job, ours, "numpy loop", median_seconds(plain_loop, 1))
+
+
 def run():
+    resampling()
     for rows, width in ((100, 3), (1_000_000, 20), (100_000, 200)):
         least_squares(rows, width)
     descent()

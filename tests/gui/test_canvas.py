@@ -16,7 +16,8 @@ def follows_the_table(app):
     slope, intercept = np.polyfit(app.column("x"), app.column("y"), 1)
     return (
         estimates(app.workspace.analysis) == approx([intercept, slope])
-        and f"{abs(slope):.6g}" in app.equation
+        and len(said := app.equation.replace("−", "-").split()) == 7
+        and float(said[3] + said[4]) == approx(slope, abs=0.01)
     )
 
 
