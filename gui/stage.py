@@ -34,10 +34,12 @@ class Stage(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.tabs, self.transport = Tabs(workspace), Transport(workspace, transport)
         pages = self.tabs.pages.values()
+        for sheet in (tab.beneath for tab in pages if tab.beneath):
+            centre.addWidget(sheet)
         self._centre = controls.holding(centre)
         self._beside = controls.holding(controls.column(*(tab for tab in pages if tab.share)))
         self._beneath = controls.holding(controls.column(*(tab for tab in pages if not tab.share)))
-        for holder in (self._beside, self._beneath):
+        for holder in (self._centre, self._beside, self._beneath):
             holder.setMinimumSize(180, 90)  # whatever is in it must not make the window grow
         self._across = controls.splitter(Qt.Orientation.Horizontal, self._centre, self._beside)
         self._top = controls.holding(controls.column(self._across, gap=0))
@@ -65,8 +67,7 @@ class Stage(QWidget):
         self.corner = controls.row(self.enlarge, gap=0)
         self._names = controls.holding(controls.row(self.tabs, self.corner, gap=0), "names")
         self._names.layout().setStretch(0, 1)  # type: ignore[union-attr]
-        sheets = (tab.beneath for tab in pages if tab.beneath)
-        layout = controls.column(self._down, *sheets, self.bar, self._names, gap=0)
+        layout = controls.column(self._down, self.bar, self._names, gap=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.tabs.changed.connect(self._follow_tabs)
@@ -114,7 +115,7 @@ class Stage(QWidget):
     def _place_words(self, in_column: bool) -> None:
         """Across the stage, except in a lecture, where the surface needs the height."""
         for words in self._words:
-            words.hold_lines(3 if in_column else 2)
+            words.hold_lines(3 if in_column and words is self._words[0] else 2)
         if in_column != self._in_column:
             self._in_column, (above, below) = in_column, self._words
             box = (self._centre if in_column else self._top).layout()

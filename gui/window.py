@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QToolBar, QWidget
 
 from gui import theme
@@ -38,7 +38,7 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.translation import _
 
-TABLE_WIDTHS = 165, 280  # between which it suits its columns, until the user sizes it
+TABLE_WIDTHS = 165, 300  # between which it suits its columns, until the user sizes it
 SIDE_WIDTH = 276
 TURNS: dict[int, int] = {Qt.Key.Key_PageDown: 1, Qt.Key.Key_PageUp: -1}
 TITLE_BAR = 36  # pixels at most; its true height is not known until the window is shown
@@ -107,9 +107,11 @@ class Window(QMainWindow):
                 controls.column(self.model, self.results, margin=theme.MARGIN, gap=theme.MARGIN)
             )
         )
+        self._table_wants = 0
+        self.table.setMinimumWidth(120)
+        self.stage.setMinimumWidth(560)
         parts = self.table, self.stage, self.side
         self._panes = controls.splitter(Qt.Orientation.Horizontal, *parts, growing=1)
-        self._panes.setSizes([TABLE_WIDTHS[0], 800, SIDE_WIDTH])
         self.setCentralWidget(self._panes)
 
     def _add_window_commands(self) -> None:
@@ -181,14 +183,26 @@ class Window(QMainWindow):
         plot.enlarge_asked.connect(partial(self.stage.spotlight.toggle, plot))
 
     def _suit_table(self, wanted: int) -> None:
-        """As wide as its columns need, if they can all be shown."""
-        if not QSettings().contains("layout/panes"):
-            least, most = (round(width * theme.text_scale()) for width in TABLE_WIDTHS)
-            table, stage, side = self._panes.sizes()
-            wanted = max(wanted, min(self.table.title_width, (least + most) // 2))
-            width = max(wanted, least) if wanted <= most else (least + most) // 2
-            if table and stage:
-                self._panes.setSizes([width, table + stage - width, side])
+        self._table_wants = wanted
+        self._size_panes()
+
+    def _size_panes(self) -> None:
+        """As the user left them; or with the table as wide as its columns, if they all fit."""
+        if self.presenter.active or not self.isVisible():
+            return
+        if isinstance(state := QSettings().value("layout/panes"), QByteArray):
+            self._panes.restoreState(state)
+            return
+        scale, width = theme.text_scale(), self._panes.width()
+        least, most, side = (round(each * scale) for each in (*TABLE_WIDTHS, SIDE_WIDTH))
+        usual = (least + most) // 2
+        wanted = max(self._table_wants, least, min(self.table.title_width, usual))
+        table = wanted if wanted <= most else usual
+        self._panes.setSizes([table, width - table - side - 2, side])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self._size_panes()
 
     def _keep_panes(self) -> None:
         QSettings().setValue("layout/panes", self._panes.saveState())
@@ -243,6 +257,7 @@ class Window(QMainWindow):
         self.side.setMinimumWidth(round(SIDE_WIDTH * usual))
         self.sums.setVisible(presenting)
         self.stage.arrange()
+        QTimer.singleShot(0, self, self._size_panes)  # once the new sizes of text have been taken
 
     def _choose_theme(self, choice: str) -> None:
         QSettings().setValue("theme", choice)
@@ -260,8 +275,6 @@ class Window(QMainWindow):
             room = self.screen().availableSize()
             height = room.height() - TITLE_BAR
             self.resize(min(1360, max(room.width(), 1000)), min(840, max(height, 640)))
-        if isinstance(state := settings.value("layout/panes"), QByteArray):
-            self._panes.restoreState(state)
         for name, panel in self._panels.items():
             panel.setHidden(bool(settings.value(f"hidden/{name}", False, bool)))
 

@@ -9,6 +9,7 @@ import numpy as np
 from gui.commands.actions import Actions
 from gui.plots.canvas import Canvas
 from gui.state.workspace import Workspace
+from model.core.text.numbers import round_to_step
 from model.core.translation import _
 from model.methods.curve.result import FittedCurve
 from model.results.parametric import has_intervals
@@ -128,10 +129,10 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
     )
     switch(
         "best",
-        _("&Best line"),
+        _("&Best fit"),
         icon="trend-up",
         ink="fit",
-        tip=_("Hide the best line and its numbers, to guess first"),
+        tip=_("Hide the best fit and its numbers, to guess first"),
         visible=lambda: workspace.analysis.view.plain or not workspace.display.best,
     )
     switch(
@@ -139,7 +140,7 @@ def _add_lines(actions: Actions, workspace: Workspace, canvas: Canvas) -> None:
         _("&Mean"),
         icon="minus",
         ink="mean",
-        tip=_("Show the line of the mean with its squares, which R² compares the best line's with"),
+        tip=_("Show the line of the mean with its squares, which R² compares the best fit's with"),
         visible=lambda: workspace.analysis.view.plain,
     )
     add(
@@ -169,6 +170,6 @@ def _toggle_my_line(workspace: Workspace, canvas: Canvas) -> None:
         workspace.tab_asked.emit("parameters")
         return
     (x0, x1), (y0, y1) = canvas.frame.ranges
-    level = y0 + 0.4 * (y1 - y0)
+    level = round_to_step(y0 + 0.4 * (y1 - y0), (y1 - y0) / 10)
     first = Line(x0 + 0.2 * (x1 - x0), level, x0 + 0.8 * (x1 - x0), level)
     show(my_line=None if display.my_line else first, owner="mine")

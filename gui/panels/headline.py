@@ -1,7 +1,7 @@
 """The equation above the canvas."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QFontMetrics
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from gui import theme
@@ -22,8 +22,6 @@ class Headline(QWidget):
         self._equation.setAccessibleName(_("Equation"))
         self._remark = controls.Caption(1.2, ink="muted")
         self._remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        # Fixed sizes keep a change of text from laying the whole window out again.
-        self._remark.setFixedWidth(self.fontMetrics().horizontalAdvance(STEP.format(step=10**6)))
         self._equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         layout = controls.row(self._equation, self._remark)
         layout.setStretch(0, 1)
@@ -44,6 +42,13 @@ class Headline(QWidget):
         own = "muted" if scene.display.best and not scene.my_model else "mine"
         self._remark.ink = "descent" if scene.frames else own
         # In a race the remark also names the leader, for which there is no room here.
+        # A width that seldom changes keeps new text from laying the whole window out again.
+        needed = QFontMetrics(theme.font(1.1)).horizontalAdvance(
+            scene.result.remark if scene.result else ""
+        )
+        least = self.fontMetrics().horizontalAdvance(STEP.format(step=10**6))
+        if (width := max(least, -(-needed // 24) * 24)) != self._remark.width():
+            self._remark.setFixedWidth(width)
         self._remark.setText(STEP.format(step=scene.step) if scene.frames else scene.remark)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

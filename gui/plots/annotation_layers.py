@@ -57,7 +57,7 @@ class GhostLines:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         x, heights = frame.across(self.ghosts.x), frame.down(self.ghosts.heights)
         opacity = min(0.5, 1.8 * frame.theme.weight / max(len(heights), 1) ** 0.5)
-        pen = frame.theme.pen("fit", 1 / frame.theme.weight, opacity)
+        pen = frame.theme.pen("data", 1 / frame.theme.weight, opacity)
         painter.setPen(pen)
         for each in heights:
             for run in shapes.unbroken(np.isfinite(each)):
@@ -65,7 +65,7 @@ class GhostLines:
 
 
 def latest_sample(ghosts: Ghosts) -> list[Layer]:
-    layers: list[Layer] = [Graph(ghosts.latest, "fit")] if ghosts.latest else []
+    layers: list[Layer] = [Graph(ghosts.latest, "data")] if ghosts.latest else []
     if ghosts.sample:
         x, y, counts = ghosts.sample
         radius = radius_for(len(x))

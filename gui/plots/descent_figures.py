@@ -12,6 +12,7 @@ from gui.plots.bowl import Bowl, Camera
 from gui.plots.figure import Figure, Key
 from gui.plots.frame import Frame, Layer, Ranges, drawable, padded
 from gui.plots.layers import Arrow, Graph, Marks, Path
+from gui.plots.words import Label
 from gui.theme import RUN_INKS
 from model.core.arrays import Floats
 from model.core.translation import _
@@ -134,16 +135,20 @@ class DescentFigures:
         losses = lead.losses[self._played(lead)]
         first, highest = float(losses[0]), float(losses.max())
         if len(self.race.runs) > 1:
-            up = Axis(_("loss above the least, log scale"), log=True, short=_("log scale"))
+            up = Axis(_("loss above the least, log scale"), log=True, short=_("loss, log"))
             goal = max(run.invisible for run in self.race.runs)
             return up, _decades(goal / 30, max(first - least, goal) * 10), goal
         if highest > SOARING * first > 0:
-            up = Axis(_("{loss}, log scale").format(loss=name), log=True, short=_("log scale"))
+            up = Axis(_("{loss}, log scale").format(loss=name), log=True, short=_("loss, log"))
             return up, _decades(max(min(least, first), first / 1000), highest * 5), least
         if self._test_losses is not None:
             tested = float(np.nan_to_num(self._test_losses[: len(losses)]).max())
             highest = max(highest, min(tested, 3 * highest))
-        return Axis(name, short=_("loss")), drawable((0.0, highest * 1.08 or 1.0)), least
+        return (
+            Axis(name, short=_("loss")),
+            drawable((0.0, highest * (1.08 if highest == first else 1.3) or 1.0)),
+            least,
+        )
 
     @cached_property
     def _loss_plot(self) -> Figure:
@@ -157,7 +162,11 @@ class DescentFigures:
             if (part := self._played(run))
         ]
         level = float(up.position(np.array([goal]), floor=True)[0])
-        ahead.append(Graph(Line(0.0, level, 1.0, level), "fit", dashed=True, width=1.0))
+        is_race = len(self.race.runs) > 1
+        ink = "muted" if is_race else "fit"
+        ahead.append(Graph(Line(0.0, level, 1.0, level), ink, dashed=True, width=1.0))
+        if is_race:
+            ahead.append(Label(self._step_range[0], level, _("looks finished"), "below", ink, 2))
         keys = Key(_("training rows"), "descent"), Key(_("test rows"), "test")
         return Figure(
             self._step_axis,
@@ -177,6 +186,9 @@ class DescentFigures:
             self.race.runs, self._so_far(frames, position), RUN_INKS, strict=False
         ):
             y = up.position(np.append(run.losses[:reached], frame.loss) - self._floor, floor=True)
+            if frame.drawn is not frame.model:  # on the way to the next step's loss
+                after = up.position(run.losses[reached : reached + 1] - self._floor, floor=True)
+                y[-1] += (position - frame.step) * (after[0] - y[-1])
             layers += [Path(x, y, ink), Marks(x[-1:], y[-1:].clip(min=lowest), ink, 4.0)]
             if self._test_losses is not None:
                 layers.insert(0, Path(x[:-1], up.position(self._test_losses[:reached]), "test"))
@@ -192,7 +204,7 @@ class DescentFigures:
     def coefficients(self, frames: list[Position], position: float) -> Figure:
         reached, frame, x = self._so_far(frames, position)[0]
         names, values = self.objective.term_names, self._estimates
-        so_far = np.vstack([values[:reached], frame.model.plain_coefficients])
+        so_far = np.vstack([values[:reached], frame.drawn.plain_coefficients])
         layers = tuple(
             Path(x, trace, place, 1.6 if len(names) <= MOST_TRACES else 1.0)
             for place, trace in enumerate(so_far.T[:60])

@@ -58,7 +58,14 @@ def scene_figure(scene: Scene, cloud: Cloud, ranges: Ranges) -> Figure:
         under.append(GhostLines(ghosts))
         points = [Dots(cloud, ink="faded")] if ghosts.sample else points
         notes += latest_sample(ghosts)
-        keys.append(Key(_("Fits to the samples"), "fit", "thin"))
+        keys.append(Key(_("Fits to the samples"), "data", "thin"))
+        if ghosts.sample:
+            keys = [
+                Key(_("The real rows"), "faded", "dot"),
+                Key(_("This sample"), "data", "dot"),
+                keys[-1],
+            ]
+            keys += [Key(_("Drawn again"), "data", "hoop")] * bool(ghosts.sample.counts.max() > 1)
     if isinstance(guide := scene.annotation, Guide):
         notes.append(GuideLines(guide))
         keys += [key for key in guide_keys(guide) if key.name not in (k.name for k in keys)]
@@ -134,11 +141,10 @@ def _lines(scene: Scene) -> tuple[list[Layer], list[Key]]:
                 legend.append(Key(pinned.spec.name, ink, "dashes"))
     has_rivals = bool(legend)  # only beside them does the fit need its model's name
     for owner, curve in scene.curves.items():
-        if owner == "fit" and scene.ghosts:
+        if owner == "fit" and scene.ghosts and scene.ghosts.of_truth:
             if not scene.ghosts.has_own_truth:
                 layers += [Graph(curve, "text", g, dashed=True, width=1.6) for g in groups]
-                name = _("The truth") if scene.ghosts.of_truth else _("Fit to the real rows")
-                legend.append(Key(name, "text", "dashes"))
+                legend.append(Key(_("The truth"), "text", "dashes"))
         elif owner == "fit":
             behind = bool(scene.frames)
             layers += [
@@ -172,7 +178,7 @@ def _moved(scene: Scene, cloud: Cloud) -> tuple[Cloud, list[Layer]]:
     analysis = scene.parametric
     if not (scene.moves_points and analysis and analysis.rows):
         return cloud, []
-    model, rows = scene.frames[0].model, analysis.drawn_sample
+    model, rows = scene.frames[0].drawn, analysis.drawn_sample
     points = analysis.slicer.points(model, rows, rows.y - model.predict(rows.columns, len(rows)))
     total = len(analysis.rows)
     text = ngettext(

@@ -46,7 +46,7 @@ def ink_of(points: Points, group: int, single: Ink) -> Ink:
 class Dots:
     cloud: Cloud
     size: float = 1.0
-    ink: Ink = "data"  # of the fitted points, unless they are in groups
+    ink: Ink | None = None  # for them all, in place of their own
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
         binned = self.cloud.binned(frame)
@@ -78,8 +78,8 @@ class Dots:
         for marker, members in markers.items():
             for group in range(points.group_count if len(members) else 0):
                 own = members if points.groups is None else members[points.groups[members] == group]
-                ink = ink_of(
-                    points, group, {"diamond": "text", "triangle": "test"}.get(marker, self.ink)
+                ink = self.ink or ink_of(
+                    points, group, {"diamond": "text", "triangle": "test"}.get(marker, "data")
                 )
                 x, y = frame.across(points.x[own]), frame.down(points.y[own])
                 shapes.draw_markers(painter, frame, x, y, marker, ink, radius, opacity)

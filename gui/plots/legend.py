@@ -40,7 +40,10 @@ class LegendEntry(pg.GraphicsWidget):  # type: ignore[misc]
         match mark:
             case "line" | "dashes" | "thin" | "thick":
                 width = {"line": 2.6, "thick": 5.0}.get(mark, 1.5)
-                painter.setPen(frame.theme.pen(ink, width, dashed=mark == "dashes"))
+                pen = frame.theme.pen(ink, width)
+                if mark == "dashes":
+                    pen.setDashPattern([line * 0.25 / pen.widthF(), line * 0.2 / pen.widthF()])
+                painter.setPen(pen)
                 painter.drawLine(QLineF(0, line / 2, line * 0.7, line / 2))
             case "band" | "faint band":
                 shade = frame.theme.colour(ink, 0.3 if mark == "band" else 0.1)

@@ -14,6 +14,7 @@ from gui.plots.layers import Path
 from gui.theme import Ink
 from model.core.arrays import Floats
 from model.core.translation import _
+from model.descent.scene import LINE_NAMES
 from model.results.sampling import Sampling
 from model.views.view import Axis, Range
 
@@ -90,14 +91,11 @@ class SamplingFigures:
     def histogram(self, drawn: int) -> Figure:
         sampling, top = self.sampling, self._top
         values = sampling.estimates[:drawn]
-        layers: list[Layer] = [Bars(self.edges, self._counts(values), "fit", 0.7)]
-        keys = [
-            Key(
-                _("The truth") if sampling.scheme == "truth" else _("The real rows"),
-                "text",
-                "dashes",
-            )
-        ]
+        layers: list[Layer] = [Bars(self.edges, self._counts(values), "data", 0.7)]
+        name, ink = (
+            (_("The truth"), "text") if sampling.scheme == "truth" else (LINE_NAMES["fit"], "fit")
+        )
+        keys = [Key(name, ink, "dashes")]
         if sampling.scheme == "shuffle":
             beyond = self._counts(values[sampling.surprising[:drawn]])
             layers.append(Bars(self.edges, beyond, "text", 0.85))
@@ -109,7 +107,7 @@ class SamplingFigures:
             keys.append(Key(_("The formula"), "text", "thin"))
         for place, mark in enumerate(marks):
             upright = np.full(2, mark), np.array([0, top * 0.8])
-            layers.append(Path(*upright, "text", 1.3, dashed=True, opacity=0.35 if place else 1))
+            layers.append(Path(*upright, ink, 1.6, dashed=True, opacity=0.35 if place else 1))
         return Figure(
             Axis(sampling.name),
             Axis(_("samples"), whole=True),
@@ -130,7 +128,7 @@ class SamplingFigures:
         layers: tuple[Layer, ...] = (
             *(
                 Spans(low[own], high[own], own + 1.0, ink, opacity)
-                for own, ink, opacity in ((shown[~missed], "fit", 0.6), (shown[missed], "text", 1))
+                for own, ink, opacity in ((shown[~missed], "data", 0.6), (shown[missed], "text", 1))
             ),
             Path(np.full(2, sampling.centre), np.array([first, top]), "text", 1.3, dashed=True),
         )

@@ -32,7 +32,7 @@ def diagnostic_figure(
     diagnostic: Diagnostic, cloud: Cloud, ranges: Ranges, dots: float = SMALL_DOTS
 ) -> Figure:
     guides: list[Layer] = [
-        Graph(guide, "fit", dashed=place > 0, width=1.0)
+        Graph(guide, "fit", dashed=place > 0, width=1.0 if dots == SMALL_DOTS else 2.0)
         for place, guide in enumerate(diagnostic.guides)
     ]
     view = diagnostic.view
@@ -82,7 +82,7 @@ def error_figure(curves: ErrorCurves) -> Figure:
     errors = np.array(list(curves.errors.values()))
     known = errors[np.isfinite(errors)] if np.isfinite(errors).any() else np.ones(1)
     judged = curves.errors[curves.judge]
-    low, high = max(float(known.min()), 1e-3 * float(judged[curves.best or 0])), float(known.max())
+    low, high = max(float(known.min()), 0.05 * float(judged[curves.best or 0])), float(known.max())
     is_log = 0 < 12 * low < high
     up = Axis(_("RMSE (log scale)") if is_log else _("RMSE"), log=is_log)
     x, few = curves.axis.position(curves.values), len(curves.values) < 20

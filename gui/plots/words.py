@@ -114,9 +114,11 @@ class Card:
         at = frame.point(self.x, self.y)
         point = QRectF(at, at).adjusted(-9, -9, 9, 9)
         taken = point.united(self.avoid(frame)) if self.avoid else point
+        # Beside a vast square it would be far from its point, and there is square to spare.
+        nears = (point, taken) if taken.height() < 1.5 * height else (point,)
         places = (
             _within(QRectF(x, y, width, height), frame)
-            for near in (point, taken)
+            for near in nears
             for y in (near.top() - 5 - height, near.bottom() + 5, at.y() - height / 2)
             for x in (near.right() + 5, near.left() - 5 - width)
         )

@@ -341,7 +341,9 @@ class NumberField(QLineEdit):
     def set_value(self, value: float | None) -> None:
         if value != self.value or not self.isModified():
             self.value = value
-            self.setText("" if value is None else exact(value, decimal_mark()))
+            text = "" if value is None else exact(value, decimal_mark())
+            if text != self.text() or self.isModified():  # or a selection in it would be lost
+                self.setText(text)
             restyle(self, "refused", False)
 
     def take(self) -> bool:

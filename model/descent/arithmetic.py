@@ -5,13 +5,14 @@ import numpy as np
 from model.core.translation import _
 from model.descent.optimisers import SOLVER
 from model.descent.run import Run
+from model.fitting.model import ParametricModel
 from model.views.sheet import Entry, Heading, Sheet
 
 MOST_SHOWN = 40
 
 
-def this_step(run: Run, step: int) -> Sheet:
-    """The update rule with the present numbers in it. Scaling gives each row a rate of its own."""
+def this_step(run: Run, step: int, spread: float = 1.0) -> Sheet:
+    """The update rule with the present numbers in it. Scaling gives each a rate of its own."""
     objective, state = run.objective, run.state(step)
     with np.errstate(all="ignore"):
         after, gradient, rate = run.advance(state)
@@ -33,15 +34,15 @@ def this_step(run: Run, step: int) -> Sheet:
         (Heading(each.name), tuple[Entry, ...](row))
         for each, row in zip(objective.coordinates, values, strict=True)
     ][:MOST_SHOWN]
-    ends = (objective.model_at(at.offset).plain_coefficients.tolist() for at in (state, after))
+    written = objective.model.as_written(spread)
+    names = [name for name, *_numbers in written] if written else objective.term_names
+    ends = (_as_written(objective.model_at(at.offset), spread) for at in (state, after))
     follow = [
         (
-            Heading(_("{name}, which follows").format(name=name)),
+            Heading(_("and so {name}").format(name=name)),
             (old, *[""] * (len(columns) - 3), new - old, new),
         )
-        for each, name, old, new in zip(
-            objective.coordinates, objective.term_names, *ends, strict=True
-        )
+        for each, name, old, new in zip(objective.coordinates, names, *ends, strict=True)
         if not each.is_term
     ][:MOST_SHOWN]
     return Sheet(
@@ -51,11 +52,22 @@ def this_step(run: Run, step: int) -> Sheet:
     )
 
 
+def _as_written(model: ParametricModel, spread: float) -> list[float]:
+    written = model.as_written(spread)
+    return (
+        [value for _name, value, _error in written]
+        if written
+        else model.plain_coefficients.tolist()
+    )
+
+
 def step_in_words(run: Run, step: int, spread: float) -> str:
     """The rule, and what it does to the equation."""
     rule, objective = run.optimiser.formula, run.objective
     if objective.scaling != "none" and run.optimiser is not SOLVER:
-        rule = _("{formula}. Scaling gives each row a rate of its own.").format(formula=rule)
+        rule = _("{formula}. Scaling gives each coefficient a rate of its own.").format(
+            formula=rule
+        )
     if len(objective.minimum) > 4:
         return rule
     with np.errstate(all="ignore"):

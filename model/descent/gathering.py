@@ -111,8 +111,8 @@ WORDS: dict[Way, str] = {
     ),
 }
 NOT_CANCELLING = _(
-    "The residuals above the line add up to {above}, and those below to {below}. Most of their"
-    " sizes can cancel; {balance} is left."
+    "The residuals above the line add up to {above}, and those below to {below}. With their signs,"
+    " the sum is {balance}."
 )
 
 

@@ -184,8 +184,8 @@ class Objective(ABC):
             predictors = self.model.spec.predictors
             found[0] = Coordinate(
                 _("height at mean {name}").format(name=predictors[0])
-                if len(found) == 2 and self.model.line
-                else _("average height")
+                if len(found) == 2 and not self.model.inputs[predictors[0]].levels
+                else _("height at the means")
             )
         return found
 

@@ -153,9 +153,9 @@ class Course:
         base = DescentOptions(loss=loss)
         if contest == "scaling":
             return tuple(map(self._fairly, (replace(base, scaling="none"), base)))
-        base = replace(base, scaling=self.uneven_scaling(base))
         objective = self.objective(base)
         if contest == "optimisers":
+            base = replace(base, scaling=self.uneven_scaling(base))
             return tuple(
                 replace(base, optimiser=name) for name in ("batch", "momentum", "adam", "minibatch")
             )
@@ -164,7 +164,7 @@ class Course:
         too_large = float(f"{1.075 * limit:.2g}") if objective.smooth else 100 * right
         return tuple(
             replace(base, rate=rate, steps=1000)
-            for rate in (right, round_down(right / 30), too_large)
+            for rate in (right, round_down(right / 50), too_large)
         )
 
     def _fairly(self, settings: DescentOptions) -> DescentOptions:

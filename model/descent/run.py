@@ -35,10 +35,13 @@ class State(NamedTuple):
 
 @dataclass(frozen=True)
 class Position:
+    """Its numbers are those of the last whole step. Only the picture glides on from there."""
+
     step: int
-    offset: Floats
+    offset: Floats  # as drawn
     loss: float
     model: ParametricModel
+    drawn: ParametricModel
     batch: Ids  # the rows that the next step learns from, if not all
 
 
@@ -234,9 +237,11 @@ class Run:
     def frame(self, position: float) -> Position:
         """A fractional position among the first steps lies on the way from one to the next."""
         step, offset, _memory = self.state(int(position))
+        loss = self.objective.least_loss + self.objective.excess(offset)
+        model = drawn = self.objective.model_at(offset)
         if step < position < min(self.last_step, KEPT_STEPS - 1):
             offset = offset + (position - step) * (self.offsets[step + 1] - offset)
+            drawn = self.objective.model_at(offset)
         batch = self.batch_at(step) if step < self.last_step else None
         rows = NO_IDS if batch is None else np.sort(self.objective.rows.ids[batch])
-        loss = self.objective.least_loss + self.objective.excess(offset)
-        return Position(step, offset, loss, self.objective.model_at(offset), rows)
+        return Position(step, offset, loss, model, drawn, rows)

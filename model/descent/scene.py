@@ -103,7 +103,7 @@ class Scene:
     def curve_at(self, frame: Any) -> Curve:
         assert self.regression
         slicer = self.regression.slicer
-        return IDENTITY if slicer.against_predicted else slicer.curve_of(frame.model)
+        return IDENTITY if slicer.against_predicted else slicer.curve_of(frame.drawn)
 
     @property
     def on_the_way(self) -> bool:

@@ -120,7 +120,7 @@ def race_verdict(runs: Sequence[Run]) -> Notice:
     arrived = sorted((run for run in runs if run.near_step is not None), key=_steps)
     said = []
     if arrived:
-        times = [_("{label} {n}").format(label=_quoted(r), n=f"{_steps(r):,}") for r in arrived]
+        times = [_("{n} for {label}").format(label=_quoted(r), n=f"{_steps(r):,}") for r in arrived]
         said.append(_("Steps to the best fit: {times}.").format(times=", ".join(times)))
     for run in (run for run in runs if run not in arrived):
         text = (
@@ -133,6 +133,10 @@ def race_verdict(runs: Sequence[Run]) -> Notice:
     if thrifty and thrifty is not arrived[0]:
         text = _("{label} needed the fewest passes over the data.")
         said.append(text.format(label=_quoted(thrifty)))
+    if runs[0].objective.scaling == "stretch":
+        said.append(
+            _("The bowl was made long on purpose, as in a round one all paths are straight.")
+        )
     unscaled = [run for run in arrived if run.objective.scaling == "none"]
     if len(unscaled) == 1 and len(arrived) == len(runs) == 2:
         slower, faster = _steps(unscaled[0]), _steps(next(r for r in runs if r not in unscaled))

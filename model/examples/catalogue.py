@@ -12,8 +12,8 @@ from model.views.view import Line
 
 MADE_UP = _("Made-up data.")
 GUESSING = Display(best=False, my_line=Line(26.0, 45_000.0, 44.0, 45_000.0), owner="mine")
-SLANTED = Line(3.0, 4.1, 7.0, 6.1)  # between each pair of points, and not the best line
-BENDING = Spec.of(OLS, "y", "x", test=0.3, seed=1)
+SLANTED = Line(3.0, 4.1, 7.0, 6.1)  # between each pair of points, and not the best fit
+BENDING = Spec.of(OLS, "y", "x", test=0.3, seed=7)
 LINE = Spec.of(OLS, "y", "x")
 BY_SET = Spec.of(OLS, "y", "x", "set")
 BY_SET = BY_SET.changed(terms=(*BY_SET.terms, BY_SET.terms[0] + BY_SET.terms[1]))
@@ -27,7 +27,7 @@ LINES = (
             LessonStep(
                 _(
                     "Each square has a residual as its side: how far the line misses a customer."
-                    " The best line makes their total area as small as it can be."
+                    " The best fit makes their total area as small as it can be."
                 )
             ),
             LessonStep(
@@ -202,7 +202,7 @@ LINES = (
             LessonStep(
                 _(
                     "Shuffle the heights, and any slope is pure chance. Few shuffles are as steep"
-                    " as the real line: their share is the p-value."
+                    " as the real line: their share is about the p-value."
                 ),
                 "sampling/shuffle 1000",
             ),
@@ -235,7 +235,7 @@ LINES = (
                 spec=BENDING.with_degree("x", 10),
             ),
         ),
-        seed=21,
+        seed=42,
     ),
     Example(
         _("Rates and scaling"),

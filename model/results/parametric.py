@@ -51,6 +51,18 @@ class Parametric(Regression):
     def descends(self) -> bool:
         return bool(self.losses and self.fit)
 
+    @property
+    def is_straight(self) -> bool:
+        """Whether it is one straight line on the canvas."""
+        return bool(
+            self.model.line
+            or (
+                self.view.plain
+                and self.model.as_written(self.spread)
+                and len(self.model.estimated) == 2
+            )
+        )
+
     def prepared(self, display: Display) -> Self:
         _ready = self.errors and self._frame_rows
         return super().prepared(display)

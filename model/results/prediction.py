@@ -21,7 +21,7 @@ from model.fitting.model import Model
 from model.fitting.rows import Columns, read_columns
 from model.results.metrics import ERROR_KEYS, Errors
 from model.results.sheets import metrics_sheet
-from model.views.sheet import Entry, Heading, Sheet, listed
+from model.views.sheet import Entry, Heading, Sheet, Uncertain, listed
 
 INTERVALS = {
     "ci": Heading(
@@ -164,16 +164,27 @@ def one_row_sheet(model: Model, predictions: Predictions) -> Sheet:
         scales = {title: ("median", "median_"), **scales}
     rows: list[tuple[Heading, tuple[Entry, ...]]] = []
     for name, (middle, prefix) in scales.items():
-        rows.append((Heading(name), (values[middle], "", "")))
+        rows.append((Heading(name), (_within(values[middle], values, f"{prefix}ci"), "", "")))
         for kind, heading in INTERVALS.items():
             low, high = values[f"{prefix}{kind}_low"], values[f"{prefix}{kind}_high"]
             if low == low or high == high:
                 title = _("Median, 95%") if prefix and kind == "ci" else heading.label
-                rows.append((Heading(f"    {title}", heading.tooltip), ("", low, high)))
+                rows.append(
+                    (
+                        Heading(f"    {title}", heading.tooltip),
+                        ("", *(_within(end, values, prefix + kind) for end in (low, high))),
+                    )
+                )
     if len(rows) == len(scales):  # it has no intervals
         return Sheet(_("Prediction"), (), tuple((name, e[:1]) for name, e in rows), digits=6)
     columns = Heading(_("Value")), Heading(_("From")), Heading(_("To"))
     return Sheet(_("Prediction"), columns, tuple(rows), digits=6)
+
+
+def _within(value: float, values: dict[str, float], interval: str) -> float:
+    """Rounded as far as an interval's width warrants."""
+    error = (values[f"{interval}_high"] - values[f"{interval}_low"]) / 4
+    return Uncertain(value, error) if 0 < error < np.inf else value
 
 
 def _usable(model: Model, table: Table, name: str) -> bool:

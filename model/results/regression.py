@@ -9,6 +9,7 @@ import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.notices import Notice, Undefined
+from model.core.text.numbers import to_place
 from model.core.text.phrases import listing
 from model.core.translation import _
 from model.fitting.fit import Fit, NumberFit
@@ -235,6 +236,9 @@ class Regression(Result):
         # A calibration is judged by its nines, so they are not rounded away.
         places = next((n for n in range(3, 7) if round(r2, n) < 1), 3)
         share = f"{r2:.{places}f}".replace("-", "−")
+        tested = self.unseen.errors["test"]["r2"] if "test" in self.unseen.errors else None
+        if isinstance(tested, float):
+            return _("train R² {share}, test {test}").format(share=share, test=to_place(tested, -2))
         return _("train R² {share}").format(share=share) if self.test else f"R² {share}"
 
     @cached_property

@@ -9,6 +9,7 @@ from model.core.arrays import Floats, Mask
 from model.core.notices import Notice
 from model.core.text.numbers import place_for, rounded, to_place
 from model.core.translation import _, ngettext
+from model.results.analysis import Analysis
 from model.results.bootstrap import BIASED, FEWEST, TOO_FEW, spread_of
 from model.results.parametric import Parametric
 from model.results.resampling import Draws, Scheme
@@ -24,10 +25,18 @@ SCHEMES: dict[Scheme, str] = {
 MOST_GHOSTS, GHOST_POINTS = 100, 60
 
 
+def scheme_names(result: Analysis) -> dict[Scheme, str]:
+    """Beside other terms, what is shuffled is what they leave."""
+    terms = result.model.estimated if isinstance(result, Parametric) else []
+    return SCHEMES | ({"shuffle": _("Shuffle the residuals")} if len(terms) > 2 else {})
+
+
 def usual_term(result: Parametric) -> int:
     """The one that the canvas shows the slope of."""
     names, along = result.model.estimated, result.slicer.along or ""
-    return next((place for place, name in enumerate(names) if along in name), len(names) - 1)
+    powers = [j for j, name in enumerate(names) if name.partition("^")[0] == along]
+    others = (place for place, name in enumerate(names) if along in name)
+    return powers[-1] if powers else next(others, len(names) - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +65,9 @@ class Sampling:
     @property
     def name(self) -> str:
         model = self.result.model
-        is_slope = model.line and self._term == len(model.estimated) - 1
-        return _("slope") if is_slope else model.estimated[self._term]
+        is_slope = self.result.is_straight and self._term == len(model.estimated) - 1
+        name = model.estimated[self._term]
+        return _("slope") if is_slope else _("coefficient of {name}").format(name=name)
 
     @property
     def estimates(self) -> Floats:
@@ -142,7 +152,7 @@ class Sampling:
         if self.scheme == "shuffle" and len(self.draws.centre) > 2:
             return _(
                 "What the other terms leave unexplained is shuffled among the rows, so that any"
-                " effect of {name} is chance alone."
+                " {name} is chance alone."
             ).format(name=self.name)
         if self.scheme == "shuffle":
             return _(
@@ -175,6 +185,9 @@ class Sampling:
                 formula=_two_digits(self.formula or 0.0),
             )
         ]
+        if lost := int(np.isnan(estimates).sum()):
+            text = ngettext("{n} more gave no estimate.", "{n} more gave no estimate.", lost)
+            said.append(text.format(n=f"{lost:,}"))
         if self.scheme == "truth":
             text = _("{caught} of the {n} intervals caught the truth; in the long run, 95% do.")
             caught = drawn - int(self.surprising[:drawn].sum())
@@ -199,11 +212,7 @@ class Sampling:
         term = next(
             t for t in self.result.terms if t.name == self.result.model.estimated[self._term]
         )
-        text = (
-            _("{said} That makes p ≈ {counted}; the formula gives {formula}.")
-            if beaten
-            else _("{said} That makes p at most about {counted}; the formula gives {formula}.")
-        )
+        text = _("{said} Counting the real order too, p ≈ {counted}; the formula gives {formula}.")
         return text.format(said=said, counted=counted, formula=rounded(term.p_value, 2))
 
 

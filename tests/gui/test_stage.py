@@ -111,6 +111,34 @@ def test_one_can_wander_off_from_a_lesson_and_what_next_puts_back_can_be_undone(
     assert not app.window.lesson.isVisible()
 
 
+def test_this_step_takes_no_room_from_the_surface(app):
+    app.example("Rates and scaling")
+    tab = app.window.tabs.descent
+    assert tab.sheet.isVisible() and tab.surface.frame.height >= 220
+    assert tab.sheet.height() < 5 * (tab.sheet.fontMetrics().height() + 5)
+
+
+def test_the_panes_come_back_after_larger_text(app):
+    app.add(*POINTS)
+    before = box(app, app.window.stage)
+    app.do("large_text")
+    assert app.window.table.width() >= 165
+    app.do("large_text")
+    assert box(app, app.window.stage) == before
+
+
+def test_tab_selects_the_next_number_of_my_line(app):
+    app.add(*POINTS)
+    app.do("my_line")
+    fields = app.window.results.mine
+    fields.intercept.setFocus()
+    fields.intercept.selectAll()
+    QTest.keyClicks(fields.intercept, "8\t")
+    app.settle()
+    QTest.keyClicks(QApplication.focusWidget(), "-1\r")
+    assert app.workspace.display.my_line(np.array([0.0, 2])) == approx([8, 6])
+
+
 def test_a_plot_or_a_tab_takes_the_whole_stage_and_comes_back(app):
     app.add(*POINTS)
     surface, stage = app.window.tabs.descent.surface, app.window.stage
@@ -245,9 +273,8 @@ def test_the_hover_card_keeps_clear_of_its_point_and_its_square(app):
     for place in range(9):
         card, frame = app.canvas.card(place), app.canvas.frame
         where = card.box(frame, QFontMetricsF(theme.font()))
-        assert not where.intersects(card.avoid(frame)) and not where.contains(
-            frame.point(card.x, card.y)
-        )
+        assert not where.contains(frame.point(card.x, card.y))
+        assert not where.intersects(card.avoid(frame))
         assert frame.rect.translated(-frame.rect.topLeft()).contains(where)
 
 

@@ -127,7 +127,7 @@ def test_this_step_follows_its_rule_and_can_be_found_in_the_equation(app, fit, t
 
     table, shown, path = grid(tab.sheet), columns(), hand.path(0.3, 3)
     now, after = path[2:] / [1, trial.dose.std(ddof=0)]
-    assert (table.title, table.labels) == ("Step 2 to 3", [*NAMES, "intercept, which follows"])
+    assert (table.title, table.labels) == ("Step 2 to 3", [*NAMES, "and so intercept"])
     assert np.array([shown[name] for name in ("now", "gradient", "move", "next")]) == approx(
         np.array([now, gradient(now), after - now, after])
     )
@@ -172,6 +172,27 @@ def test_this_step_follows_its_rule_and_can_be_found_in_the_equation(app, fit, t
     assert len(ringed) == 6 and shown["gradient"] == approx(gradient(shown["now"], ringed))
     shown["gradient of a few rows"] = shown["gradient"]
     assert worked_out(rule().removeprefix("next = "), shown) == approx(shown["next"])
+
+
+def test_between_two_steps_the_line_glides_and_the_numbers_stay_those_of_the_step(app, fit, trial):
+    fit(trial, "gain ~ dose").show(app)
+    tab, hand = descending(app, "2.2", 4), ByHand(trial)
+    path, at_the_step = hand.path(2.2, 5), (app.equation, app.metrics, app.window.results.sums.sums)
+    app.playback.seek(4.5)
+    assert (app.equation, app.metrics, app.window.results.sums.sums) == at_the_step
+    line = heights(app.canvas.figure, trial.dose, "descent")[0]
+    assert line == approx(hand.design @ path[4:].mean(axis=0))
+    assert layers(tab.curve.figure, "Path")[0].y[-1] == approx(np.log10(hand.loss(path[4:])).mean())
+
+
+def test_with_dates_this_step_has_the_equations_own_height(app, fit, trial):
+    when = pd.Timestamp("2024-03-01") + pd.to_timedelta((trial.dose * 30).round(), "D")
+    fit(trial.assign(when=when), "gain ~ when").show(app)
+    tab = descending(app)
+    app.choose(tab.reading, "This step")
+    table = grid(tab.sheet)
+    assert table.labels == ["height at mean when", "slope", f"and so At {app.equation[-11:-1]}"]
+    assert table.cells[2][0] == approx(number(app.equation.split()[2]), abs=0.06)
 
 
 def test_the_test_loss_and_the_table_beside_scikit_learn(app, fit, trial):

@@ -55,7 +55,7 @@ def test_three_rates(app, fit, trial):
     assert table.row(small)["Steps"] == "more than 1,000"
     assert table.row(large)["Steps"] == f"diverged at {len(curves[large].y) - 2}"
     assert app.notice == (
-        f"Steps to the best fit: “{right}” {near}. “{small}” was still short of the best fit at"
+        f"Steps to the best fit: {near} for “{right}”. “{small}” was still short of the best fit at"
         f" step 1,000. “{large}” diverged."
     )
 
@@ -68,10 +68,10 @@ def test_four_optimisers_are_listed_in_the_order_of_their_finish(app, fit, trial
     row = table.row("Mini-batch")
     assert row["Passes"] == approx(row["Steps"] * (len(trial) // 8) / len(trial))
     order = sorted(table.labels, key=lambda label: table.row(label)["Steps"])
-    times = ", ".join(f"“{label}” {table.row(label)['Steps']:,.0f}" for label in order)
+    times = ", ".join(f"{table.row(label)['Steps']:,.0f} for “{label}”" for label in order)
     thrifty = min(order, key=lambda label: table.row(label)["Passes"])
     more = f" “{thrifty}” needed the fewest passes over the data." * (thrifty != order[0])
-    assert app.notice == f"Steps to the best fit: {times}.{more}"
+    assert app.notice.startswith(f"Steps to the best fit: {times}.{more} The bowl was made long")
 
 
 def test_on_clicked_points_both_scalings_arrive_and_the_scaled_run_is_always_ahead(app, fit):
@@ -81,7 +81,7 @@ def test_on_clicked_points_both_scalings_arrive_and_the_scaled_run_is_always_ahe
     slow = steps_by_hand(plain, hand.y, table.row("Not scaled")["Rate"])
     quick = steps_by_hand(hand.design, hand.y, table.row("Scaled")["Rate"])
     assert app.notice == (
-        f"Steps to the best fit: “Scaled” {quick}, “Not scaled” {slow}. Scaling made it"
+        f"Steps to the best fit: {quick} for “Scaled”, {slow} for “Not scaled”. Scaling made it"
         f" {slow / quick:.0f} times as quick."
     )
     assert (curves["Scaled"].y[1 : quick + 1] < curves["Not scaled"].y[1 : quick + 1]).all()

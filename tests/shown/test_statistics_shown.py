@@ -110,7 +110,7 @@ def test_my_line_can_be_typed_and_has_its_errors_beside_the_best_lines(app, fit)
     assert {key: table.rows[key] for key in wanted} == {k: approx(v) for k, v in wanted.items()}
     app.enter(fields.intercept, "2")
     words = gathered(app, "signed")[0]
-    assert "add up to 3, and those below to 0.5" in words and words.endswith("2.5 is left.")
+    assert "add up to 3, and those below to 0.5" in words and words.endswith("the sum is 2.5.")
 
 
 def sampled(app, scheme, drawn=100):
@@ -185,7 +185,8 @@ def test_shuffles_count_out_a_p_value(app, fit, trial):
     beyond = (np.abs(slopes) >= abs(real.slope)).sum()
     assert tab.words.text() == (
         f"{beyond} of 100 shuffles came as far from zero as the real slope, {sig(real.slope, 3)}."
-        f" That makes p ≈ {sig((beyond + 1) / 101, 2)}; the formula gives {sig(real.pvalue, 2)}."
+        f" Counting the real order too, p ≈ {sig((beyond + 1) / 101, 2)};"
+        f" the formula gives {sig(real.pvalue, 2)}."
     )
     assert layers(tab.histogram.figure, "Bars")[1].counts.sum() == beyond
     assert [mark.x[0] for mark in layers(tab.histogram.figure, "Path")] == approx(
@@ -351,3 +352,33 @@ def test_the_equations_digits_follow_the_uncertainty(fit, noise, start, right):
     x, misses = np.arange(1.0, 9), noise * np.array([1, -1, -1, 1, 1, -1, -1, 1])
     frame = pd.DataFrame({"x": start + x, "y": 1.206112 + 0.810444 * x + misses})
     assert fit(frame, "y ~ x").json["equation"] == f"y = {right}"
+
+
+def test_a_hidden_best_fit_is_given_away_by_no_tab(app, fit):
+    fit(WORKED, "mark ~ hours").show(app)
+    app.tab("Predict")
+    app.do("best")
+    for title, widget in (("Predict", "answers"), ("Sampling", "histogram"), ("Summary", "tables")):
+        assert not getattr(app.tab(title), widget).isVisible() and not app.workspace.annotation
+    app.do("best")
+    assert app.window.tabs.current.tables.isVisible()
+
+
+def test_beside_other_terms_a_shuffle_says_what_it_shuffles_and_lost_resamples_are_counted(
+    app, fit
+):
+    fit(WORKED, "mark ~ hours", "--degree", 2).show(app)
+    tab, _draws = sampled(app, "Shuffle the residuals")
+    assert "the real coefficient of hours^2" in tab.words.text()
+    tab, draws = sampled(app, "Resample my rows")
+    lost = ((draws.samples > 0).sum(axis=1) < 3).sum()
+    assert tab.words.text().startswith(f"Over {100 - lost} samples")
+    assert f" {lost} more gave no estimate." in tab.words.text()
+
+
+def test_a_prediction_is_rounded_to_its_interval(app, fit):
+    fit(WORKED, "mark ~ hours").show(app)
+    tab = app.tab("Predict")
+    app.enter(tab.fields["hours"], "3")  # 4 ± 3.182 × 0.4, and for a new row × 0.98
+    rows = [row[1:] for row in tab.answers.views[0].texts()[1:]]
+    assert rows == [["4.00", "", ""], ["", "2.73", "5.27"], ["", "0.9", "7.1"]]

@@ -16,7 +16,7 @@ from model.core.text.phrases import left_to_right
 from model.core.translation import _
 from model.results.structure import Structure
 
-HIDDEN = _("The best line is hidden. Drag “My line” to make its squares as small as you can.")
+HIDDEN = _("The best fit is hidden. Drag “My line” to make its squares as small as you can.")
 
 
 class ResultsPanel(QWidget):
@@ -26,7 +26,7 @@ class ResultsPanel(QWidget):
         self.sentence = controls.label(wrap=True)
         self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reveal = controls.button(
-            _("Show the best line"), lambda: workspace.change_display(best=True)
+            _("Show the best fit"), lambda: workspace.change_display(best=True)
         )
         self.sheets, self.sums = SheetStack(), SumsChart(workspace)
         self.mine, self.statistics = MyLineFields(workspace), SheetView()

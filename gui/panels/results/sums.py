@@ -16,7 +16,7 @@ from model.descent.scene import LINE_NAMES, Scene
 from model.views.display import Owner
 
 HELP = _(
-    "The squares about the mean make the total. The best line leaves the residual part, and R²"
+    "The squares about the mean make the total. The best fit leaves the residual part, and R²"
     " is the share that it explains.\nΣ(y − ȳ)² = Σ(ŷ − ȳ)² + Σ(y − ŷ)²\n\nClick a line's bar"
     " to see its squares."
 )

@@ -127,8 +127,8 @@ class TableView(QTableView):
             )
             widest = measure(max(texts, key=len, default="0" * 5)) + 16
             widest = min(widest, WIDEST) if column.kind == "text" else widest
-            self._needed[place] = max(
-                before[place], widest, min(measure(column.title) + 34, WIDEST)
+            self._needed[place] = round(
+                max(before[place], widest, min(measure(column.title) + 34, WIDEST * 0.6))
             )
         if self._needed != before:
             self._fill()

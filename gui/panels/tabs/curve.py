@@ -55,6 +55,7 @@ class ParameterRow:
 
 class CurveTab(Tab):
     key, title, shows = "parameters", _("Parameters"), FittedCurve
+    spoils = False
     changes_model, tallness = True, 0.27
 
     def __init__(self, workspace: Workspace) -> None:

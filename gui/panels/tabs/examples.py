@@ -19,6 +19,7 @@ ACROSS = 2
 
 class ExamplesTab(Tab):
     key, title = "examples", _("Examples")
+    spoils = False
     needs_model = needs_rows = False
     changes_model = True
     share = USUAL_SHARE  # as the next tab's, so that the first click moves nothing

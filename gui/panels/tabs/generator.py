@@ -29,6 +29,7 @@ WHOLE_NUMBERS = {
 
 class GeneratorTab(Tab):
     key, title = "generator", _("Generator")
+    spoils = False
     needs_model = needs_rows = False
     changes_model, tallness = True, 0.22
 

@@ -25,6 +25,7 @@ from model.results.regression import Regression, has_residuals
 
 class ResidualsTab(PlayingTab):
     key, title, shows = "residuals", _("Residuals"), Regression
+    spoils = False
     absent = _("This appears once a line misses some of the points.")
 
     def __init__(self, workspace: Workspace) -> None:

@@ -9,7 +9,7 @@ from gui.widgets import controls
 from model.core.translation import _
 from model.results.parametric import Parametric
 from model.results.resampling import Request
-from model.results.sampling import SCHEMES, Sampling, usual_term
+from model.results.sampling import Sampling, scheme_names, usual_term
 
 COUNTS = 100, 1_000, 10_000
 
@@ -38,7 +38,7 @@ class SamplingTab(PlayingTab):
         self.bar = controls.holding(controls.row(self.scheme, self.count, self.again))
         self.histogram = Plot(_("Histogram of the estimates"), 0.9)
         self.intervals = Plot(_("Each sample's interval"), 0.9)
-        self.words = controls.paragraph(4)
+        self.words = controls.paragraph(5)
         self.hold(controls.column(self.term, self.histogram, self.intervals, self.words, gap=0))
         self._throttle = Throttle(self, self._show_plots)
 
@@ -56,7 +56,8 @@ class SamplingTab(PlayingTab):
     def _offer_schemes(self) -> None:
         kind, was = self.workspace.analysis.method.result, self.scheme.value
         if issubclass(kind, Parametric):
-            self.scheme.offer({key: SCHEMES[key] for key in kind.schemes})
+            names = scheme_names(self.workspace.analysis)
+            self.scheme.offer({key: names[key] for key in kind.schemes})
             self.scheme.set_value(was if was in kind.schemes else kind.schemes[0])
             self.follows_drags = len(kind.schemes) > 1  # those that need no search
 

@@ -32,6 +32,7 @@ class Tab(QWidget):
     changes_model = False  # whether its controls do, or else it only shows results
     share = 0.0  # of the stage's width, for plots that stand beside the canvas; sheets go beneath
     tallness = 0.36  # of the stage's height, for those
+    spoils = True  # whether it would give the best fit away while that is hidden
     plays = False  # whether the playback bar goes with it
     absent = _("This appears once there is a fit.")
 
@@ -50,6 +51,8 @@ class Tab(QWidget):
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._reason)
         workspace.analysis_changed.connect(self.refresh)
+        self._withheld = False
+        workspace.display_changed.connect(self._follow_hiding)
         self._slow = QTimer(self, singleShot=True, interval=STALE_AFTER)
         self._slow.timeout.connect(self._say_working)
 
@@ -92,13 +95,23 @@ class Tab(QWidget):
         ):
             return
         self._shown = analysis
-        if (analysis.model or not self.needs_model) and self.applies():
+        self._withheld = self.spoils and self.workspace.scene.hides_fit
+        if self._withheld:
+            self.lane.cancel()
+            self.explain(_("This would give the best fit away, so it waits until that is shown."))
+            self.workspace.annotate(None)
+        elif (analysis.model or not self.needs_model) and self.applies():
             self.lane.submit(lambda: self.work(analysis), self._take, queue=self.workspace.dragging)
             if self.lane.busy:
                 self._slow.start()
         else:
             self.lane.cancel()
             self.explain(self.absent)
+
+    def _follow_hiding(self) -> None:
+        if self.spoils and self._withheld != self.workspace.scene.hides_fit:
+            self._shown = None
+            self.refresh()
 
     def _say_working(self) -> None:
         """What is out of date must not look current."""

@@ -38,7 +38,7 @@ LEAST_CURVE = 130  # pixels
 class DescentTab(Tab):
     key, title, shows = "descent", _("Descent"), Parametric
     absent = _("Once there is a line to find, gradient descent can look for it here.")
-    share, plays = USUAL_SHARE, True
+    share, plays, spoils = USUAL_SHARE, True, False
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -69,7 +69,7 @@ class DescentTab(Tab):
             choice.chosen.connect(self._choose_pair)
         self.sheet, self.rule = SheetView(), controls.label(muted=True, wrap=True)
         self._sheets = scrolling(controls.column(self.sheet, self.rule, controls.STRETCH, gap=2))
-        self._sheets.setFixedHeight(8 * self.fontMetrics().height() + 20)
+        self._sheets.setFixedHeight(8 * self.fontMetrics().height() + 16)
         self.beneath = controls.holding(controls.column(self._sheets))
         self._sheets.hide()
 
@@ -210,8 +210,9 @@ class DescentTab(Tab):
         self.curve.show_figure(plot(frames, playback.position))
         if reading == "step":
             step, result = int(playback.position), self.workspace.scene.regression
-            self.sheet.show_sheet(this_step(figures.lead, step))
-            self.rule.setText(step_in_words(figures.lead, step, result.spread if result else 1.0))
+            spread = result.spread if result else 1.0
+            self.sheet.show_sheet(this_step(figures.lead, step, spread))
+            self.rule.setText(step_in_words(figures.lead, step, spread))
         if not self._square.isHidden():
             camera = self.surface.camera
             self.surface.show_figure(
