@@ -216,10 +216,12 @@ def symbols(trial):
     ["gain ~ dose * site + heat", "log(gain) ~ sqrt(dose) + log10(heat)", "gain ~ dose + dose^2"],
 )
 def test_the_latex_as_written_gives_the_fitted_values(fit, trial, tmp_path, formula):
-    trial["dose"] *= 1e6  # so that some coefficients need a power of ten
+    trial["dose"] *= 1e40  # so that its scale or its coefficient needs a power of ten
     fit(trial, formula, "--code", tmp_path / "m.tex")
-    spelt = re.sub(r"\b(log|sqrt)", r"np.\1", formula).replace("dose^2", "I((dose / 1e6)**2)")
-    theirs, (left, right) = smf.ols(spelt, trial).fit(), typeset(tmp_path / "m.tex")
+    assert "\\times 10^{" in (tmp_path / "m.tex").read_text(encoding="utf-8")
+    spelt = re.sub(r"\b(log|sqrt)", r"np.\1", formula).replace("dose^2", "I(dose**2)")
+    theirs = smf.ols(spelt, trial.assign(dose=trial.dose / 1e40)).fit()
+    left, right = typeset(tmp_path / "m.tex")
     assert worked_out(left, symbols(trial)) == approx(theirs.model.endog)
     assert worked_out(right, symbols(trial)) == approx(list(theirs.fittedvalues))
 
