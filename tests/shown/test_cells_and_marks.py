@@ -46,6 +46,8 @@ def labels(kind, low, high, most=5):
         ((-1000.21, -0.1), ["−1000", "−500"]),
         ((-1000.22, -1000.02), ["−1000.2", "−1000.15", "−1000.1", "−1000.05"]),
         ((-4.5e6, 0.1), ["−4e6", "−3e6", "−2e6", "−1e6", "0"]),
+        ((0, 4.5e8), ["0", "1e8", "2e8", "3e8", "4e8"]),
+        ((1.005e8, 1.045e8), ["1.01e8", "1.02e8", "1.03e8", "1.04e8"]),
         ((0, 4.5e5), ["0", "100000", "200000", "300000", "400000"]),
     ],
 )
@@ -53,7 +55,9 @@ def test_labels_have_the_digits_that_tell_them_apart(span, expected):
     assert labels("number", *span) == expected
 
 
-@pytest.mark.parametrize("seconds", [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200])
+@pytest.mark.parametrize(
+    "seconds", [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200]
+)
 def test_a_clock_is_marked_at_each_of_its_round_steps(seconds):
     marks = labels("time", 0, 4.9 * seconds / 86400)
     assert [pd.Timedelta(mark).total_seconds() for mark in marks] == [n * seconds for n in range(5)]
@@ -66,6 +70,8 @@ def test_a_clock_is_marked_at_each_of_its_round_steps(seconds):
         (12, ["1970-01-01", "1970-01-08"]),
         (40, ["1970-01-01", "1970-01-15"]),
         (75, ["1970-01", "1970-02"]),
+        (250, ["1970-01", "1970-03"]),
+        (800, ["1970-01", "1970-07"]),
         (400, ["1970-01", "1970-04"]),
         (1500, ["1970", "1971"]),
         (30_000, ["1980", "2000"]),
@@ -74,6 +80,12 @@ def test_a_clock_is_marked_at_each_of_its_round_steps(seconds):
 )
 def test_dates_are_marked_by_days_weeks_months_and_round_years(days, first):
     assert labels("date", 0, days)[:2] == first
+
+
+@pytest.mark.parametrize(("whole", "first"), [(True, []), (False, ["0.1"])])
+def test_a_logarithmic_count_starts_at_one(whole, first):
+    marks = ticks(Axis("", log=True, whole=whole), (-1.1, 2.1), 5)
+    assert [text for _, text in marks] == [*first, "1", "10", "100"]
 
 
 def cloud(x, y, roles=0):
@@ -90,10 +102,10 @@ def test_zoomed_in_a_large_cloud_has_markers_for_just_the_points_in_the_frame():
 
 def test_in_a_dense_cloud_the_pointer_finds_the_nearest_point_and_excluded_ones_keep_markers():
     x, y = np.random.default_rng(0).uniform(0, 5, (2, 4000))
-    x[7], y[7] = 30.05, 7.95
+    x[0], y[0] = 30.05, 7.95
     binned = gather(cloud(x, y, np.isin(range(4000), [3, 9]) * np.uint8(EXCLUDED)), FRAME)
     assert list(binned.singles) == [3, 9]
     found = [
         binned.nearest(FRAME, QPointF(*at)) for at in ((305, 24), (295, 16), (307, 27), (200, 20))
     ]
-    assert found == [7, 7, None, None]
+    assert found == [0, 0, None, None]

@@ -1,8 +1,11 @@
 """A classifier's scores by hand, what it says of itself, and the responses that it refuses."""
 
+import time
+
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from pytest import approx
 from sklearn import metrics
 from sklearn.feature_extraction.text import CountVectorizer
@@ -11,7 +14,10 @@ from sklearn.naive_bayes import GaussianNB, MultinomialNB
 import leastwise
 from model.api.fitted import Fitted
 from model.core.notices import Refusal
+from model.document import edits
 from model.methods.classifiers.judging import Verdicts
+from model.results.analysing import analyse
+from tests.shown.asking import Grid
 from tests.shown.results import analysed, forwards, notice, sheets
 from tests.shown.samples import blobs
 
@@ -23,7 +29,7 @@ def test_macro_scores_count_a_class_that_is_never_given_and_not_one_that_is_abse
 
 
 def test_tied_scores_make_one_step_of_each_threshold_curve():
-    true, score = np.array([1, 0, 1, 1, 0, 1, 0, 0]), np.array([3, 3, 3, 2, 1, 1, 0, -1.0])
+    true, score = np.array([1, 0, 1, 1, 0, 0, 0, 1]), np.array([3, 3, 3, 2, 1, 1, 0, -1.0])
     ours = Verdicts(true, np.column_stack([-score, score]))
     false, recall, _ = metrics.roc_curve(true, score, drop_intermediate=False)
     precision = metrics.precision_recall_curve(true, score)[0][-2::-1]
@@ -114,3 +120,20 @@ def test_logistic_regression_counts_the_values_that_it_cannot_take(trial):
         assert {h.label: e for h, (e,) in found.rows}["p of the model"].reason.startswith(
             "It needs"
         )
+
+
+def test_logistic_regression_takes_the_two_classes_that_a_filter_leaves(trial):
+    document = analysed(trial, "cured ~ dose", method="logistic").document
+    third = edits.type_cells(document, "cured", np.array([0]), ["maybe"], ".")
+    kept = analyse(edits.add_filter(third, "dose", "<", str(trial.dose[0]), "."))
+    rows = trial[trial.dose < trial.dose[0]]
+    theirs = smf.logit("y ~ dose", rows.assign(y=(rows.cured == "yes") * 1)).fit(disp=0)
+    assert kept.model.classes == ("no", "yes")
+    assert Grid(kept.per_model()).values["p of the model"] == approx(theirs.llr_pvalue)
+
+
+def test_each_method_is_timed_within_the_time_that_the_comparison_took():
+    started = time.perf_counter()
+    table = sheets(analysed(blobs(), "tree ~ girth", method="naive-bayes", folds=2))
+    seconds = table["2-fold cross-validation"].column("Seconds")[:5]
+    assert min(seconds) > 0 and sum(seconds) < time.perf_counter() - started

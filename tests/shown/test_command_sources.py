@@ -76,6 +76,11 @@ def test_a_plain_fit_has_a_plain_command(again, saved, trial):
     assert again(path, "gain ~ dose + site")[0] == (
         "leastwise fit table1.csv -y gain -x dose -x site"
     )
+    texts = saved(pd.DataFrame({"note": ["win cash now", "see you soon"] * 5, "y": ["a", "b"] * 5}))
+    command = Report(analysed(texts, y="y", text="note", method="naive-bayes")).paragraphs[
+        "command"
+    ]
+    assert command == "leastwise classify table2.csv -y y --text note --method naive-bayes"
     assert again(path, "gain ~ dose", method="huber")[0].endswith("-x dose --method huber")
     assert shlex.split(again(path, "log(gain) ~ dose")[0])[3:] == ["--formula", "log(gain) ~ dose"]
 

@@ -7,10 +7,11 @@ from pytest import approx
 
 from model.core.expressions.parser import Mistake
 from model.core.notices import Refusal
-from model.methods.curve.equations import with_curve
+from model.methods.curve.equations import curve_text, with_curve
 from model.methods.curve.library import LIBRARY
 from model.methods.curve.suggest import suggest
 from tests.shown.asking import Grid
+from tests.shown.notation import worked_out
 from tests.shown.results import analysed, notice
 from tests.shown.wording import apart
 
@@ -142,6 +143,7 @@ def test_a_parameter_that_is_nearly_a_column_is_queried(text, said):
             {"start": {"a": 1, "b": 50}},
             "At the starting values the curve overflows",
         ),
+        ("a*tempo", {"more": {"temp": X}}, f"The equation uses no column. “tempo” {MEANT}"),
         ("a*y + x", {}, "“y” is the response, and can't be in its own curve."),
         ("a*g + x", {"more": {"g": list("ab") * 6}}, "“g” holds text, where numbers are needed."),
         (
@@ -169,3 +171,29 @@ def test_a_refusal_names_its_cause(text, options, said):
 def test_an_exponential_counts_from_its_data_once_they_are_two_ranges_from_zero(x, origin):
     found = curve("exponential-growth", 3 * np.exp((x - origin) / 5), x)
     assert [term.estimate for term in found.terms] == approx([3, 0.2])
+
+
+def test_a_parameter_fixed_at_zero_drops_out():
+    assert curve("a + b*x", 1 + 2 * X, fix={"a": 0}).terms[0].estimate == approx(
+        2 + X.sum() / (X @ X)
+    )
+
+
+def test_the_curves_field_holds_an_equation_that_can_be_typed_again():
+    for text, y in (("michaelis-menten", 6 * X / (2 + X)), ("a*x^b", 3 * X**0.5)):
+        analysis = curve(text, y)
+        typed = curve_text(analysis.spec, analysis.document.table)
+        assert worked_out(
+            typed.replace("*", "×"), {"x": X} | {t.name: t.estimate for t in analysis.terms}
+        ) == approx(y)
+
+
+def test_another_curve_keeps_the_groups():
+    analysis = curve("a + b*x", by="kit", more={"kit": ["new", "old"] * 6})
+    for text in ("power-law", "c*x"):
+        assert with_curve(analysis.spec, text, analysis.document.table).predictors == ["x", "kit"]
+
+
+def test_pi_is_a_sign_in_an_equation_and_letters_within_a_name():
+    assert "2 × π × x" in curve("a*sin(2*pi*x/40)").equation
+    assert "spin" in curve("spin*x", by="kit", more={"kit": ["new", "old"] * 6}).equation

@@ -9,6 +9,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from pytest import approx
 from scipy import stats
+from scipy.optimize import brentq
 from sklearn.linear_model import Ridge
 
 from model.core.notices import Refusal
@@ -16,7 +17,7 @@ from model.document import edits
 from model.results.analysing import analyse
 from model.results.comparison import coefficients, compare
 from tests.shown.asking import Grid
-from tests.shown.results import analysed, notice, sheets
+from tests.shown.results import analysed, notice, seen, sheets
 from tests.shown.samples import sig
 from tests.shown.wording import apart, with_p
 
@@ -53,7 +54,7 @@ def test_a_curve_of_my_own_has_its_squares_weighted(trial):
 
 def test_a_column_that_repeats_another_is_said_to_add_nothing(trial):
     analysis = analysed(trial.assign(twin=2 * trial.dose), "gain ~ dose + twin")
-    said = analysis.looking(replace(analysis.look, along="twin")).sentence
+    said = seen(analysis, along="twin").sentence
     assert said == "twin adds nothing to the other terms, so the line along it is flat."
 
 
@@ -147,3 +148,46 @@ def test_a_term_is_tested_after_all_but_the_powers_and_crossings_that_hold_it(tr
     assert table.row("dose")["SS"] == approx(left("heat") - left("heat + dose"))
     curve = "dose + I(dose**2)"
     assert table.row("heat")["SS"] == approx(left(curve) - left(f"{curve} + heat"))
+
+
+@pytest.mark.parametrize("side", [0.95, 1.05])
+def test_among_few_rows_a_deciding_row_must_also_be_an_outlier(side):
+    x = np.array([0, 1, 2, 3, 4, 7.0])
+
+    def frame(by):
+        return pd.DataFrame({"x": x, "y": x + np.array([0.1, -0.2, 0.2, -0.1, 0.05, by])})
+
+    def excess(by):
+        """The rows share one chance in forty by their leverage."""
+        theirs = smf.ols("y ~ x", frame(by)).fit()
+        share = theirs.get_influence().hat_matrix_diag[5] / 2
+        return theirs.outlier_test().unadj_p[5] - side * share / 40
+
+    found = notice(analysed(frame(brentq(excess, 0.1, 9, xtol=1e-3)), "y ~ x"), "deciding-point")
+    assert (found and list(found.rows)) == ([5] if side < 1 else None)
+
+
+def test_a_column_that_overlaps_little_is_not_named_with_those_that_do(trial):
+    trial["twin"] = 5 * apart(trial.dose) + apart(trial.noise, trial.dose)
+    found = notice(analysed(trial, "gain ~ dose + twin + w"), "collinearity")
+    assert found.text.startswith("dose and twin overlap") and found.remedy.label == "Drop twin"
+
+
+def test_models_are_validated_on_the_rows_that_all_of_them_can_predict(trial):
+    rows = trial[:10].assign(site=["east", "west"] * 4 + ["east", "south"])
+    table, word = compare(compared(rows, "gain ~ dose", "gain ~ site"))
+    misses = smf.ols("gain ~ dose", rows).fit().get_influence().resid_press[:9]
+    assert Grid(table).column("CV MAE on 9")[0] == approx(np.abs(misses).mean())
+    assert word.startswith("Every model is cross-validated on the 9 rows")
+
+
+def test_a_withheld_score_gives_its_reason_as_a_sentence(trial):
+    table = compare(compared(trial, "gain ~ dose", "log(gain) ~ dose"))[0]
+    assert table.rows[0][1][2].reason == (
+        "The models differ in their response's scale, so this can't be compared."
+    )
+
+
+def test_a_curves_sentence_ends_with_what_is_held(trial):
+    analysis = analysed(trial.assign(heat=np.resize([1, 3], 36)), y="gain", curve="a*dose + b*heat")
+    assert analysis.sentence == "Within the data, gain rises as dose grows, with heat held at 2."

@@ -139,3 +139,13 @@ def test_a_typed_date_that_reads_two_ways_is_spelt_out(write):
     assert forwards(analysis, day="2020-05-01")[1] == (
         "This has day outside the fitted range, 2020-01-13 to 2020-04-15: that is extrapolation."
     )
+
+
+def test_doubts_about_the_new_file_are_told_only_for_the_models_columns(trial, write):
+    fitted = leastwise.fit(trial, "gain ~ dose")
+    rows = "".join(f"{n},{n}\n" for n in range(2, 10)) + "5,oops\n"
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        assert len(fitted.predict(write("dose,other\n" + rows))) == 9
+    with pytest.warns(UserWarning) as caught:
+        fitted.predict(write("other,dose\n" + rows))
+    assert any("oops" in str(each.message) for each in caught)

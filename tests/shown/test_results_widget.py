@@ -45,7 +45,8 @@ def painted(view):
     boxes, fills = {}, []
 
     class Recorder(QPainter):
-        def drawText(self, box, _alignment, text):
+        def drawText(self, box, alignment, text):
+            assert bool(alignment & Qt.AlignmentFlag.AlignRight) == (box.left() > 0)
             boxes[text] = box
 
         def fillRect(self, *arguments):

@@ -182,3 +182,21 @@ def test_any_lines_squares_are_summed_over_the_fitted_rows(trial, options):
 )
 def test_a_click_takes_the_roundest_value_that_a_pixel_allows(axis, position, pixel, value):
     assert axis.rounded(position, pixel) == approx(value, rel=1e-9)
+
+
+def test_a_saved_model_of_levels_or_with_a_blank_is_still_framed(trial, tmp_path):
+    leastwise.fit(trial, "gain ~ site").save(path := tmp_path / "m.json")
+    means = trial.groupby("site").gain.mean()
+    assert np.ravel(leastwise.load(path)._result.view.extent) == approx(
+        [0, 2, min(means), max(means)]
+    )
+    leastwise.fit({"x": [0, 10, 100], "y": [1, 2, 11]}, "y ~ x").save(path)
+    assert seen(leastwise.load(path)._result, log_x=True).view.extent[0] == approx((-1, 2))
+
+
+def test_rows_find_their_points_past_those_that_have_none(trial):
+    trial.loc[[2, 35], "gain"] = np.nan
+    points = analysed(trial, "gain ~ dose").view.points
+    assert list(points.x[points.places(np.array([1, 2, 3, 34, 35]))]) == list(
+        trial.dose[[1, 3, 34]]
+    )

@@ -7,8 +7,10 @@ from pytest import approx
 from scipy import stats
 from sklearn.metrics import silhouette_score
 
+import leastwise
 from model.core.notices import Refusal
 from model.methods.k_means.silhouette import Silhouettes
+from model.results.analysing import analyse
 from tests.shown.results import analysed, sheets
 
 
@@ -72,3 +74,17 @@ def test_a_biplots_arrows_are_as_long_as_its_cloud_is_wide_and_all_in_sight(answ
     for (low, high), tips in zip(view.extent, (across, up), strict=True):
         assert low < min(tips) and max(tips) < high
     assert k == 2 or view.points.y.max() < min(up)
+
+
+def test_clusters_keep_their_places_in_each_step_with_a_row_excluded_and_once_saved(tmp_path):
+    frame = pd.DataFrame({"a": [0, 1, 2, 10, 11, 12, 13], "b": [50, 52, 51, 90, 93, 90, 99]})
+    fitted = leastwise.fit(frame, "a + b", method="k-means", k=2)
+    steps = fitted._result.trace()
+    for view in (steps.at(step).view for step in (0, 1)):
+        assert (list(view.points.x), list(view.points.y)) == (list(frame.a), list(frame.b))
+    assert view.points.group_count == 2
+    view = analyse(fitted._result.document.excluding(np.array([6]))).view
+    assert view.centres[view.points.groups] == approx(np.array([[1, 51]] * 3 + [[11, 91]] * 4))
+    fitted.save(tmp_path / "m.json")
+    centres = leastwise.load(tmp_path / "m.json")._result.view.centres
+    assert np.sort(centres, axis=0) == approx(np.array([[1, 51], [11.5, 93]]))
