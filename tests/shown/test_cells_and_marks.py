@@ -34,6 +34,11 @@ def test_a_cell_is_rounded_only_if_long_and_is_edited_in_full(app):
     cells.setData(cells.index(20, 0), "7")
     app.settle()
     assert app.column("x") == [*values, 7] and cells.rowCount() == 22
+    removed = []
+    cells.rowsRemoved.connect(lambda _parent, *ends: removed.append(ends))
+    app.workspace.history.undo()
+    app.settle()
+    assert removed == [(21, 21)] and app.table.verticalHeader().count() == 21
 
 
 def labels(kind, low, high, most=5):

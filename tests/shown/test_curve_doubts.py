@@ -196,4 +196,5 @@ def test_another_curve_keeps_the_groups():
 
 def test_pi_is_a_sign_in_an_equation_and_letters_within_a_name():
     assert "2 × π × x" in curve("a*sin(2*pi*x/40)").equation
-    assert "spin" in curve("spin*x", by="kit", more={"kit": ["new", "old"] * 6}).equation
+    grouped = curve("spin*x", by="kit", more={"kit": ["new", "old"] * 6})
+    assert grouped.equation == "y = spin × x, for each kit"

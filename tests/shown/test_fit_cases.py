@@ -18,7 +18,7 @@ from model.results.analysing import analyse
 from model.results.comparison import coefficients, compare
 from tests.shown.asking import Grid
 from tests.shown.results import analysed, notice, seen, sheets
-from tests.shown.samples import sig
+from tests.shown.samples import p_text, sig
 from tests.shown.wording import apart, with_p
 
 
@@ -191,3 +191,19 @@ def test_a_withheld_score_gives_its_reason_as_a_sentence(trial):
 def test_a_curves_sentence_ends_with_what_is_held(trial):
     analysis = analysed(trial.assign(heat=np.resize([1, 3], 36)), y="gain", curve="a*dose + b*heat")
     assert analysis.sentence == "Within the data, gain rises as dose grows, with heat held at 2."
+
+
+def test_a_lone_square_is_a_curve_and_a_needless_cube_is_set_against_it():
+    x = np.linspace(1, 5, 20)
+    frame = pd.DataFrame({"x": x, "y": x**2 + with_p(0.4, x**3, x**2) / 10})
+    assert analysed(frame, "y ~ x^2").sentence.endswith("is a curve, so it has no single slope.")
+    said = analysed(frame, "y ~ x^2 + x^3").sentence
+    assert said.endswith(f"can't tell it from one in x^2 alone ({p_text(0.4)}).")
+
+
+@pytest.mark.parametrize("bend", [0, 0.05])
+def test_a_bend_is_found_in_a_sample_of_many_rows(bend):
+    x = np.linspace(-5, 5, 30_000)
+    y = 100 + 9 * x + bend * x**2 + np.random.default_rng(0).normal(size=len(x))
+    found = notice(analysed(pd.DataFrame({"x": x, "y": y}), "y ~ x"), "curvature")
+    assert bool(found) == bool(bend)

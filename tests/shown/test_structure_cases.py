@@ -57,6 +57,12 @@ def test_the_factors_may_not_have_more_unknowns_than_there_are_correlations(answ
         analysed(answers.iloc[:, :columns], method="factors", k=most + 1)
 
 
+def test_the_json_gives_each_columns_communality_as_its_squared_loadings(answers):
+    found = leastwise.fit(answers, method="pca", k=2).details["variables"]
+    sizes, axes = np.linalg.eigh(answers.corr())
+    assert [each["communality"] for each in found] == approx(axes[:, -2:] ** 2 @ sizes[-2:])
+
+
 def test_by_chance_two_columns_have_one_plus_the_critical_correlation():
     frame = pd.DataFrame({"a": [1, 2, 4, 8, 3, 7.5], "b": [2, 1, 5, 6, 9, 4.5]})
     table = sheets(analysed(frame, method="pca", k=1))["Principal component"]
