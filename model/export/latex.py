@@ -85,6 +85,8 @@ class Latex(Language):
         # A fraction's bar and a raised exponent do the work of brackets.
         left = _bare(left) if operator == "/" else left
         right = _bare(right) if operator in "/^" else right
+        if operator == "^" and re.fullmatch(r"\{[\d.]+ \\times 10\^\{-?\d+\}\}", left):
+            left = self.bracketed(left)
         forms = {"*": "{} \\cdot {}", "/": "\\frac{{{}}}{{{}}}", "^": "{{{}}}^{{{}}}"}
         return forms.get(operator, f"{{}} {operator} {{}}").format(left, right)
 

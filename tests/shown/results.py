@@ -30,10 +30,10 @@ def sheets(analysis):
 
 
 def forwards(analysis, **typed):
-    found, word = answers.forwards(analysis, typed, ".")
+    found, word, _guide = answers.forwards(analysis, typed, ".")
     return [Grid(sheet) for sheet in found], word
 
 
 def backwards(analysis, **typed):
-    found, word = answers.backwards(analysis, typed, ".")
+    found, word, _guide = answers.backwards(analysis, typed, ".")
     return [Grid(sheet) for sheet in found], word

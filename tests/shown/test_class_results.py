@@ -15,6 +15,7 @@ import leastwise
 from model.api.fitted import Fitted
 from model.core.notices import Refusal
 from model.document import edits
+from model.export.summary import Extras
 from model.methods.classifiers.judging import Verdicts
 from model.results.analysing import analyse
 from tests.shown.asking import Grid
@@ -51,7 +52,7 @@ def test_the_headline_and_the_counts_of_each_class():
     assert found["5-fold cross-validation"].rows["Always “elm”"][0] == approx(14 / 30)
     assert not analysis.charts() and not notice(analysis, "not-converged")
     with pytest.warns(UserWarning, match="no prediction"):
-        gap = Fitted(analysis).predict({"girth": [None, 8], "height": [60, 60]})
+        gap = Fitted(analysis, Extras()).predict({"girth": [None, 8], "height": [60, 60]})
     assert list(gap.iloc[:, 0].isna()) == [True, False]
 
 

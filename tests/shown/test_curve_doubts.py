@@ -97,7 +97,7 @@ def test_as_many_parameters_as_points_prove_nothing():
 def test_an_exponential_a_hundred_ranges_from_zero_is_told_its_origin(text, start, blamed):
     said = notice(curve(text, x=X - 1 + start), "undetermined").text
     assert said.startswith("x is so far from zero" if blamed else "The data can't determine a and")
-    assert start < 0 or not blamed or f"Write (x - {start}) in its place" in said
+    assert not blamed or f"Write (x {'-+'[start < 0]} {abs(start)}) in its place" in said
 
 
 MEANT = "is not a column, so it is taken for a parameter; did you mean “temp”?"

@@ -197,4 +197,6 @@ def test_points_binned_into_a_cell_share_a_square_of_their_own_weight():
     rows = cloud(x, np.full(4000, 11.8), weights=weights)
     sides = 59 * np.sqrt([0.25, 1.75])
     painted, _ = drawn(Residuals(rows, level, "fit", True), "rects")
-    assert np.array(painted) == approx(np.array([[101, 301] - sides, 300 - sides, sides, sides]))
+    left, top, *size = np.array(painted)
+    assert np.array(size) == approx(np.array([sides, sides]), rel=0.02)  # a cell is 4 pixels high
+    assert np.array([left + size[0], top + size[1]]) == approx(np.array([[101, 301], [300, 300]]))

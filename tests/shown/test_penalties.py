@@ -53,7 +53,8 @@ def test_the_chosen_penalty_has_the_least_cross_validated_error(app, fit, trial)
     best, (dot,) = curve.y.argmin(), layers(figure, "Marks")
     penalty = 10 ** curve.x[best]
     assert (
-        titles(figure) == ("penalty λ", "RMSE") and legend(figure)["cross-validated"] == curve.ink
+        titles(figure) == ("penalty λ", "RMSE (log scale)")
+        and legend(figure)["cross-validated"] == curve.ink
     )
     assert (*dot.x, *dot.y, mark.x[0]) == approx((curve.x[best], curve.y[best], curve.x[best]))
     assert ours.json["penalty"] == approx(penalty)

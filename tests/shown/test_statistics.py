@@ -283,7 +283,8 @@ def test_train_test_and_cross_validated_errors(fit, trial, tmp_path, weighted):
     assert ours.notices["split"] == (
         f"Fitted to {len(train)} rows, with {len(test)} held out for testing."
     )
-    assert ours.figure.title.endswith(f"train R² {expected['Train']['R²', 'r2']:.3f}")
+    seen, unseen = (expected[part]["R²", "r2"] for part in ("Train", "Test"))
+    assert ours.figure.title.endswith(f"train R² {seen:.3f}, test {unseen:.2f}")
     assert list(points(ours.figure).fitted) == list(~held)
 
 

@@ -44,7 +44,7 @@ class PenaltyTab(Tab):
         )
         self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 12))
         self.paths = Plot(_("Coefficient paths"), 0.9)
-        self.errors = ErrorPlot(_("Error against penalty"))
+        self.errors = ErrorPlot(_("Error on seen and on unseen rows"))
         self.errors.chosen.connect(
             lambda penalty: workspace.change_spec(_("set penalty"), penalty=float(f"{penalty:.3g}"))
         )

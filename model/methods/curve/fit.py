@@ -321,10 +321,11 @@ def _likely_cause(problem: Problem) -> str | None:
     for name, values in problem.columns.items():
         far = np.abs(values).min() > 100 * np.ptp(values) > 0
         if far and "exp(" in text and not re.search(re.escape(quoted(name)) + " [-+] ", text):
+            origin = float(values.min())
+            shifted = f"({quoted(name)} {'-' if origin > 0 else '+'} {abs(origin):.12g})"
             return _(
-                "{name} is so far from zero that the curve overflows. Write ({name} - {origin}) in"
-                " its place."
-            ).format(name=name, origin=rounded(float(values.min()), 12))
+                "{name} is so far from zero that the curve overflows. Write {shifted} in its place."
+            ).format(name=name, shifted=shifted)
     return None
 
 
