@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 import main
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["OMP_NUM_THREADS"] = "1"  # for the workers, which have a core each
 settings.register_profile(
     "quick",
     max_examples=60,

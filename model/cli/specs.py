@@ -156,6 +156,7 @@ def _from_columns(table: Table, method: Method, arguments: Namespace) -> Spec:
     weighting = arguments.weights or arguments.sd or ""
     by = table.match(arguments.by or "")
     typed = " ".join(vars(arguments)[f.name] or "" for f in method.flags if f.chooses_method)
+    typed = typed.split("=", 1)[-1]  # an equation's left side is no predictor
     others = _without(table, *predictors, *re.findall(r"\w+", typed), table.match(weighting), by)
     # Weights such as 1/x^2 may well be made of the model's own columns.
     unweighted = _without(others, *re.findall(r"\w+", weighting))

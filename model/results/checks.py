@@ -53,10 +53,9 @@ def _patterns(
         return [deciding, _curvature(fit, rows), _uneven_spread(fit, influence)]
     # The widest rows would pass for an outlier or a bend, so a bend is judged under the weights.
     weighted = replace(rows, weights=evaluate(growing.weights, rows.columns, len(rows)))
-    text = _(
-        "The spread of the residuals grows with {along}, so its high end counts for too much, and"
-        " the intervals are too wide at the low end."
-    ).format(along=growing.along)
+    text = _("The spread of the residuals grows with {along}, so the intervals mislead.").format(
+        along=growing.along
+    )
     changes = {"weights": growing.weights, "weights_are_deviations": False}
     remedy = Remedy(
         _("Weight by {weights}").format(weights=label(growing.weights).replace("^2", "²")),

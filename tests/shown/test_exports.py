@@ -262,5 +262,5 @@ def test_the_latex_of_a_tiny_slope_has_a_negative_power_of_ten(fit, trial, tmp_p
 def test_the_latex_brackets_a_power_of_ten_that_is_itself_raised(ask, tmp_path):
     x = np.linspace(0, 1, 8)
     path = tmp_path / "m.tex"
-    ask("fit", pd.DataFrame({"x": x, "y": 2e-6**x}), "--curve", "b^x", "--code", path)
+    ask("fit", pd.DataFrame({"x": x, "y": 2e-6**x}), "--curve", "y = b^x", "--code", path)
     assert re.search(r"\\left\(\{[\d.]+ \\times 10\^\{-6\}\}\\right\)\}\^", path.read_text("utf-8"))

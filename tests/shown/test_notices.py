@@ -47,8 +47,7 @@ def test_each_remedy_fits_the_model_that_its_label_names(app, fit):
 
     fan = scattered(lambda x, e: 3 * x + 0.3 * x * e)
     fit(fan, "y ~ x").show(app)
-    assert "grows with x, so its high end counts for too much" in app.notice
-    assert "too wide at the low end" in app.notice
+    assert "grows with x, so the intervals mislead" in app.notice
     assert remedied(app, "Weight by 1/x²") == approx(np.polyfit(fan.x, fan.y, 1, w=1 / fan.x)[::-1])
 
     for slope, word in ((3, "grows"), (-3, "shrinks")):
