@@ -163,6 +163,7 @@ class Window(QMainWindow):
         self.tabs.descent.rate.finished.connect(self.canvas.take_keys)
         self.presenter.changed.connect(self._follow_presenter)
         self.table.view.columns_sized.connect(self._suit_table)
+        self.table.whole.toggled.connect(self._open_table)
         self._panes.splitterMoved.connect(self._keep_panes)
         self.exports.done.connect(self.status.announce)
         self.canvas.axis_asked.connect(partial(edit_axis, self, workspace, self.canvas))
@@ -182,6 +183,10 @@ class Window(QMainWindow):
         plot.copy_asked.connect(partial(self.exports.copy_plot, plot))
         plot.enlarge_asked.connect(partial(self.stage.spotlight.toggle, plot))
 
+    def _open_table(self, whole: bool) -> None:
+        self.stage.setVisible(not whole)
+        self._size_panes()
+
     def _suit_table(self, wanted: int) -> None:
         self._table_wants = wanted
         self._size_panes()
@@ -189,6 +194,10 @@ class Window(QMainWindow):
     def _size_panes(self) -> None:
         """As the user left them; or with the table as wide as its columns, if they all fit."""
         if self.presenter.active or not self.isVisible():
+            return
+        if self.table.whole.isChecked():
+            side = self.side.width()
+            self._panes.setSizes([self._panes.width() - side, 0, side])
             return
         if isinstance(state := QSettings().value("layout/panes"), QByteArray):
             self._panes.restoreState(state)

@@ -12,6 +12,7 @@ from gui.state.jobs import Lane
 from gui.state.throttle import Throttle
 from gui.window import Window
 from model.examples.catalogue import EXAMPLES
+from model.methods.starting import first_spec
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -81,9 +82,17 @@ class Driver:
             self.window.activateWindow()
             QApplication.processEvents()
 
-    def open(self, path):
+    def open(self, path, answer=True):
+        """Where the window asks what to explain, the `answer` is the command line's guess."""
         self.window.files.open(path)
         self.settle()
+        workspace = self.workspace
+        if answer and workspace.document.is_undecided:
+            guessed = workspace.document.with_spec(first_spec(workspace.document.table))
+            self.window.files.load(lambda: (guessed, workspace.display), path)
+            self.settle()
+        if answer:
+            self.window.table.sides.setCurrentIndex(1)
 
     def at(self, x, y, plot=None):
         frame = (plot or self.canvas).frame

@@ -19,7 +19,7 @@ from model.core.translation import _
 from model.data.receipt import ReadOptions
 from model.document.document import Document
 from model.document.rereading import read_again
-from model.methods.starting import blank_document, document_of
+from model.methods.starting import blank_document, document_of, unguessed
 from model.reading.errors import OTHER_ENCODING
 from model.results.analysing import analyse
 from model.results.analysis import Analysis
@@ -172,8 +172,10 @@ class Files(QObject):
     def open(self, path: Path) -> None:
         def read() -> tuple[Document, Display]:
             from model.files.opening import open_document
+            from model.files.project import is_project
 
-            return open_document(path)
+            document, display = open_document(path)
+            return document if is_project(path) or document.saved else unguessed(document), display
 
         self.load(read, path)
 
@@ -235,7 +237,7 @@ class Files(QObject):
 
         dialog = ReceiptDialog(self._window, None, partial(read_source, path))
         if dialog.exec() and (document := dialog.document):
-            self.load(lambda: (document, Display(edit_points=False)), path)
+            self.load(lambda: (unguessed(document), Display(edit_points=False)), path)
         dialog.deleteLater()
 
     def paste_table(self) -> None:
@@ -245,7 +247,7 @@ class Files(QObject):
             self._workspace.say(NO_TABLE)
             return
         self.load(
-            lambda: (_read_pasted_table(text), Display(edit_points=False)),
+            lambda: (unguessed(_read_pasted_table(text)), Display(edit_points=False)),
             None,
             lambda: self._note_source(self._workspace.document, text),
             unsaved=True,

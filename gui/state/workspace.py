@@ -23,10 +23,12 @@ from model.descent.race import descent_of
 from model.descent.scene import Scene
 from model.document import edits
 from model.document.document import Document
+from model.document.switching import with_method
 from model.document.test_files import without_test_files
 from model.examples.example import Example
 from model.examples.generator import Simulation
 from model.methods.curve.result import FittedCurve
+from model.methods.registry import METHODS
 from model.methods.starting import blank_document
 from model.results.analysing import analyse
 from model.results.analysis import Analysis
@@ -358,6 +360,8 @@ class Workspace(QObject):
                 self.edit(_("merge levels"), edits.merge_levels(self.document, **remedy.changes))
             case "test-files":
                 self.edit(remedy.label, without_test_files(self.document))
+            case "method":
+                self.edit(remedy.label, with_method(self.document, METHODS[remedy.changes["key"]]))
             case "refit":
                 self.refit()
             case "reading" if self.document.receipt:

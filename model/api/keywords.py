@@ -13,7 +13,7 @@ from model.core.translation import _
 from model.methods.registry import METHODS
 
 ON_UNLESS_SAID = ("intercept", "rotation", "scale")
-REPEATED = ("x", "missing")
+REPEATED = ("x", "missing", "reference")
 
 
 def arguments_for(source: str, formula: str | None, options: dict[str, Any]) -> Namespace:

@@ -106,6 +106,11 @@ def _fit(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=_("also give percentile intervals, from so many resamples of the rows"),
     )
+    parser.add_argument(
+        "--means",
+        metavar="COLUMN",
+        help=_("also give a category's adjusted means and their differences"),
+    )
     _descent(parser)
     exports = _exports(parser)
     exports.add_argument(
@@ -141,6 +146,17 @@ def _model(parser: argparse.ArgumentParser) -> None:
         help=_("inverse variances; may be an expression, such as 1/x^2"),
     )
     weighting.add_argument("--sd", metavar="COLUMN", help=_("each row's standard deviation"))
+    model.add_argument("--exposure", metavar="COLUMN", help=_("what a count is in proportion to"))
+    model.add_argument("--trials", metavar="COLUMN", help=_("what the response is a count out of"))
+    model.add_argument("--cluster", metavar="COLUMN", help=_("cluster the errors by this column"))
+    model.add_argument(
+        "--reference",
+        type=_column_level,
+        action="append",
+        default=[],
+        metavar="COLUMN=LEVEL",
+        help=_("the level that the others are compared with; repeat it to order the levels"),
+    )
     model.add_argument(
         "--by", metavar="COLUMN", help=_("a line or a curve for each level of this category")
     )
@@ -209,6 +225,13 @@ def _exports(parser: argparse.ArgumentParser) -> "argparse._ArgumentGroup":
         help=_("the model as Python, LaTeX or a spreadsheet formula"),
     )
     return exports
+
+
+def _describe(parser: argparse.ArgumentParser) -> None:
+    _table(parser)
+    parser.add_argument(
+        "-y", metavar="COLUMN", help=_("rank the others by how well each explains it")
+    )
 
 
 def _predict(parser: argparse.ArgumentParser) -> None:
@@ -305,6 +328,12 @@ def _missing_code(text: str) -> tuple[str, float]:
     return column, _number(code)
 
 
+def _column_level(text: str) -> str:
+    if "=" not in text:
+        raise argparse.ArgumentTypeError(_("“{text}” is not COLUMN=LEVEL").format(text=text))
+    return text
+
+
 def _separator(text: str) -> str:
     separator = SEPARATOR_NAMES.get(text, text)
     single = len(separator) == 1 and separator.isascii() and separator not in '"\r\n'
@@ -324,6 +353,7 @@ def _column_kind(text: str) -> tuple[str, str]:
 
 COMMANDS: dict[str, tuple[str, Callable[[argparse.ArgumentParser], None]]] = {
     "fit": (_("fit a model to a table"), _fit),
+    "describe": (_("list a table's columns, and how well each explains one"), _describe),
     "predict": (_("apply a saved model to a table"), _predict),
     "classify": (_("compare five classifiers, on measurements or on text"), _classify),
     "cluster": (_("find clusters of rows, by k-means"), _structure),

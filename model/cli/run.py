@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import numpy as np
 
-from model.cli.specs import named_columns, source_name, spec_for
+from model.cli.specs import category_of, named_columns, source_name, spec_for
 from model.core.notices import Refusal
 from model.core.text.names import file_name
 from model.core.translation import _
@@ -24,9 +24,11 @@ from model.files.opening import open_document
 from model.files.saved_model import load_model, save_model
 from model.files.tables import write_csv
 from model.files.targets import check_target
+from model.methods.linear.means import adjusted_means
 from model.results.analysing import analyse
 from model.results.analysis import Analysis
 from model.results.bootstrap import bootstrap
+from model.results.overview import Overview
 from model.results.prediction import predict_document
 from model.results.result import Result
 from model.views.descent import DescentOptions
@@ -60,8 +62,8 @@ Draw = Callable[[], Drawing]
 
 
 def run(arguments: Namespace, draw: Draw) -> None:
-    if arguments.command == "predict":
-        predict(arguments)
+    if own := {"predict": predict, "describe": describe}.get(arguments.command):
+        own(arguments)
         return
     say = summary.analysis_json if arguments.json else summary.analysis_text
     print(fit(lambda: open_table(arguments), arguments, draw, say))
@@ -88,7 +90,11 @@ def fit(
     race = _descend(result, arguments) if "descent" in arguments else None
     descent = race.runs[0] if race else None
     count = vars(arguments).get("resample")
-    rendered = render(result, summary.Extras(descent, bootstrap(result, count) if count else None))
+    category = (text := vars(arguments).get("means")) and category_of(spec, document.table, text)
+    means = adjusted_means(result.model, category) if category else None
+    rendered = render(
+        result, summary.Extras(descent, bootstrap(result, count) if count else None, means)
+    )
     if race and arguments.gif:
         draw().save_animation(result, race, arguments.gif)
     if race and arguments.trace:
@@ -142,6 +148,13 @@ def _descend(analysis: Analysis, arguments: Namespace) -> Race | None:
     if not (set(given) - {"seed"} or arguments.gif or arguments.trace):
         return None
     return Course(analysis).race((DescentOptions(**given),))
+
+
+def describe(arguments: Namespace) -> None:
+    document = open_file(arguments, Use(()))
+    response = document.table.find(arguments.y).name if arguments.y else None
+    overview = Overview.of(document, response)
+    print((summary.overview_json if arguments.json else summary.overview_text)(overview, document))
 
 
 def predict(arguments: Namespace) -> None:

@@ -13,7 +13,9 @@ from model.core.expressions.parser import Mistake, parse_expression
 from model.core.expressions.tree import Expression, Name, names_in, renamed
 from model.core.notices import Refusal
 from model.core.text.names import file_name, match_name
+from model.core.text.phrases import listing
 from model.core.translation import _
+from model.data.categories import Categories, in_order
 from model.data.table import Table
 from model.document.choosing import continuous, default_predictor, default_response, measurements
 from model.document.document import Document
@@ -25,6 +27,7 @@ from model.fitting.spec import Spec
 from model.reading.containers.archives import STANDARD_INPUT
 
 T = TypeVar("T")
+SIZES = "exposure", "trials"
 
 
 def source_name(arguments: Namespace) -> str:
@@ -35,7 +38,11 @@ def named_columns(arguments: Namespace) -> tuple[str, ...]:
     """Those that the options name, as far as can be told without the table."""
     given = vars(arguments)
     in_formula = re.findall(r"`([^`]+)`|([^\W\d][\w.]*+)(?!\s*\()", given.get("formula") or "")
-    named = (*given["x"], *map(given.get, ("y", "by", "text")), *map("".join, in_formula))
+    named = (
+        *given["x"],
+        *map(given.get, ("y", "by", "text", *SIZES, "cluster")),
+        *map("".join, in_formula),
+    )
     return tuple(dict.fromkeys(filter(None, named)))
 
 
@@ -60,8 +67,39 @@ def spec_for(document: Document, arguments: Namespace) -> Spec:
         _require(spec, name, "weights" in spec.method.takes)
         weights = _pointing(f"--{name}", lambda: _expression(text, table, spec))
         spec = replace(spec, weights=weights, weights_are_deviations=bool(arguments.sd))
+    for role in (role for role in (*SIZES, "cluster") if given.get(role)):
+        _require(spec, role, role in spec.method.takes)
+        read = partial(_expression, given[role], table, spec)
+        spec = spec.changed(**{role: _pointing(f"--{role}", read)})
+    spec = _with_references(spec, table, given.get("reference", []))
     spec = _with_options(spec, methods, given, bool(named))
     return _with_degree(spec, table, arguments.degree) if given.get("degree") else spec
+
+
+def _with_references(spec: Spec, table: Table, pairs: list[str]) -> Spec:
+    orders: dict[str, tuple[str, ...]] = {}
+    for pair in pairs:
+        # Either side may hold an equals sign of its own.
+        cuts = [found.start() for found in re.finditer("=", pair)]
+        cut = next((cut for cut in cuts if table.match(pair[:cut])), cuts[0])
+        name, level = category_of(spec, table, pair[:cut]), pair[cut + 1 :]
+        levels = Categories.of(table.values(name)).levels
+        if not (found := match_name(level, list(levels))):
+            text = _("{name} has no level “{level}”; it has {levels}.")
+            raise Refusal(
+                text.format(name=name, level=level, levels=listing(list(in_order(levels)), 8))
+            )
+        orders[name] = (*orders.get(name, ()), found)
+    for name, levels in orders.items():
+        spec = spec.with_order(name, levels)
+    return spec
+
+
+def category_of(spec: Spec, table: Table, text: str) -> str:
+    name = table.find(text).name
+    if name not in spec.categories(table):
+        raise Refusal(_("“{name}” is not a category of the model.").format(name=name))
+    return name
 
 
 def _method(methods: list[Method], given: dict[str, Any]) -> Method | None:
@@ -156,8 +194,11 @@ def _from_columns(table: Table, method: Method, arguments: Namespace) -> Spec:
     weighting = arguments.weights or arguments.sd or ""
     by = table.match(arguments.by or "")
     typed = " ".join(vars(arguments)[f.name] or "" for f in method.flags if f.chooses_method)
-    typed = typed.split("=", 1)[-1]  # an equation's left side is no predictor
+    typed = re.sub("^[^=<>!]*=(?!=)", "", typed)  # an equation's left side is no predictor
     others = _without(table, *predictors, *re.findall(r"\w+", typed), table.match(weighting), by)
+    others = _without(
+        others, *(table.match(vars(arguments)[role] or "") for role in (*SIZES, "cluster"))
+    )
     # Weights such as 1/x^2 may well be made of the model's own columns.
     unweighted = _without(others, *re.findall(r"\w+", weighting))
     if len(measurements(unweighted)) + len(predictors) >= 2:

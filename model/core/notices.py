@@ -37,6 +37,7 @@ class Remedy:
         "levels",
         "refit",
         "test-files",
+        "method",
     ]
     changes: Mapping[str, Any] = field(default_factory=dict)
 

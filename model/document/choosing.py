@@ -1,12 +1,13 @@
 """A sensible first choice of response and predictor."""
 
 import re
+from itertools import islice
 
 import numpy as np
 
 from model.core.arrays import Floats, spaced
 from model.core.expressions.tree import Name
-from model.data.table import Table, is_missing
+from model.data.table import Column, Table, is_missing
 from model.fitting.spec import Spec, plain_term
 
 ID_HEADER = re.compile(
@@ -125,3 +126,15 @@ def names_rows(table: Table, name: str) -> bool:
         return False
     counts_up = values[0] in (0, 1) and (np.diff(values) == 1).all()
     return bool(counts_up or (ID_HEADER.search(name) and (values == np.floor(values)).all()))
+
+
+def is_wide(table: Table) -> bool:
+    """Whether it has more than three usable columns, so that a guess would likely be wrong."""
+
+    def is_usable(column: Column) -> bool:
+        if column.kind == "text":
+            return is_class(table, column.name, max(min(table.size, 2000) // 2, 2))
+        return _varies(table, column.name) and not names_rows(table, column.name)
+
+    usable = filter(is_usable, table.columns if len(table.columns) > 3 and table.size else ())
+    return len(list(islice(usable, 4))) > 3

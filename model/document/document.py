@@ -79,6 +79,11 @@ class Document:
     def excluding(self, ids: Ids, excluded: bool = True) -> "Document":
         return replace(self, excluded=self.excluded.put(ids, excluded))
 
+    @property
+    def is_undecided(self) -> bool:
+        """Whether there are columns to choose from, and the model has none of them yet."""
+        return not self.spec.columns and self.table.size > 0 and len(self.table.columns) > 3
+
     def in_play(self) -> Mask:
         """The rows that are neither deleted nor filtered out."""
         mask = self.table.present()

@@ -207,6 +207,14 @@ def _checked_name(table: Table, wanted: str, own: str | None) -> str:
     return name
 
 
+ROLE_NAMES = {
+    "weights": _("the weights"),
+    "exposure": _("the exposure"),
+    "trials": _("the trials"),
+    "cluster": _("the clusters"),
+}
+
+
 def uses_of(document: Document, name: str) -> list[str]:
     """What would change, out of sight, if the column went."""
     table = document.table
@@ -218,8 +226,13 @@ def uses_of(document: Document, name: str) -> list[str]:
     for place, spec in enumerate(document.specs):
         if place != document.active and name in spec.columns:
             uses.append(_("the pinned model “{name}”").format(name=spec.name))
-        elif spec.weights and name in names_in(spec.weights):
-            uses.append(_("the weights"))
+        else:
+            roles = spec.roles
+            uses += [
+                said
+                for key, said in ROLE_NAMES.items()
+                if (e := roles[key]) and name in names_in(e)
+            ]
     for spec in document.shelved:
         if name in spec.columns and name not in document.spec.columns:
             uses.append(

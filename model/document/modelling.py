@@ -3,9 +3,20 @@
 import string
 from dataclasses import replace
 
-from model.core.expressions.tree import Chain, Expression, Name, Number, label, names_in
+from model.core.expressions.tree import (
+    Call,
+    Chain,
+    Expression,
+    Name,
+    Number,
+    label,
+    names_in,
+    source,
+)
+from model.core.text.names import unused_name
 from model.core.translation import _
 from model.document.document import Document
+from model.document.edits import compute_column
 from model.fitting.formula import crossed, in_order
 from model.fitting.method import Purpose
 from model.fitting.spec import Factor, Spec, plain_term
@@ -116,3 +127,32 @@ def weightings(document: Document, along: str | None) -> dict[Weighting, str]:
     if spec.weights:
         found.setdefault((spec.weights, spec.weights_are_deviations), label(spec.weights))
     return found
+
+
+def with_category(document: Document, name: str, wanted: bool) -> Spec:
+    """A column of numbers as a category of the model, or as a number again."""
+    spec, factor = document.spec, Factor(Name(name), as_category=wanted)
+    terms = (
+        tuple(
+            dict.fromkeys(factor if names_in(each.expression) == [name] else each for each in term)
+        )
+        for term in spec.terms
+    )
+    return replace(spec, terms=in_order([*terms, (factor,)]), added=())
+
+
+def with_date_part(document: Document, name: str, part: str) -> Document:
+    """As a new column. In a model that takes them, all but the year are categories."""
+    new = unused_name(part, document.table.names)
+    document = compute_column(document, new, source(Call(part, Name(name))))
+    if "formula" not in document.spec.method.takes or not document.spec.response:
+        return document
+    return document.with_spec(with_category(document, new, part != "year"))
+
+
+def role_choices(document: Document, role: str) -> dict[Expression | None, str]:
+    """The columns that could be the exposure, the trials or the clusters."""
+    spec, kinds = document.spec, ("number", "text", "date") if role == "cluster" else ("number",)
+    usable = (Name(c.name) for c in document.table.columns if c.kind in kinds)
+    offered = (*(each for each in usable if each != spec.response), spec.roles[role])
+    return {None: _("none"), **{each: label(each) for each in offered if each}}

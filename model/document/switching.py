@@ -21,7 +21,12 @@ from model.fitting.spec import Factor, Spec, Term, plain_term
 # What a spec must say of each part that its method does not take.
 UNUSED = (
     ("weights", "weights", None),
+    ("exposure", "exposure", None),
+    ("trials", "trials", None),
+    ("cluster", "cluster", None),
     ("test", "test", 0.0),
+    ("test", "test_last", False),
+    ("formula", "fill", False),
     ("folds", "folds", 0),
     ("formula", "intercept", True),
     ("formula", "added", ()),
@@ -42,9 +47,9 @@ def with_method(document: Document, method: Method) -> Document:
     earlier = next((each for each in reversed(family) if each.columns), None)
     is_sibling = method.model is spec.method.model
     if is_sibling:
-        changed = document.with_spec(_under(spec, method, family))
+        changed = document.with_spec(_without_unused(_under(spec, method, family)))
     elif earlier and _still_holds(document, earlier):
-        back = _under(earlier, method, family)
+        back = _without_unused(_under(earlier, method, family))
         changed = document.with_spec(back, name=spec.name, without=spec.without)
     else:
         changed = _converted(document, method)
@@ -82,10 +87,14 @@ def _still_holds(document: Document, earlier: Spec) -> bool:
     )
 
 
+def _without_unused(spec: Spec) -> Spec:
+    return spec.changed(
+        **{key: value for part, key, value in UNUSED if part not in spec.method.takes}
+    )
+
+
 def _converted(document: Document, method: Method) -> Document:
-    before, spec = document.spec.method.purpose, document.spec.under(method)
-    unused = {key: value for part, key, value in UNUSED if part not in method.takes}
-    spec = spec.changed(**unused)
+    before, spec = document.spec.method.purpose, _without_unused(document.spec.under(method))
     if method.purpose is Purpose.STRUCTURE:
         spec = _with_measurements(spec, document.table, before)
     elif method.purpose is Purpose.CLASS:

@@ -9,6 +9,7 @@ from model.core import limits
 from model.core.expressions.tree import Name, source
 from model.core.notices import Refusal
 from model.core.translation import _
+from model.data.categories import Categories
 from model.data.receipt import Receipt
 from model.data.table import Column, Table
 from model.descent.optimisers import OPTIMISERS
@@ -72,6 +73,12 @@ def _model_words(spec: Spec, table: Table) -> Iterator[Word]:
     yield "--method", not is_implied and method.name
     if spec.weights:
         yield "--sd" if spec.weights_are_deviations else "--weights", source(spec.weights)
+    for role in ("exposure", "trials", "cluster"):
+        yield f"--{role}", (given := spec.roles[role]) and source(given)
+    categories = spec.categories(table)
+    for name, levels in (order for order in spec.orders if order[0] in categories):
+        present = Categories.of(table.values(name)).levels
+        yield from (("--reference", f"{name}={level}") for level in levels if level in present)
     for each, value in spec.settings:
         if each.flag and (each.required or value != each.default):
             yield each.flag, each.kind is bool or value
@@ -79,7 +86,7 @@ def _model_words(spec: Spec, table: Table) -> Iterator[Word]:
 
 def _columns(spec: Spec, table: Table) -> Iterator[Word]:
     takes, (numeric, by) = spec.method.takes, spec.split_predictors(table)
-    plain = spec.terms == tuple(map(plain_term, spec.predictors))
+    plain = spec.terms == tuple(map(plain_term, spec.explanatory))
     is_column = isinstance(spec.response, Name)
     if "formula" in takes and not (plain and spec.terms and is_column):
         if sum(map(len, spec.terms)) > limits.FORMULA_PARTS // 10:
@@ -92,7 +99,7 @@ def _columns(spec: Spec, table: Table) -> Iterator[Word]:
     if spec.response:
         yield "-y", spec.response_label if is_column else source(spec.response)
     is_prose = spec.prose and len(spec.predictors) == 1 and not numeric
-    yield from (("--text" if is_prose else "-x", n) for n in spec.predictors if n not in apart)
+    yield from (("--text" if is_prose else "-x", n) for n in spec.explanatory if n not in apart)
     yield from (("--by", name) for name in apart)
     yield "--no-intercept", not spec.intercept
 

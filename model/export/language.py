@@ -3,13 +3,17 @@
 from abc import ABC, abstractmethod
 
 from model.core.expressions.tree import (
+    COMPARISONS,
     NEGATION,
+    POWER,
     PRECEDENCE,
+    SUM,
     Call,
     Chain,
     Expression,
     Name,
     Number,
+    arguments_of,
 )
 from model.fitting.aliasing import TOLERANCE
 from model.fitting.encoder import Variable
@@ -34,6 +38,13 @@ class Language(ABC):
     def is_level(self, variable: Variable, level: str) -> str:
         """1 where a category has this level, and 0 elsewhere."""
 
+    @abstractmethod
+    def compared(self, left: str, sign: str, right: str) -> str:
+        """1 where it holds, and 0 elsewhere."""
+
+    @abstractmethod
+    def choice(self, condition: str, yes: str, no: str) -> str: ...
+
     def bracketed(self, text: str) -> str:
         return f"({text})"
 
@@ -48,20 +59,24 @@ class Language(ABC):
         """Languages disagree on −x^2 and on a^b^c, so brackets leave neither to them."""
         match expression:
             case Number():
-                binding = 1 if expression.value < 0 else 9
+                binding = SUM if expression.value < 0 else POWER + 1
                 text = self.number(expression.value)
             case Name():
                 return self.column(expression.name)
             case Call("-"):
-                binding, text = 1, "-" + self.write(expression.argument, PRECEDENCE["^"])
+                binding, text = SUM, "-" + self.write(expression.argument, POWER)
+            case Call("if"):
+                return self.choice(*map(self.write, arguments_of(expression)))
+            case Chain((sign,), (left, right)) if sign in COMPARISONS:
+                return self.compared(self.write(left), sign, self.write(right))
             case Call():
                 return self.call(expression.function, self.write(expression.argument))
             case Chain():
                 binding = PRECEDENCE[expression.operators[0]]
                 text, *others = (self.write(part, binding) for part in expression.operands)
                 for place, operator in enumerate(expression.operators):
-                    left = self.bracketed(text) if place and operator == "^" else text
-                    text = self.joined(left, operator, others[place])
+                    so_far = self.bracketed(text) if place and operator == "^" else text
+                    text = self.joined(so_far, operator, others[place])
         return self.bracketed(text) if binding <= within else text
 
     def addend(self, factors: Addend) -> str:

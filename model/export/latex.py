@@ -3,6 +3,8 @@
 import re
 from itertools import accumulate
 
+from model.core.expressions.dates import DATE_PARTS
+from model.core.expressions.tree import Chain
 from model.core.notices import Refusal
 from model.core.translation import _
 from model.export.language import Language
@@ -72,8 +74,17 @@ class Latex(Language):
             return f"\\sqrt{{{argument}}}"
         if function == "abs":
             return f"\\left|{argument}\\right|"
+        if function in DATE_PARTS:
+            return f"\\operatorname{{{function}}}{self.bracketed(argument)}"
         name = {"log": "ln", "log10": "log_{10}", "log2": "log_{2}"}.get(function, function)
         return f"\\{name}{self.bracketed(argument)}"
+
+    def compared(self, left: str, sign: str, right: str) -> str:
+        signs = {"==": "=", "!=": "\\neq", "<=": "\\leq", ">=": "\\geq"}
+        return f"\\left[{left} {signs.get(sign, sign)} {right}\\right]"
+
+    def choice(self, condition: str, yes: str, no: str) -> str:
+        return f"\\operatorname{{if}}{self.bracketed(f'{condition}, {yes}, {no}')}"
 
     def is_level(self, variable: Variable, level: str) -> str:
         return f"\\left[{self.write(variable.expression)} = {_words(level)}\\right]"
@@ -94,7 +105,8 @@ class Latex(Language):
         form, response = self.model.expression(), self.model.spec.response
         if not form or not response:
             raise Refusal(_("This model has no equation to typeset."))
-        left = self.write(response)
+        trials = self.model.spec.trials
+        left = self.write(Chain(("/",), (response, trials)) if trials else response)
         if form.link:
             mean = f"E({left})" if form.event is None else f"P({left} = {_words(form.event)})"
             left = f"\\operatorname{{{form.link.name}}} {mean}"

@@ -10,6 +10,7 @@ import textwrap
 from pprint import pformat
 from typing import Any
 
+from model.core.expressions.dates import DATE_PARTS
 from model.core.notices import Refusal
 from model.core.translation import _
 from model.export.language import Language
@@ -51,7 +52,15 @@ class Python(Language):
         return "total" if name == ETA.name else self._names[name]
 
     def call(self, function: str, argument: str) -> str:
+        if function in DATE_PARTS:
+            return f"_moment({argument}).{'isoweekday()' if function == 'weekday' else function}"
         return f"{LENIENT.get(function) or 'math.' + NAMES.get(function, function)}({argument})"
+
+    def compared(self, left: str, sign: str, right: str) -> str:
+        return f"float({left} {sign} {right})"
+
+    def choice(self, condition: str, yes: str, no: str) -> str:
+        return f"({yes} if {condition} else {no})"
 
     def is_level(self, variable: Variable, level: str) -> str:
         return f"({self._level(variable)} == {level!r})"
@@ -64,6 +73,12 @@ class Python(Language):
     def module(self) -> str:
         kinds = {self._names[name]: self.model.inputs[name].kind for name in self._names}
         reading = [f"{n} = _days({n})" for n, kind in kinds.items() if kind in ("date", "time")]
+        fills = ((self._names[name], self.model.inputs[name].fill) for name in self._names)
+        reading[:0] = [
+            f"{name} = {fill!r} if {name} in (None, '') or {name} != {name} else {name}"
+            for name, fill in fills
+            if fill is not None
+        ]
         returns, body = self._body()
         return render(
             "model.py.jinja",

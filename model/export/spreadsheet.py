@@ -3,6 +3,7 @@
 import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from model.core.expressions.dates import DATE_PARTS
 from model.core.expressions.tree import Chain, Expression, Name, Number, evaluate, names_in, source
 from model.core.notices import Refusal
 from model.core.text.numbers import SHEET_EPOCH
@@ -50,14 +51,28 @@ class Spreadsheet(Language):
         if name == ETA.name:
             return name  # it holds the place of the sum
         cell = self._cells[name]
-        return f"({cell}-{SHEET_EPOCH})" if self.model.inputs[name].kind == "date" else cell
+        known = self.model.inputs[name]
+        value = f"({cell}-{SHEET_EPOCH})" if known.kind == "date" else cell
+        if known.fill is None:
+            return value
+        fill = _string(known.fill) if isinstance(known.fill, str) else self.number(known.fill)
+        return self.function("IF", f'{cell}=""', fill, value)
 
     def call(self, function: str, argument: str) -> str:
         if function == "exp" and ETA.name in argument:  # a sheet has no infinity to divide by
             argument = self.function("MIN", argument, "700")
+        if function in DATE_PARTS:
+            from_monday = ["2"] * (function == "weekday")
+            return self.function(function.upper(), f"{argument}+{SHEET_EPOCH}", *from_monday)
         if function == "log2":
             return self.function("LOG", argument, "2")
         return self.function(NAMES.get(function, function.upper()), argument)
+
+    def compared(self, left: str, sign: str, right: str) -> str:
+        return self.function("IF", left + {"==": "=", "!=": "<>"}.get(sign, sign) + right, "1", "0")
+
+    def choice(self, condition: str, yes: str, no: str) -> str:
+        return self.function("IF", f"{condition}<>0", yes, no)
 
     def is_level(self, variable: Variable, level: str) -> str:
         value = self.write(variable.expression)
@@ -65,7 +80,7 @@ class Spreadsheet(Language):
             return f"({value}={self.number(float(level))})"
         if len(level) > MOST_IN_A_STRING:
             raise Refusal(TOO_LARGE)
-        return self.function("EXACT", value, '"' + level.replace('"', '""') + '"')
+        return self.function("EXACT", value, _string(level))
 
     def prediction(self) -> str:
         """#N/A for an empty cell or an unknown level, which a spreadsheet would take for zero."""
@@ -87,7 +102,7 @@ class Spreadsheet(Language):
         tests = [
             self.function("ISNUMBER", cell)
             for name, cell in self._cells.items()
-            if model.inputs[name].kind != "text"
+            if model.inputs[name].kind != "text" and model.inputs[name].fill is None
         ]
         for each in form.categories:
             tests.append(self.function("OR", *(self.is_level(each, v) for v in each.levels or ())))
@@ -119,3 +134,7 @@ class Spreadsheet(Language):
         if len(arguments) > MOST_ARGUMENTS:
             raise Refusal(TOO_LARGE)
         return f"{name}({self._comma.join(arguments)})"
+
+
+def _string(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

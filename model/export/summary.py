@@ -12,7 +12,10 @@ from model.core.text.phrases import shortened
 from model.core.translation import _, ngettext
 from model.descent.run import Run
 from model.descent.verdict import verdict
+from model.document.document import Document
+from model.methods.linear.means import Means
 from model.results.bootstrap import Bootstrap
+from model.results.overview import Overview
 from model.results.prediction import Predictions
 from model.results.result import Result
 from model.views.sheet import Heading, Sheet, number_or_none
@@ -27,6 +30,7 @@ class Extras:
 
     descent: Run | None = None
     bootstrap: Bootstrap | None = None
+    means: Means | None = None
 
 
 def all_notices(analysis: Result, extras: Extras) -> list[Notice]:
@@ -54,6 +58,10 @@ def analysis_json(analysis: Result, extras: Extras) -> str:
     }
     if resampled := extras.bootstrap:
         result["resampling"] = {"resamples": resampled.count, "terms": resampled.sheet.records()}
+    if means := extras.means:
+        result["means"] = means.means.records()
+        result["contrasts"] = means.contrasts.records() if means.contrasts else []
+        result["slopes"] = {name: sheet.records() for name, sheet in means.slopes.items()}
     if run := extras.descent:
         last = run.frame(run.last_step)
         estimates = [number_or_none(estimate) for _name, estimate in last.model.estimates]
@@ -69,6 +77,7 @@ def analysis_json(analysis: Result, extras: Extras) -> str:
 
 def all_sheets(analysis: Result, extras: Extras) -> list[Sheet]:
     sheets = [*analysis.sheets, *([extras.bootstrap.sheet] if extras.bootstrap else [])]
+    sheets += extras.means.sheets if extras.means else []
     if run := extras.descent:
         estimates = run.frame(run.last_step).model.estimates
         rows = tuple((Heading(name), ("" if e is None else e,)) for name, e in estimates)
@@ -144,3 +153,17 @@ def _notices(notices: Iterable[Notice]) -> list[dict[str, str]]:
 
 def _dumps(result: dict[str, Any]) -> str:
     return json.dumps(result, ensure_ascii=False, allow_nan=False)
+
+
+def overview_json(overview: Overview, document: Document) -> str:
+    columns = [
+        {"name": c.name, "kind": c.kind, "missing": c.missing, "strength": c.strength}
+        for c in overview.ranked
+    ]
+    notices = _notices(document.receipt.notices if document.receipt else [])
+    return _dumps({"n": overview.rows, "columns": columns, "notices": notices})
+
+
+def overview_text(overview: Overview, document: Document) -> str:
+    notices = notices_text(document.receipt.notices if document.receipt else [])
+    return f"{sheet_text(overview.sheet())}\n\n{notices}".rstrip()

@@ -1,11 +1,15 @@
 """Version 1 of a project or a model, as version 2. Estimates are carried over untouched."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from model.core.expressions.parser import parse_stored
 from model.core.expressions.tree import names_in
+from model.data.categories import Categories, in_order
 from model.data.remarks import WORDED
+from model.data.table import Table
+from model.fitting.model import Model
+from model.fitting.spec import Spec
 from model.methods.registry import METHODS
 
 Plain = dict[str, Any]
@@ -39,6 +43,7 @@ def from_version_1(content: Plain) -> Plain:
         content
         | specs
         | {"saved": saved and _inner_model(saved), "receipt": receipt and _receipt(receipt)}
+        | {"levels_by_character": True}
     )
 
 
@@ -70,6 +75,11 @@ def _without(plain: Plain, *keys: str) -> Plain:
 
 def _saved_model(content: Plain) -> Plain:
     model = content["model"] | {"spec": _spec(content["model"]["spec"])}
+    model["spec"]["orders"] = [
+        [name, known["levels"]]
+        for name, known in model["inputs"].items()
+        if known["kind"] == "text" and list(in_order(known["levels"])) != known["levels"]
+    ]
     if "expression" in model:
         model["curve"] = model.pop("expression")
     if "reason" in model.get("uncertainty", ()):
@@ -90,4 +100,15 @@ def _spec(old: Plain) -> Plain:
         for term in old.get("terms", ())
         if any(grouping in names_in(parse_stored(factor["expression"])) for factor in term)
     ]
+    return spec
+
+
+def keeping_level_order(spec: Spec, table: Table, saved: Model | None) -> Spec:
+    """So that each category keeps its reference, and so each estimate its meaning."""
+    if saved and replace(saved.spec, orders=()) == spec:
+        return saved.spec
+    names = spec.predictors if spec.method.takes & {"formula", "groups"} else []
+    for name in (name for name in names if name in table.names and table[name].kind == "text"):
+        if (levels := Categories.of(table.values(name)).levels) != in_order(levels):
+            spec = spec.with_order(name, levels)
     return spec

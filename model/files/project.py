@@ -29,6 +29,7 @@ from model.data.receipt import ReadOptions, Receipt
 from model.data.table import Column, Table
 from model.document.document import Document, HeldFile
 from model.files import plain
+from model.files.migration import keeping_level_order
 from model.files.saved_model import restored
 from model.files.writing import replacing
 from model.fitting.spec import Spec
@@ -75,6 +76,7 @@ class Contents:
     saved: Mapping[str, Any] | None = None
     shelved: tuple[Spec, ...] = ()
     test_files: tuple[HeldFile, ...] = ()
+    levels_by_character: bool = False  # as version 1 sorted them: 15 before 5, and B before a
 
 
 def is_project(path: Path) -> bool:
@@ -264,15 +266,22 @@ def _document(contents: Contents, member: Callable[[str], Table]) -> Document:
     if contents.order:
         order = Order(SortKey(Table.of({"": np.argsort(ids_in(member(contents.order)))}), ""))
     excluded = patched(Cells.empty(bool), contents.excluded)
+    saved = restored(contents.saved) if contents.saved else None
+    models, shelved = (
+        tuple(keeping_level_order(each, table, saved) for each in specs)
+        if contents.levels_by_character
+        else specs
+        for specs in (contents.models, contents.shelved)
+    )
     return Document(
         table,
-        contents.models,
+        models,
         contents.active,
         excluded,
         contents.filters,
         order,
         contents.receipt,
-        restored(contents.saved) if contents.saved else None,
-        contents.shelved,
+        saved,
+        shelved,
         contents.test_files,
     )

@@ -6,7 +6,7 @@ high powers of years well conditioned; `expansion` leads back to the table's own
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -15,14 +15,23 @@ import numpy as np
 
 from model.core import limits
 from model.core.arrays import Array, Floats, spans, thinned
-from model.core.expressions.tree import NEGATION, Expression, Name, evaluate, label, names_in
+from model.core.expressions.tree import (
+    NEGATION,
+    Expression,
+    Name,
+    evaluate,
+    label,
+    names_in,
+    spline_of,
+)
 from model.core.notices import Refusal
 from model.core.translation import _
-from model.data.categories import Categories
+from model.data.categories import Categories, in_order
 from model.fitting import double_double as pairs
 from model.fitting.double_double import Pair
 from model.fitting.rows import Columns, Input, Rows
 from model.fitting.spec import Factor, Spec, Term
+from model.fitting.splines import knots_for, spline_term
 
 # One column of the matrix: a product of (variable, power), or (variable, level) for a category.
 # The empty product is the intercept.
@@ -41,11 +50,15 @@ class Variable:
     scale: float = 1.0
     low: float = 0.0
     high: float = 0.0
+    # A term of a spline: all the spline's knots, and the place of its own among them.
+    knots: tuple[float, ...] = ()
+    own_knot: int = 0
 
     def read(self, columns: Columns, size: int) -> Array:
         """Numbers, or positions in `levels`; NaN for a level that training never saw."""
         if self.levels is None:
-            return evaluate(self.expression, columns, size)
+            values = evaluate(self.expression, columns, size)
+            return spline_term(values, self.knots, self.own_knot) if self.knots else values
         found = _categories(self.expression, columns, size)
         places = {level: place for place, level in enumerate(self.levels)}
         lookup = np.array([*(places.get(level, np.nan) for level in found.levels), np.nan])
@@ -63,7 +76,7 @@ class Encoder:
         variables: list[Variable] = []
         places: dict[Factor, range] = {}
         for factor in dict.fromkeys(factor._replace(power=1) for factor in spec.factors):
-            basis = basis_of(factor, rows)
+            basis = basis_of(factor, rows, spec.order_of(factor.expression))
             places[factor] = range(len(variables), len(variables) + len(basis))
             variables += basis
         products = _products(spec, places, variables)
@@ -94,6 +107,13 @@ class Encoder:
             and all(
                 inputs[n].kind != "text" or (v.levels and v.expression == Name(n)) for v, n in used
             )
+            and all(
+                0 < v.own_knot < len(v.knots)
+                and (np.diff(v.knots) > 0).all()
+                and spline_of(v.expression)
+                for v in variables
+                if v.knots or spline_of(v.expression)
+            )
             and all(0 <= index < len(variables) and n >= 0 for index, n in factors)
             and all(n < len(variables[i].levels or range(limits.POWER + 1)) for i, n in factors)
             and 0 < len(self.products) <= limits.TERMS
@@ -108,6 +128,8 @@ class Encoder:
             text = label(variable.expression, 0 if alone else NEGATION)
             if variable.levels is not None:
                 parts.append(f"{text}[{variable.levels[number]}]" if levels else text)
+            elif variable.knots:
+                parts.append(f"{text}[{variable.own_knot}]" if levels else text)
             else:
                 parts.append(text if number == 1 else f"{text}^{number}")
         return ":".join(parts) or "Intercept"
@@ -234,12 +256,18 @@ def as_float(fraction: Fraction) -> float:
         raise Refusal(_("A coefficient is too large to write down; lower the degree.")) from None
 
 
-def basis_of(factor: Factor, rows: Rows) -> list[Variable]:
-    """The variables that span a factor. Each is an expression, so every export can write it."""
-    return [learn_variable(factor, rows)]
+def basis_of(factor: Factor, rows: Rows, first: Sequence[str]) -> list[Variable]:
+    """The variables that span a factor."""
+    if not (spline := spline_of(factor.expression)):
+        return [learn_variable(factor, rows, first)]
+    along, terms = spline
+    knots = knots_for(evaluate(along, rows.columns, len(rows)), terms, along)
+    whole = Variable(factor.expression, high=1.0, knots=knots)
+    return [replace(whole, own_knot=own) for own in range(1, terms + 1)]
 
 
-def learn_variable(factor: Factor, rows: Rows) -> Variable:
+def learn_variable(factor: Factor, rows: Rows, first: Sequence[str] = ()) -> Variable:
+    """A category's levels start with those that are asked to come `first`."""
     expression = factor.expression
     if factor.as_category or (
         isinstance(expression, Name) and rows.kinds[expression.name] == "text"
@@ -253,7 +281,7 @@ def learn_variable(factor: Factor, rows: Rows) -> Variable:
                     "names the rows and can't be used as a category."
                 ).format(expression=label(expression), n=len(levels), rows=len(rows))
             )
-        return Variable(expression, levels)
+        return Variable(expression, in_order(levels, first))
     values = evaluate(expression, rows.columns, len(rows))
     low, high = rows.extent(expression)
     # A power of two divides without rounding, and keeps high powers within range.

@@ -101,6 +101,7 @@ def _summand(
         if variable.levels is not None:
             names.append(f"[{name} = {variable.levels[power]}]")
             continue
+        name += f"[{variable.own_knot}]" if variable.knots else ""
         centre, scale = (variable.centre, variable.scale) if centred else (0.0, 1.0)
         if centre:
             name = f"({name} − {origin(model, variable)})".replace("− −", "+ ")

@@ -4,9 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from model.core.arrays import Floats
-from model.core.expressions.tree import Chain, Expression, Name, Number
+from model.core.expressions.tree import Chain, Expression, Name, Number, spline_of
 from model.fitting.encoder import Encoder, Product, Variable
+from model.fitting.splines import as_arithmetic
 from model.fitting.standard import Standard
 
 ETA = Name("\0eta")  # the linear predictor, under a name that no column can have
@@ -61,6 +64,9 @@ def factors_of(encoder: Encoder, product: Product, centred: bool = True) -> Adde
             factors.append(Level(variable, variable.levels[number]))
             continue
         value = variable.expression
+        if spline := spline_of(value):
+            heights = np.eye(len(variable.knots))[variable.own_knot]
+            value = as_arithmetic(spline[0], variable.knots, heights)
         if centred and (centre := variable.centre):
             value = Chain(("-" if centre > 0 else "+",), (value, Number(abs(centre))))
         if centred and variable.scale != 1:

@@ -6,15 +6,19 @@ from dataclasses import replace
 from model.core import limits
 from model.core.expressions.parser import Mistake, Parser
 from model.core.expressions.tree import (
+    COMPARISONS,
     NEGATION,
     Call,
     Chain,
     Expression,
     Name,
     Number,
+    arguments_of,
+    called,
     label,
     names_in,
     source,
+    spline_of,
 )
 from model.core.translation import _
 from model.data.table import Table
@@ -89,6 +93,8 @@ def _arithmetic(node: Expression) -> Expression:
     match node:
         case Call("I"):
             return _arithmetic(node.argument)
+        case Call("spline"):
+            raise Mistake(_("A spline is a term of its own, and can't stand inside arithmetic."))
         case Call("C") | Chain((":", *_)):
             raise Mistake(_("C() and : make terms, and can't stand inside arithmetic."))
         case Call():
@@ -133,6 +139,12 @@ class _Expander:
                 ]
             case Call("C", argument):
                 return [(self._factor(argument)._replace(as_category=True),)]
+            case Call("spline"):
+                along, size = arguments_of(node)
+                return [(Factor(called("spline", self._checked(along), size)),)]
+            case Chain(operators) if operators[0] in COMPARISONS:
+                whole = label(node)
+                raise Mistake(_("A comparison goes inside I( ): I({whole}).").format(whole=whole))
             case Call("-") | Chain(("+" | "-", *_)):
                 return self.sum([], node)
             case Chain(("^", *_), (base, exponent)):
@@ -176,11 +188,19 @@ class _Expander:
             for _power in range(int(exponent.value) - 1):
                 terms = self._combine(terms, "*", base, base)
             return terms
+        if any(spline_of(factor.expression) for factor in terms[0]):
+            raise Mistake(_("A spline has no powers; give it more terms."))
         if any(map(self._is_category, terms[0])):
             raise Mistake(_("“{base}” is a category, and has no powers.").format(base=label(base)))
         return [tuple(f._replace(power=f.power * int(exponent.value)) for f in terms[0])]
 
     def _factor(self, node: Expression) -> Factor:
+        match expression := self._checked(node):
+            case Chain(("^",), (base, Number(power))) if power in range(1, limits.POWER + 1):
+                return Factor(base, int(power))
+        return Factor(expression)
+
+    def _checked(self, node: Expression) -> Expression:
         expression = _arithmetic(node)
         if not names_in(expression):
             raise Mistake(
@@ -196,10 +216,7 @@ class _Expander:
                     name=expression.name
                 )
             )
-        match expression:
-            case Chain(("^",), (base, Number(power))) if power in range(1, limits.POWER + 1):
-                return Factor(base, int(power))
-        return Factor(expression)
+        return expression
 
     def _is_category(self, factor: Factor) -> bool:
         named = (

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
 from model.core.arrays import EPSILON, Floats, Mask
-from model.core.expressions.tree import Name, Number, label
+from model.core.expressions.tree import Call, Chain, Name, Number, arguments_of, label
 from model.core.notices import Undefined
 from model.core.translation import _
 from model.fitting.aliasing import Estimable
-from model.fitting.encoder import Encoder, as_float
+from model.fitting.encoder import Encoder, Variable, as_float
 from model.fitting.equation import is_centred, linear_sum, origin, summands
-from model.fitting.forms import ClosedForm, Sum, categories_of, factors_of
+from model.fitting.forms import Addend, ClosedForm, Sum, categories_of, factors_of
 from model.fitting.model import ON_THE_WAY, ParametricModel, Uncertainty
 from model.fitting.rows import Columns, Rows
 from model.fitting.spec import Spec, plain_term
+from model.fitting.splines import as_arithmetic
 
 
 @dataclass(frozen=True)
@@ -154,8 +155,23 @@ class LinearModel(ParametricModel):
 
 
 def _sum(encoder: Encoder, coefficients: Floats, centred: bool) -> Sum:
-    terms = zip(coefficients.tolist(), encoder.products, strict=True)
-    return tuple((Number(each), *factors_of(encoder, product, centred)) for each, product in terms)
+    """A spline that stands alone is written once, and not for each of its terms."""
+    addends: list[Addend] = []
+    heights: dict[Variable, Floats] = {}
+    for each, product in zip(coefficients.tolist(), encoder.products, strict=True):
+        if len(product) == 1 and (variable := encoder.variables[product[0][0]]).knots:
+            whole = replace(variable, own_knot=0)
+            heights.setdefault(whole, np.zeros(len(whole.knots)))[variable.own_knot] = each
+        else:
+            addends.append((Number(each), *factors_of(encoder, product, centred)))
+    for whole, own in heights.items():
+        along = arguments_of(cast(Call, whole.expression))[0]
+        addends += [
+            part.operands
+            for part in as_arithmetic(along, whole.knots, own).operands
+            if isinstance(part, Chain)
+        ]
+    return tuple(addends)
 
 
 def _in_table_units(encoder: Encoder, centred: list[Fraction]) -> list[float]:

@@ -25,7 +25,18 @@ class Purpose(Enum):
 
 # The parts of a spec that a method reads, beyond its predictors. "groups" is one category whose
 # levels are fitted apart, and "prose" a column of texts.
-Part = Literal["response", "formula", "groups", "prose", "weights", "test", "folds"]
+Part = Literal[
+    "response",
+    "formula",
+    "groups",
+    "prose",
+    "weights",
+    "exposure",
+    "trials",
+    "cluster",
+    "test",
+    "folds",
+]
 REGRESSING: frozenset[Part] = frozenset({"response", "weights", "test", "folds"})
 
 
@@ -43,6 +54,7 @@ class Method:
     is_random: bool = False  # whether its fit depends on the seed
     flags: tuple[Flag, ...] = field(default=(), repr=False)
     usual_folds: int = 0  # if it is cross-validated unasked
+    listed_as: str = ""  # the key of the entry that stands for it in the window, if not its own
     short_key: str = ""  # if its command has a shorter name for it
     # What to make of the columns that another method leaves it.
     start: Callable[["Spec", "Table"], "Spec"] = field(default=lambda spec, _: spec, repr=False)

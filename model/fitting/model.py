@@ -21,6 +21,9 @@ from model.fitting.spec import Spec
 NO_RESIDUAL_DF = Undefined(
     _("There are only as many rows as terms, so none is left to show error.")
 )
+FILLED = Undefined(
+    _("Numbers that are filled in would understate the errors, so those are withheld.")
+)
 ON_THE_WAY = Undefined(_("Standard errors belong to the exact fit alone."))
 
 
@@ -33,8 +36,6 @@ class Uncertainty:
 
 @dataclass(frozen=True)
 class Model(ABC):
-    verdict: ClassVar[str | None] = None  # which of the columns that it gives is a class
-
     spec: Spec
     inputs: Mapping[str, Input]
     n: int
@@ -48,9 +49,18 @@ class Model(ABC):
     def apply(self, columns: Columns, size: int) -> dict[str, Array]:
         """What it says of each row, by key. The first column is missing where it says nothing."""
 
+    @property
+    def verdict(self) -> str | None:
+        """Which of the columns that it gives is a class."""
+        return None
+
     def headings(self) -> dict[str, str]:
         """What to call those columns for a reader, in order. Empty for a plain number."""
         return {}
+
+    def heights(self, said: Mapping[str, Array]) -> tuple[str, tuple[str, ...], Floats]:
+        """What it has `said`, to be drawn: the axis, the lines' names if several, and the lines."""
+        return self.headings().get("value", self.spec.response_label), (), said["value"][None]
 
     def without_data(self, columns: Columns, size: int) -> tuple[Mask, list[str]]:
         """The rows whose values training saw, but never together; and the columns at fault."""

@@ -1,16 +1,17 @@
 """The rows that a method sees: the columns that a spec reads, without the unusable rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from model.core.arrays import Floats, Ids, Mask, all_ids
-from model.core.expressions.tree import Expression, Name, evaluate, label, names_in
+from model.core.expressions.dates import DATE_PARTS
+from model.core.expressions.tree import Expression, Name, calls_in, evaluate, label, names_in
 from model.core.notices import Notice, Refusal
 from model.core.text.kinds import Kind
 from model.core.translation import _, ngettext
-from model.data.categories import Categories
+from model.data.categories import MISSING_LEVEL, Categories, in_order
 from model.data.table import Table
 from model.fitting.spec import Spec
 
@@ -30,6 +31,7 @@ class Input:
     low: float = 0.0
     high: float = 0.0
     levels: tuple[str, ...] = ()
+    fill: float | str | None = None  # what stands in for a missing value
 
     @property
     def is_constant(self) -> bool:
@@ -45,6 +47,8 @@ class Rows:
     weights: Floats | None = None
     _extents: dict[Expression, tuple[float, float]] = field(default_factory=dict)
     classes: tuple[str, ...] = ()  # what y counts through, if it is a class
+    gaps: Mapping[str, Mask] = field(default_factory=dict)  # the cells that were filled in
+    fills: Mapping[str, float | str] = field(default_factory=dict)  # and with what
 
     def extent(self, expression: Expression) -> tuple[float, float]:
         if expression not in self._extents:
@@ -53,7 +57,28 @@ class Rows:
 
     def inputs(self, spec: Spec) -> dict[str, Input]:
         coded = spec.coded
-        return {name: self._input(name, Name(name) in coded) for name in spec.columns}
+        found = {name: self._input(name, Name(name) in coded) for name in spec.columns}
+        return {
+            name: replace(
+                known,
+                levels=in_order(known.levels, spec.order_of(Name(name))),
+                fill=self.fills.get(name),
+            )
+            for name, known in found.items()
+        }
+
+    @property
+    def has_filled_numbers(self) -> bool:
+        return any(self.kinds[name] != "text" and gap.any() for name, gap in self.gaps.items())
+
+    def filled_from(self, training: "Rows", spec: Spec) -> "Rows":
+        """With each missing number as the median of those that the training rows really have."""
+        columns, fills = dict(self.columns), dict(self.fills)
+        for name in (name for name in fills if self.kinds[name] != "text"):
+            known = np.asarray(training.columns[name])[~training.gaps[name]]
+            fills[name] = _middle(known, Name(name) in spec.coded) if len(known) else fills[name]
+            columns[name] = np.where(self.gaps[name], fills[name], np.asarray(columns[name]))
+        return replace(self, columns=columns, fills=fills, _extents={}) if fills else self
 
     def _input(self, name: str, coded: bool) -> Input:
         values, kind = self.columns[name], self.kinds[name]
@@ -85,9 +110,9 @@ class Rows:
     def take(self, keep: Mask | Ids) -> "Rows":
         columns = {name: values[keep] for name, values in self.columns.items()}
         weights = None if self.weights is None else self.weights[keep]
-        return Rows(
-            self.ids[keep], columns, self.kinds, self.y[keep], weights, classes=self.classes
-        )
+        gaps = {name: gap[keep] for name, gap in self.gaps.items()}
+        parts = self.ids[keep], columns, self.kinds, self.y[keep], weights
+        return Rows(*parts, classes=self.classes, gaps=gaps, fills=self.fills)
 
 
 def read_columns(table: Table, names: list[str]) -> dict[str, Floats | Categories]:
@@ -106,7 +131,7 @@ def gather(
 
     `y` stands for a response that is not a number.
     """
-    expressions = [*(f.expression for f in spec.factors), spec.weights]
+    expressions = [*(f.expression for f in spec.factors), spec.weights, spec.exposure, spec.trials]
     if y is None:
         if spec.response is None:
             raise Refusal(_("Choose a numeric column as the response."))
@@ -114,6 +139,9 @@ def gather(
         expressions.insert(0, spec.response)
     computed = dict.fromkeys(e for e in expressions if e and not isinstance(e, Name))
     columns = read_columns(table, spec.columns)
+    gaps, fills = (
+        _fill(columns, spec, wanted) if spec.fill and "formula" in spec.method.takes else ({}, {})
+    )
     usable = wanted.copy()
     extents: dict[Expression, tuple[float, float]] = {}
     notices = []
@@ -156,11 +184,46 @@ def gather(
         if spec.weights_are_deviations:
             weights = np.where(usable, weights, 1.0) ** -2.0
 
+    for role, each in (("exposure", spec.exposure), ("trials", spec.trials)):
+        if each is not None:
+            require_numbers(table, each)
+            sizes = evaluate(each, columns, table.size)
+            if len(negative := np.flatnonzero((sizes < 0) & usable)):
+                text = _("{name} can't be negative, but it is in row {row:,}.")
+                raise Refusal(text.format(name=label(each), row=negative[0] + 1))
+            leave_out(sizes == 0, "zero-size", label(each))
+            weights = sizes if role == "trials" else weights
+
     kinds = {name: table[name].kind for name in columns}
     if y is None:
         assert spec.response
         y = evaluate(spec.response, columns, table.size)
-    return Rows(all_ids(table.size), columns, kinds, y, weights, extents).where(usable), notices
+    rows = Rows(all_ids(table.size), columns, kinds, y, weights, extents, (), gaps, fills)
+    return rows.where(usable), notices
+
+
+def _fill(
+    columns: dict[str, Floats | Categories], spec: Spec, wanted: Mask
+) -> tuple[dict[str, Mask], dict[str, float | str]]:
+    """For now from all the rows. Each fit fills them again from its own."""
+    gaps: dict[str, Mask] = {}
+    fills: dict[str, float | str] = {}
+    others = {name for each in spec.roles.values() if each for name in names_in(each)}
+    for name in (name for name in spec.predictors if name not in others):
+        if isinstance(values := columns[name], Categories):
+            gaps[name] = values.codes < 0
+            # A level that no row has could not be estimated, and so could stand in for nothing.
+            if (gaps[name] & wanted).any():
+                fills[name], columns[name] = MISSING_LEVEL, values.filled(MISSING_LEVEL)
+        elif len(known := values[wanted & np.isfinite(values)]):
+            gaps[name], fills[name] = np.isnan(values), _middle(known, Name(name) in spec.coded)
+            columns[name] = np.where(gaps[name], fills[name], values)
+    return gaps, fills
+
+
+def _middle(values: Floats, is_coded: bool) -> float:
+    """The median; which for the codes of a category must be one of them."""
+    return float(np.quantile(values, 0.5, method="lower" if is_coded else "linear"))
 
 
 def _left_out(code: str, n: int, deviations: bool) -> str:
@@ -180,6 +243,11 @@ def _left_out(code: str, n: int, deviations: bool) -> str:
             "{n:,} rows have no value for {name} and are left out.",
             n,
         ),
+        "zero-size": ngettext(
+            "{n:,} row has a {name} of zero and is left out.",
+            "{n:,} rows have a {name} of zero and are left out.",
+            n,
+        ),
         "zero-weight": ngettext(
             "{n:,} row has a weight of zero and is left out.",
             "{n:,} rows have a weight of zero and are left out.",
@@ -197,6 +265,11 @@ def require_numbers(table: Table, expression: Expression) -> None:
     for name in names_in(expression):
         if table[name].kind == "text":
             raise Refusal(_("“{name}” holds text, where numbers are needed.").format(name=name))
+    for call in (call for call in calls_in(expression) if call.function in DATE_PARTS):
+        kinds = ("date", "time") if call.function == "hour" else ("date",)
+        if not any(table[name].kind in kinds for name in names_in(call)):
+            text = _("{call} needs a column of dates, and {names} holds none.")
+            raise Refusal(text.format(call=label(call), names=label(call.argument)))
 
 
 def _extent(values: Floats) -> tuple[float, float]:

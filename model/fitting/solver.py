@@ -40,6 +40,11 @@ def solve(design: Design, y: Floats, centre: float, weights: Floats | None) -> S
     return _by_refined_qr(design, y, centre, weights)
 
 
+def solve_for_step(design: Design, y: Floats, weights: Floats) -> Solution:
+    """For an iteration, which mends its own rounding and needs no residuals."""
+    return _by_gram_matrix(design, y, 0.0, weights, True) or _by_refined_qr(design, y, 0.0, weights)
+
+
 def weighted_block(
     design: Design, span: slice, y: Floats, centre: float, weights: Floats | None
 ) -> Floats:
@@ -61,7 +66,7 @@ def triangle_of(design: Design, y: Floats, centre: float, weights: Floats | None
 
 
 def _by_gram_matrix(
-    design: Design, y: Floats, centre: float, weights: Floats | None
+    design: Design, y: Floats, centre: float, weights: Floats | None, is_step: bool = False
 ) -> Solution | None:
     gram = np.zeros((design.width + 1,) * 2)
     for span in design.spans():
@@ -77,6 +82,8 @@ def _by_gram_matrix(
     if not np.sqrt(inflation.max()) < SAFE_CONDITION or _too_short(design, factor, weights):
         return None
     coefficients = inverse @ (inverse.T @ gram[:-1, -1])
+    if is_step:
+        return Solution((coefficients, np.zeros_like(coefficients)), factor, inverse, np.empty(0))
     residuals, gradient = np.empty(design.size), np.zeros(design.width)
     refining = inflation.max() > 10
     for span in design.spans():

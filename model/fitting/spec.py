@@ -4,9 +4,20 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import chain
 from typing import Any, NamedTuple
 
-from model.core.expressions.tree import Expression, Name, label, names_in, renamed
+from model.core.expressions.tree import (
+    Chain,
+    Expression,
+    Name,
+    Number,
+    called,
+    label,
+    names_in,
+    renamed,
+    spline_of,
+)
 from model.core.translation import _
 from model.data.table import Table
 from model.fitting.method import Method
@@ -22,6 +33,7 @@ class Factor(NamedTuple):
 
 # A product of factors: one predictor, a power of it, or an interaction.
 Term = tuple[Factor, ...]
+ROLES = "response", "weights", "exposure", "trials", "cluster"
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,11 @@ class Spec:
     prose: bool = False  # read the one predictor as texts, even if it looks like a category
     weights: Expression | None = None  # inverse variances, or else standard deviations
     weights_are_deviations: bool = False
+    exposure: Expression | None = None  # that a count is in proportion to
+    trials: Expression | None = None  # that the response is a count out of
+    cluster: Expression | None = None  # rows that share its value may miss alike
+    # For a category, the levels that come first. The very first is the reference.
+    orders: tuple[tuple[str, tuple[str, ...]], ...] = ()
     test: float = option(
         0.0,
         _("Test rows"),
@@ -46,6 +63,20 @@ class Spec:
         usual=(0.0, 0.1, 0.2, 0.25, 0.3, 0.5),
         word=lambda share, spec: f"{share:.0%}" if share else _("none"),
         applies=lambda spec, model: "test" in spec.method.takes,
+    )
+    test_last: bool = option(
+        False,
+        _("Held out"),
+        help=_("hold out the last rows in time, and not a random share"),
+        choices={False: _("at random"), True: _("last in time")},
+        applies=lambda spec, model: "test" in spec.method.takes and (bool(spec.test) or not model),
+    )
+    fill: bool = option(
+        False,
+        _("Gaps"),
+        help=_("fill a missing predictor with its median, or with a level of its own"),
+        choices={False: _("leave the row out"), True: _("fill them in")},
+        applies=lambda spec, model: "formula" in spec.method.takes,
     )
     folds: int = option(
         0,
@@ -102,6 +133,21 @@ class Spec:
         return label(self.response) if self.response else ""
 
     @property
+    def rate_label(self) -> str:
+        """The response, over its exposure or its trials if it has any."""
+        over = self.exposure or self.trials
+        return (
+            label(Chain(("/",), (self.response, over)))
+            if self.response and over
+            else self.response_label
+        )
+
+    @property
+    def explanatory(self) -> list[str]:
+        """The predictors that have terms, as an exposure has not."""
+        return list(dict.fromkeys(name for f in self.factors for name in names_in(f.expression)))
+
+    @property
     def factors(self) -> list[Factor]:
         return [factor for term in self.terms for factor in term]
 
@@ -113,13 +159,28 @@ class Spec:
     @property
     def predictors(self) -> list[str]:
         """The columns that a prediction needs, in order."""
-        return list(dict.fromkeys(n for f in self.factors for n in names_in(f.expression)))
+        used = *(factor.expression for factor in self.factors), self.exposure
+        return list(dict.fromkeys(name for each in used if each for name in names_in(each)))
 
     @property
     def columns(self) -> list[str]:
         """Every column that the fit reads."""
-        response, weights = (names_in(e) if e else [] for e in (self.response, self.weights))
-        return list(dict.fromkeys([*response, *self.predictors, *weights]))
+        response, *others = (names_in(e) if e else [] for e in self.roles.values())
+        return list(dict.fromkeys([*response, *self.predictors, *chain(*others)]))
+
+    @property
+    def roles(self) -> dict[str, Expression | None]:
+        """What columns are used for besides the terms, the response first."""
+        return {role: getattr(self, role) for role in ROLES}
+
+    def order_of(self, expression: Expression) -> tuple[str, ...]:
+        return dict(self.orders).get(label(expression), ())
+
+    def with_order(self, category: str, levels: tuple[str, ...]) -> "Spec":
+        others = {name: own for name, own in self.orders if name != category}
+        return replace(
+            self, orders=tuple((others | {category: levels} if levels else others).items())
+        )
 
     def terms_of(self, column: str) -> list[Term]:
         return [t for t in self.terms if any(column in names_in(f.expression) for f in t)]
@@ -131,23 +192,38 @@ class Spec:
             terms=tuple(term for term in self.terms if term not in gone),
             added=tuple(term for term in self.added if term not in gone),
             options=self.options.without_column(column),
+            exposure=None if self.exposure and column in names_in(self.exposure) else self.exposure,
         )
 
     def degree(self, column: str) -> int:
-        return max((term[0].power for term in self.terms_of(column) if len(term) == 1), default=0)
+        """Its highest power, or its spline's number of terms."""
+        own = (term[0] for term in self.terms_of(column) if len(term) == 1)
+        return max(((spline_of(f.expression) or (0, f.power))[1] for f in own), default=0)
 
-    def with_degree(self, column: str, degree: int) -> "Spec":
-        """The column's own term with its powers up to `degree`. Interactions stay as they are."""
+    def is_spline(self, column: str) -> bool:
+        return any(
+            spline_of(term[0].expression) for term in self.terms_of(column) if len(term) == 1
+        )
+
+    def with_degree(self, column: str, degree: int, spline: bool | None = None) -> "Spec":
+        """The column's own term with its powers up to `degree`, or as a spline of so many terms.
+
+        Interactions stay as they are.
+        """
+        spline = self.is_spline(column) if spline is None else spline
         own = [term for term in self.terms_of(column) if len(term) == 1]
         if not own:
             return self
         base = own[0][0]
-        powers = [(base._replace(power=power),) for power in range(1, degree + 1)]
+        along = (spline_of(base.expression) or (base.expression,))[0]
+        bent = [(Factor(along, power, base.as_category),) for power in range(1, degree + 1)]
+        if spline and degree > 1:
+            bent = [(Factor(called("spline", along, Number(float(degree)))),)]
         others = [
             term for term in self.terms if term not in own or term[0].expression != base.expression
         ]
         place = self.terms.index(own[0])
-        return replace(self, terms=(*others[:place], *powers, *others[place:]))
+        return replace(self, terms=(*others[:place], *bent, *others[place:]))
 
     def within(self, columns: list[str]) -> "Spec":
         """Without whatever needs other columns than these."""
@@ -156,7 +232,8 @@ class Spec:
             return expression if expression and set(names_in(expression)) <= set(columns) else None
 
         kept = reduce(Spec.without_column, set(self.predictors) - set(columns), self)
-        return replace(kept, response=available(self.response), weights=available(self.weights))
+        kept = replace(kept, orders=tuple(each for each in self.orders if each[0] in columns))
+        return kept.changed(**{role: available(each) for role, each in self.roles.items()})
 
     def renamed(self, names: Mapping[str, str]) -> "Spec":
         terms, added = (
@@ -165,17 +242,19 @@ class Spec:
             )
             for own in (self.terms, self.added)
         )
-        response, weights = (
-            renamed(e, names) if e else None for e in (self.response, self.weights)
-        )
-        spec = replace(self, response=response, terms=terms, added=added, weights=weights)
+        roles = {role: each and renamed(each, names) for role, each in self.roles.items()}
+        orders = tuple((names.get(name, name), levels) for name, levels in self.orders)
+        spec = self.changed(terms=terms, added=added, orders=orders, **roles)
         return replace(spec, options=self.options.renamed(self, spec, names))
+
+    def categories(self, table: Table) -> list[str]:
+        coded = self.coded
+        return [n for n in self.explanatory if table[n].kind == "text" or Name(n) in coded]
 
     def split_predictors(self, table: Table) -> tuple[list[str], str | None]:
         """The numeric predictors, and the first category."""
-        coded = self.coded
-        categories = [n for n in self.predictors if table[n].kind == "text" or Name(n) in coded]
-        numeric = [name for name in self.predictors if name not in categories]
+        categories = self.categories(table)
+        numeric = [name for name in self.explanatory if name not in categories]
         return numeric, next(iter(categories), None)
 
 

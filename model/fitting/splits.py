@@ -48,3 +48,10 @@ def fold_products(design: Design, folds: Array, block_of: Callable[[slice], Floa
         for gram, start, end in zip(grams, [0, *ends], ends, strict=False):
             gram += block[:, start:end] @ block[:, start:end].T
     return grams
+
+
+def last_in_time(times: Floats, share: float) -> Mask:
+    """About that share. Rows of one moment stay together, and one with no time is not held out."""
+    known = np.sort(times[np.isfinite(times)])
+    earlier = len(known) - round(share * len(known))
+    return times > known[max(earlier - 1, 0)] if len(known) else np.zeros(len(times), bool)

@@ -4,6 +4,7 @@ from model.fitting.method import Method
 from model.methods.classifiers.five import FIVE
 from model.methods.curve.result import CURVE
 from model.methods.factors.result import FACTORS, PCA
+from model.methods.generalised.counts import NEGATIVE_BINOMIAL, POISSON
 from model.methods.generalised.logistic import LOGISTIC
 from model.methods.k_means.result import K_MEANS
 from model.methods.linear.huber import HUBER
@@ -19,6 +20,8 @@ METHODS: dict[str, Method] = {
         LASSO,
         ELASTIC_NET,
         HUBER,
+        POISSON,
+        NEGATIVE_BINOMIAL,
         LOGISTIC,
         *FIVE,
         K_MEANS,

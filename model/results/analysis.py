@@ -173,4 +173,8 @@ class Failure(Analysis):
 
     def findings(self) -> list[Notice]:
         is_blank = not self.document.table.present().any()
-        return [] if is_blank else [Notice("warning", "no-fit", self.reason)]
+        return (
+            []
+            if is_blank or self.document.is_undecided
+            else [Notice("warning", "no-fit", self.reason)]
+        )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from model.core.expressions.tree import names_in
 from model.core.notices import Refusal, Undefined, Value
 from model.core.text.numbers import cell_text
 from model.core.text.phrases import shortened
@@ -13,6 +14,7 @@ from model.core.translation import _
 from model.data.cells import Cells
 from model.data.table import Column, Table
 from model.fitting.model import Model, ParametricModel
+from model.fitting.rows import read_columns
 from model.results.analysis import Analysis
 from model.results.calibration import Calibration, Crossing, recovery
 from model.results.prediction import (
@@ -79,6 +81,9 @@ def _guide(analysis: Analysis, row: Table, found: Predictions) -> Guide | None:
     if not (slicer and slicer.along and view.curve):
         return None
     first = {key: values[:1] for key, values in found.columns.items() if values.dtype != object}
+    if exposure := analysis.spec.exposure:
+        sizes = read_columns(row, names_in(exposure))
+        first = {key: slicer.rates(values, sizes) for key, values in first.items()}
     y, given = float(view.y_axis.position(first["value"])[0]), row.values(slicer.along)
     if slicer.against_predicted:
         x = y

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from model.core import limits
 from model.core.arrays import Floats, spans, triangular
 from model.core.distributions import f_upper, t_two_sided
 from model.core.expressions.tree import Name, evaluate, label, names_in
@@ -22,12 +21,14 @@ from model.fitting.solver import FULL_LEVERAGE
 from model.fitting.spec import Factor
 from model.results.diagnostics import Influence
 from model.results.spread import growing_spread
+from model.results.terms import robust_kind
 
 FALSE_ALARM = 0.01
 LEAST_SHARE = 0.02  # of the residuals' variation, for a pattern to be worth a word
 SAMPLED_CELLS = 400_000
 HIGH_INFLATION = 10
 MOST_BENDS = 40
+MOST_OFFERED = 3  # a higher power swings wildly at the ends, where a spline does not
 
 
 def check_assumptions(fit: SquaresFit, rows: Rows, influence: Influence) -> list[Notice]:
@@ -50,7 +51,7 @@ def _patterns(
     growing = growing_spread(fit, rows, int(rows.ids[worst]))
     if not growing:
         deciding = _deciding_point(fit, rows, influence, residual_df, worst)
-        return [deciding, _curvature(fit, rows), _uneven_spread(fit, influence)]
+        return [deciding, curvature(fit, rows), _uneven_spread(fit, influence)]
     # The widest rows would pass for an outlier or a bend, so a bend is judged under the weights.
     weighted = replace(rows, weights=evaluate(growing.weights, rows.columns, len(rows)))
     text = _("The spread of the residuals grows with {along}, so the intervals mislead.").format(
@@ -63,7 +64,7 @@ def _patterns(
         changes,
     )
     spread = Notice("warning", "uneven-spread", text, remedy=remedy)
-    return [_curvature(fit, weighted), None if fit.robust else spread]
+    return [curvature(fit, weighted), None if fit.robust else spread]
 
 
 def _full_leverage(fit: SquaresFit, rows: Rows, leverage: Floats) -> Notice | None:
@@ -71,7 +72,7 @@ def _full_leverage(fit: SquaresFit, rows: Rows, leverage: Floats) -> Notice | No
     if not len(ids):
         return None
     row = f"{ids[0] + 1:,}"
-    if fit.robust:
+    if robust_kind(fit.model.spec) == "HC3":
         text = (
             _(
                 "Row {row} has leverage 1, which leaves HC3 errors undefined. Exclude it, or use"
@@ -133,7 +134,7 @@ def _deciding_point(
     )
 
 
-def _curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
+def curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
     """Whether a further power of some predictor would explain a part of the residuals."""
     model, spec = fit.model, fit.model.spec
     rows = all_rows.sample(
@@ -167,12 +168,12 @@ def _curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
         return None
     name, remedy = label(factor.expression), None
     column = names_in(factor.expression)[0]
-    if fit.encoder and factor.power <= limits.POWER:
-        remedy = Remedy(
-            _("Try degree {power}").format(power=factor.power),
-            "spec",
-            {"terms": spec.with_degree(column, factor.power).terms},
-        )
+    if fit.encoder and factor.power <= MOST_OFFERED:
+        bent = spec.with_degree(column, factor.power).terms
+        remedy = Remedy(_("Try degree {power}").format(power=factor.power), "spec", {"terms": bent})
+    elif fit.encoder:
+        bent = spec.with_degree(column, factor.power + 2, spline=True).terms
+        remedy = Remedy(_("Try a spline"), "spec", {"terms": bent})
     return Notice(
         "warning",
         "curvature",
@@ -190,7 +191,7 @@ def _bends(fit: SquaresFit, rows: Rows) -> list[tuple[Factor, Floats]]:
         degrees = dict(sorted(p[0] for p in fit.encoder.products if len(p) == 1))
         for index, degree in degrees.items():
             variable = fit.encoder.variables[index]
-            if variable.levels is None and variable.high > variable.low:
+            if variable.levels is None and variable.high > variable.low and not variable.knots:
                 values = variable.read(rows.columns, len(rows)) - variable.centre
                 values /= variable.high - variable.low
                 power = degree + 1
@@ -242,7 +243,10 @@ def _collinearity(fit: SquaresFit, residual_df: int) -> Notice | None:
     plain = [
         place
         for place, p in enumerate(encoder.products)
-        if len(p) == 1 and p[0][1] == 1 and encoder.variables[p[0][0]].levels is None
+        if len(p) == 1
+        and p[0][1] == 1
+        and encoder.variables[p[0][0]].levels is None
+        and not encoder.variables[p[0][0]].knots
     ]
     if len(plain) < 2:
         return None

@@ -1,57 +1,85 @@
 """Several models of one document, side by side, and only in ways that are fair."""
 
-from dataclasses import replace
-from functools import reduce
+from collections.abc import Iterator
 
 import numpy as np
 
-from model.core.expressions.inverse import in_own_units
-from model.core.expressions.tree import Name, names_in
-from model.core.notices import Refusal, Undefined, Value
-from model.core.text.phrases import shortened
+from model.core.notices import Undefined
+from model.core.text.phrases import listing, shortened
 from model.core.translation import _, ngettext
+from model.fitting.spec import Factor
 from model.results.analysis import Analysis
+from model.results.contest import TREES, contests_of
 from model.results.regression import Regression
-from model.results.sheets import statistic_heading
-from model.results.validation import held_out_residuals, refit
 from model.views.sheet import Entry, Heading, Sheet
 
-FOLDS = 10
-FIT_KEYS = ("r2", "adj_r2", "aic", "bic")
 VALIDATED = _("Cross-validated on the rows that all the models share, in the response's own units.")
+TESTED = _("On the test rows that all the models hold out, in the response's own units.")
 DIFFERENCES = {
-    ("rows",): _("the models differ in their rows"),
-    ("weights",): _("the models differ in their weights"),
-    ("scale",): _("the models differ in their response's scale"),
-    ("rows", "weights"): _("the models differ in their rows and weights"),
-    ("rows", "scale"): _("the models differ in their rows and response's scale"),
-    ("weights", "scale"): _("the models differ in their weights and response's scale"),
-    ("rows", "weights", "scale"): _(
-        "the models differ in their rows, weights and response's scale"
-    ),
+    "kind": _("what they take the response to be"),
+    "rows": _("their rows"),
+    "weights": _("their weights"),
+    "scale": _("their response's scale"),
 }
+NESTED = Heading(
+    _("p, nested"),
+    _(
+        "Against the largest model here that has only some of its terms: the chance of so much"
+        " better a fit if the further terms added nothing."
+    ),
+)
+YARDSTICK = Heading(
+    _("Boosted trees"),
+    _("A flexible model of the same predictors. If it does no better, little is left to find."),
+)
 
 
-def compare(active: Regression) -> tuple[Sheet, str]:
+def compare(active: Regression, with_trees: bool = False) -> tuple[Sheet, str]:
     """A row for each model, in the document's order, and a word on what is withheld."""
-    analyses = _in_order(active)
-    fitted = [each for each in analyses if isinstance(each, Regression) and each.errors]
+    analyses, own = _in_order(active), active.fit_scores()
+    fitted = [each for each in analyses if isinstance(each, Regression) and each.fit_scores()]
     withheld, word = _withheld(fitted)
-    validated, scored = ({}, 0) if active.hurried else _validated(fitted)
-    fewer = bool(validated) and any(len(each.training or ()) != scored for each in fitted)
-    if fewer:
+    contests = [] if active.hurried else contests_of(fitted, active if with_trees else None)
+    validated = contests[0] if contests else None
+    fewer = validated and any(len(each.training or ()) != validated.rows for each in fitted)
+    if validated and fewer:
         shared = ngettext(
             "Every model is cross-validated on the {n} row that all of them can predict, so these"
             " errors change as models are pinned.",
             "Every model is cross-validated on the {n} rows that all of them can predict, so these"
             " errors change as models are pinned.",
-            scored,
-        ).format(n=f"{scored:,}")
+            validated.rows,
+        ).format(n=f"{validated.rows:,}")
         word = f"{word} {shared}".strip()
     waiting = Undefined(
         _("It is worked out when the drag ends.")
         if active.hurried
         else _("The models have too few rows in common, or predict different columns.")
+    )
+    scores = [heading for heading, _entries in own.rows] if own else []
+    nested = {} if active.hurried else {id(each): _nested(each, fitted) for each in fitted}
+    has_nested = any(isinstance(each, float) for each in nested.values())
+    label = _("CV {measure} on {n}") if fewer else _("CV {measure}")
+    count = f"{validated.rows:,}" if validated else ""
+    measures = [h for h in active.measures(active.own_errors) if h.key != "r2"][:2] if own else []
+    unseen = [(0, h, label.format(measure=h.label, n=count), VALIDATED) for h in measures]
+    unseen += [
+        (1, h, _("Test {measure}").format(measure=h.label), TESTED)
+        for h in measures[: len(contests) > 1]
+    ]
+
+    def on_unseen(key: int) -> Iterator[Entry]:
+        for place, heading, _label, _tip in unseen:
+            errors = contests[place].errors.get(key) if contests else None
+            found = {h.key: value for h, value in active.measures(errors).items()} if errors else {}
+            yield found.get(heading.key, waiting)
+
+    columns = (
+        Heading(_("Rows")),
+        Heading(_("Terms")),
+        *scores,
+        *[NESTED] * has_nested,
+        *(Heading(text, tip) for _place, _heading, text, tip in unseen),
     )
     rows = []
     for analysis in analyses:
@@ -59,33 +87,38 @@ def compare(active: Regression) -> tuple[Sheet, str]:
         about = result.equation if result else analysis.reason
         described = f"{analysis.spec.name}: {result.summary if result else analysis.method.label}"
         name = Heading(described, f"{described}\n{shortened(about, 300)}")
-        reason = _("Its residuals can't be set beside the others'.") if result else about
-        entries: tuple[Entry, ...] = (Undefined(reason),) * 8
-        if result and (errors := result.errors):
-            scores = (withheld.get(key) or errors[key] for key in FIT_KEYS)
+        apart = Undefined(_("It can't be set beside the others.") if analysis.model else about)
+        entries: tuple[Entry, ...] = (apart,) * len(columns)
+        if result and (sheet := result.fit_scores()):
+            values = {heading.key: entries[0] for heading, entries in sheet.rows}
             entries = (
-                float(errors.n),
+                float(result.model.n),
                 result.size,
-                *scores,
-                *validated.get(id(analysis), (waiting,) * 2),
+                *(withheld.get(each.key) or values.get(each.key, apart) for each in scores),
+                *[nested.get(id(result), "")] * has_nested,
+                *on_unseen(id(result)),
             )
         rows.append((name, entries))
-    own = [
-        statistic_heading(key, fitted[0].errors) if fitted and fitted[0].errors else Heading(key)
-        for key in FIT_KEYS
-    ]
-    labels = (_("CV RMSE on {n}"), _("CV MAE on {n}")) if fewer else (_("CV RMSE"), _("CV MAE"))
-    columns = (
-        Heading(_("Rows")),
-        Heading(_("Terms")),
-        *own,
-        *(Heading(label.format(n=f"{scored:,}"), VALIDATED) for label in labels),
-    )
-    return Sheet(
-        ngettext("{n} model", "{n} models", len(rows)).format(n=f"{len(rows):,}"),
-        columns,
-        tuple(rows),
-    ), word
+    title = ngettext("{n} model", "{n} models", len(rows)).format(n=f"{len(rows):,}")
+    if with_trees:
+        rows.append((YARDSTICK, (*[""] * (len(columns) - len(unseen)), *on_unseen(TREES))))
+    return Sheet(title, columns, tuple(rows)), word
+
+
+def _nested(result: Regression, others: list[Regression]) -> Entry:
+    def is_within(other: Regression) -> bool:
+        alike = (
+            other.spec.intercept == result.spec.intercept
+            and other.spec.exposure == result.spec.exposure
+        )
+        return alike and _terms(other) < _terms(result) and not _differences([result, other])
+
+    smaller = max(filter(is_within, others), key=lambda each: len(each.spec.terms), default=None)
+    return "" if not smaller or (p := result.against(smaller)) is None else p
+
+
+def _terms(result: Regression) -> set[frozenset[Factor]]:
+    return set(map(frozenset, result.spec.terms))
 
 
 def coefficients(active: Regression) -> Sheet | None:
@@ -104,19 +137,21 @@ def _in_order(active: Regression) -> list[Analysis]:
 
 def _withheld(analyses: list[Regression]) -> tuple[dict[str, Undefined], str]:
     """The statistics that would mislead, and a word on why."""
-    if cause := DIFFERENCES.get(_differences(analyses)):
-        reason = Undefined(
-            _("{cause}, so this can't be compared.").format(cause=cause[0].upper() + cause[1:])
+    if differences := _differences(analyses):
+        cause = listing([DIFFERENCES[key] for key in differences], 4)
+        reason = _("The models differ in {cause}, so this can't be compared.").format(cause=cause)
+        word = _(
+            "R², AIC and BIC are withheld, as the models differ in {cause}. Go by the coefficients"
+            " and the cross-validated errors."
         )
-        return dict.fromkeys(FIT_KEYS, reason), (
-            _(
-                "R², AIC and BIC are withheld, as {cause}. Go by the coefficients and the"
-                " cross-validated errors."
-            ).format(cause=cause)
-        )
+        keys = "r2", "adj_r2", "pseudo_r2", "aic", "bic"
+        return dict.fromkeys(keys, Undefined(reason)), word.format(cause=cause)
     if len({analysis.spec.intercept for analysis in analyses}) > 1:
         word = _("R² is withheld, as it is measured about zero for a model with no intercept.")
         return dict.fromkeys(("r2", "adj_r2"), Undefined(word)), word
+    if len({analysis.method for analysis in analyses}) > 1 and not analyses[0].has_residuals:
+        word = _("Pseudo-R² is withheld, as each method measures it by a deviance of its own.")
+        return {"pseudo_r2": Undefined(word)}, word
     return {}, ""
 
 
@@ -124,52 +159,12 @@ def _differences(analyses: list[Regression]) -> tuple[str, ...]:
     rows = [analysis.training for analysis in analyses if analysis.training]
     specs = [analysis.spec for analysis in analyses]
     differing = {
+        "kind": len({analysis.has_residuals for analysis in analyses}) > 1,
         "rows": any(not np.array_equal(each.ids, rows[0].ids) for each in rows),
         "weights": len(
             {(spec.weights, spec.weights and spec.weights_are_deviations) for spec in specs}
         )
         > 1,
-        "scale": len({spec.response for spec in specs}) > 1,
+        "scale": len({(spec.response, spec.trials) for spec in specs}) > 1,
     }
     return tuple(key for key, differs in differing.items() if differs)
-
-
-def _validated(analyses: list[Regression]) -> tuple[dict[int, tuple[Value, Value]], int]:
-    """Each model's errors, and the number of rows that they are of."""
-    responses = {tuple(names_in(a.spec.response)) for a in analyses if a.spec.response}
-    if len(responses) != 1:
-        return {}, 0
-    same_scale = len({analysis.spec.response for analysis in analyses}) == 1
-    common = reduce(np.intersect1d, (a.training.ids for a in analyses if a.training))
-    misses = {}
-    for analysis in analyses if len(common) > 2 else ():
-        assert analysis.training and analysis.fit and analysis.spec.response
-        rows = analysis.training.where(np.isin(analysis.training.ids, common))
-        spec = replace(analysis.spec, seed=analyses[0].spec.seed)
-        response = analysis.spec.response
-        try:
-            reusable = rows is analysis.training and spec == analysis.spec
-            fit = analysis.fit if reusable else refit(spec, rows)
-            residuals = held_out_residuals(
-                fit, rows, min(analyses[0].spec.folds or FOLDS, len(rows))
-            )
-        except Refusal:
-            continue
-        predicted = (
-            None if isinstance(response, Name) else in_own_units(response, rows.y - residuals)
-        )
-        if predicted is not None:
-            residuals = np.asarray(rows.columns[names_in(response)[0]]) - predicted
-        if predicted is not None or same_scale or isinstance(response, Name):
-            misses[id(analysis)] = residuals
-    known = np.isfinite(list(misses.values())).all(axis=0) if misses else np.zeros(0, bool)
-    if not known.any():
-        return {}, 0
-    errors: dict[int, tuple[Value, Value]] = {
-        key: (
-            float(np.hypot.reduce(m[known])) / float(known.sum()) ** 0.5,
-            float(np.abs(m[known]).mean()),
-        )
-        for key, m in misses.items()
-    }
-    return errors, int(known.sum())

@@ -9,7 +9,7 @@ from model.core.arrays import Floats
 from model.core.notices import Refusal
 from model.core.text.numbers import rounded
 from model.core.translation import _
-from model.results.comparison import FOLDS
+from model.results.contest import FOLDS
 from model.results.regression import Regression
 from model.results.validation import held_out_residuals, refit
 from model.views.charts import ErrorCurves

@@ -4,13 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from model.core.arrays import Array, Floats
+from model.core.arrays import Array, Floats, Ids
 from model.core.notices import Notice, Refusal
+from model.core.text.numbers import value_text
 from model.core.text.phrases import listing
 from model.core.translation import _, ngettext
+from model.data.table import Table
 from model.document.document import Document
+from model.fitting.model import FILLED
 from model.fitting.rows import Rows, gather
-from model.fitting.splits import held_out
+from model.fitting.spec import Spec
+from model.fitting.splits import held_out, last_in_time
 from model.views.view import EXCLUDED, TEST
 
 
@@ -40,14 +44,18 @@ class Division:
         rows = replace(rows, classes=response.classes) if response else rows
         ids, excluded = rows.ids, document.excluded.put(spec.without, True)
         roles = np.zeros(len(ids), np.uint8)
-        if splitting := bool(spec.test) and is_tested:
+        if (splitting := bool(spec.test) and is_tested) and spec.test_last:
+            roles[last_in_time(times_of(document.table, spec, ids), spec.test)] = TEST
+        elif splitting:
             roles[held_out(ids, spec.test, spec.seed)] = TEST
         if document.test_files and (from_files := document.of_test_files(ids)).any():
             roles[from_files], splitting = TEST, True
         if excluded.patches:
             size = max(document.table.size, *spec.without, 0) + 1
             roles[excluded.dense(size)[ids]] = EXCLUDED
+        rows = rows.filled_from(rows.where(roles == 0), spec) if rows.fills else rows
         training = rows.where(roles == 0)
+        notices += _filled(rows)
         test = rows.where(roles == TEST) if splitting else None
         if test is not None and not test and len(training) and spec.test:
             text = ngettext(
@@ -72,3 +80,25 @@ class Division:
             else _("No row has a usable value for {columns}, so there is nothing to fit.")
         )
         raise Refusal(text.format(columns=listing(names, 6)))
+
+
+def times_of(table: Table, spec: Spec, ids: Ids) -> Floats:
+    """By a column of dates, the model's own first; or else by the order of the rows."""
+    dated = (name for name in (*spec.predictors, *table.names) if table[name].kind == "date")
+    return table.values(name)[ids] if (name := next(dated, None)) else ids.astype(float)
+
+
+def _filled(rows: Rows) -> list[Notice]:
+    gaps = {name: gap for name, gap in rows.gaps.items() if gap.any()}
+    if not gaps:
+        return []
+    parts = [
+        _("{n} of {name} with {value}").format(
+            n=f"{int(gap.sum()):,}", name=name, value=value_text(rows.fills[name], rows.kinds[name])
+        )
+        for name, gap in gaps.items()
+    ]
+    text = _("Missing values were filled in: {parts}.").format(parts=listing(parts, 8))
+    if rows.has_filled_numbers:
+        text = f"{text} {FILLED.reason}"
+    return [Notice("info", "filled", text, rows.ids[np.any(list(gaps.values()), axis=0)])]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from model.core.notices import Undefined, Value
 from model.core.translation import _
 from model.fitting.model import Uncertainty
 from model.results.sums import NoValue, OtherKind, Sums
-from model.results.terms import plain_factor
+from model.results.terms import FEW_CLUSTERS, plain_factor, robust_kind
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Statistic:
         if not errors.centred:
             formula = NO_INTERCEPT.get(self.key) or UNCENTRED.sub(r"\1", formula)
         if self.key == "f" and errors.fit and errors.fit.squares and errors.fit.squares.robust:
-            meaning = _("Wald's test of all the slopes b together, with their HC3 covariance V.")
+            meaning = _("Wald's test of all the slopes b together, with their {kind} covariance V.")
+            meaning = meaning.format(kind=robust_kind(errors.fit.model.spec))
             formula = "bᵀV⁻¹b / (p − 1)" if errors.centred else "bᵀV⁻¹b / p"
         return f"{meaning}\n{formula}"
 
@@ -217,9 +219,11 @@ def f(e: Errors) -> float:
         raise NoValue(_("There is no predictor to test."))
     residual_df, model, _linear = e.residual_df, e.least_squares.model, e.encoder
     e.require_error()
+    if not isinstance(model.uncertainty, Uncertainty):
+        raise NoValue(model.uncertainty.reason)
     if e.least_squares.robust:  # Wald's test, as the sums of squares assume an even spread
-        if not isinstance(model.uncertainty, Uncertainty):
-            raise NoValue(model.uncertainty.reason)
+        if e.slopes > (model.uncertainty.degrees_of_freedom or residual_df) and model.spec.cluster:
+            raise NoValue(FEW_CLUSTERS.reason)
         first = int(e.centred)
         root, slopes = model.uncertainty.root[first:], model.coefficients[first:]
         scores = np.linalg.lstsq(root, slopes, rcond=0)[0]
@@ -233,7 +237,8 @@ def f(e: Errors) -> float:
     "P(F(p − 1, n − p) ≥ F)",
 )
 def f_p_value(e: Errors) -> float:
-    return f_upper(f(e), e.slopes, e.residual_df)
+    score, known = f(e), e.least_squares.model.uncertainty
+    return f_upper(score, e.slopes, cast(Uncertainty, known).degrees_of_freedom or e.residual_df)
 
 
 @statistic(

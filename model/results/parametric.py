@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from model.core.arrays import Floats
-from model.core.notices import Undefined
+from model.core.notices import Refusal, Undefined
 from model.core.translation import _
-from model.fitting.model import ParametricModel
+from model.fitting.model import FILLED, ParametricModel
 from model.fitting.rows import Rows
 from model.results.analysis import Analysis
 from model.results.metrics import ERROR_KEYS, Errors
@@ -21,6 +21,7 @@ from model.results.terms import (
     ROBUST_ERROR,
     WEIGHTED_ERROR,
     TermRow,
+    robust_kind,
     term_rows,
     to_uncertainty,
     written_rows,
@@ -77,8 +78,8 @@ class Parametric(Regression):
 
     def tabulated(self, terms: list[TermRow]) -> Sheet:
         # From the spec, as a saved model has no fit to ask.
-        if getattr(self.spec.options, "errors", None) == "hc3":
-            return terms_sheet(terms, {"std_error": ROBUST_ERROR})
+        if kind := robust_kind(self.spec):
+            return terms_sheet(terms, {"std_error": ROBUST_ERROR.format(kind=kind)})
         return terms_sheet(terms, {"std_error": WEIGHTED_ERROR} if self.spec.weights else None)
 
     @cached_property
@@ -89,9 +90,9 @@ class Parametric(Regression):
     def equation(self) -> str:
         return self.model.equation(self.spread)
 
-    @property
-    def brief_columns(self) -> tuple[str, ...]:
-        return ("estimate", "interval") if self.has_errors else ("estimate",)
+    def _in_brief(self, terms: list[TermRow]) -> Sheet:
+        columns = ("estimate", "interval") if self.has_errors else ("estimate",)
+        return with_intervals(self.tabulated(terms)).with_columns(columns)
 
     @cached_property
     def _written_terms(self) -> list[TermRow]:
@@ -104,7 +105,7 @@ class Parametric(Regression):
         shown = terms[: BRIEF_TERMS - 1] if len(terms) > BRIEF_TERMS else terms
         errors = {term.name: term.std_error for term in exact}
         shown = [to_uncertainty(term, errors.get(term.name)) for term in shown]
-        sheet = narrowed(with_intervals(self.tabulated(shown)).with_columns(self.brief_columns))
+        sheet = narrowed(self._in_brief(shown))
         if left := len(terms) - len(shown):
             more = Heading(_("and {n} more, in the Summary tab").format(n=f"{left:,}"))
             sheet = replace(sheet, rows=(*sheet.rows, (more, ("",) * len(sheet.columns))))
@@ -153,6 +154,12 @@ class Parametric(Regression):
 
     def draws(self, request: Request) -> Draws:
         """Fits to other samples that could have been drawn, in any of its `schemes`."""
+        assert self.fit and self.training
+        if self.model.uncertainty is FILLED:
+            raise Refusal(FILLED.reason)
+        return self._draws(request)
+
+    def _draws(self, request: Request) -> Draws:
         assert self.fit and self.training
         return refitted(self.fit, self.model, self.training, request)
 

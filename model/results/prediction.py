@@ -1,5 +1,6 @@
 """A model applied to new rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -131,11 +132,32 @@ def _labelled(model: Model, table: Table, typed: bool) -> Predictions:
     return Predictions(found, notices)
 
 
-def predict_document(model: Model, document: Document) -> tuple[Table, Predictions]:
+def unmatched(model: Model, table: Table) -> dict[str, list[str]]:
+    """For each predictor that the table lacks, the columns that could be it. Or nothing."""
+    taken = set(map(table.match, model.spec.columns))
+    found = {
+        name: [
+            column.name
+            for column in table.columns
+            if column.name not in taken and model.inputs[name].kind in (column.kind, "text")
+        ]
+        for name in model.spec.predictors
+        if not table.match(name)
+    }
+    return found if all(found.values()) else {}
+
+
+def predict_document(
+    model: Model, document: Document, matched: Mapping[str, str] | None = None
+) -> tuple[Table, Predictions]:
     """For the rows as they are shown, with any doubts about how the model's columns were read."""
     table = document.table.taking(document.shown_rows())
-    predictions = predict(model, table)
-    used = set(map(table.match, model.spec.columns))
+    values = {
+        own: Column(name, table[own].kind, Cells(table.values(own)))
+        for own, name in (matched or {}).items()
+    }
+    predictions = predict(model, replace(table, columns=(*table.columns, *values.values())))
+    used = {*map(table.match, model.spec.columns), *values}
     read = document.receipt.notices if document.receipt else ()
     predictions.notices.extend(n for n in read if not n.columns or used.intersection(n.columns))
     return table, predictions
@@ -199,7 +221,7 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
     columns: dict[str, Floats | Categories] = {}
     for name in names:
         column, wanted = table.find(name), model.inputs[name].kind
-        values = table.values(column.name)
+        values, fill = table.values(column.name), model.inputs[name].fill
         if truths := _truths(model.inputs[name].levels, values):
             columns[name] = Categories.of(
                 np.array([truths.get(v) for v in values.tolist()], object)
@@ -222,6 +244,10 @@ def matching(model: Model, table: Table, names: list[str]) -> dict[str, Floats |
         else:
             needs, holds = NEEDS[wanted].format(name=name), HOLDS[column.kind]
             raise Refusal(_("{needs}, but {holds}.").format(needs=needs, holds=holds))
+        if isinstance(found := columns[name], Categories) and isinstance(fill, str):
+            columns[name] = found.filled(fill)
+        elif isinstance(found, np.ndarray) and fill is not None:
+            columns[name] = np.where(np.isnan(found), fill, found)
     return columns
 
 

@@ -28,11 +28,12 @@ from model.results.validation import Unseen
 from model.results.wording import shape_sentence
 from model.views.charts import Chart, Diagnostic
 from model.views.display import Display
-from model.views.sheet import Entry, Heading, Sheet
+from model.views.sheet import Entry, Heading, Sheet, listed
 from model.views.slicer import Slicer
 from model.views.view import View
 
 RESIDUAL_KEYS = tuple(STATISTICS)[tuple(STATISTICS).index("durbin_watson") :]
+ANOVA_TYPE = "II"
 LEADING = 2  # of the first view's statistics; the rest are one click away
 LEADING_FIRST = ("r2", "rmse", "mae", "median_ae", "mse")
 SAMPLES = {
@@ -162,29 +163,41 @@ class Regression(Result):
         return [replace(self._side_by_side() or self.per_model(self.brief_keys), leading=LEADING)]
 
     def _side_by_side(self) -> Sheet | None:
-        assert self.errors
-        samples: dict[str, Errors | None] = {"train": self.errors}
+        samples: dict[str, Errors | None] = {"train": self.own_errors}
         if self.test is not None:
             samples["test"] = self.unseen.errors.get("test")
         if self.spec.folds:
             samples["cross_validation"] = self.unseen.errors.get("cross_validation")
+        if len(samples) == 1:
+            return None
         absent = Undefined(
             _("It is worked out when the drag ends.")
             if self.hurried
             else _("No row could be scored.")
         )
+        found = [list(self.measures(e).values()) if e else None for e in samples.values()]
         rows = tuple(
-            (
-                statistic_heading(k, self.errors),
-                tuple(e[k] if e else absent for e in samples.values()),
-            )
-            for k in LEADING_FIRST
+            (heading, tuple(own[place] if own else absent for own in found))
+            for place, heading in enumerate(self.measures(self.own_errors))
         )
-        return (
-            Sheet(_("Fit"), tuple(SAMPLES[key] for key in samples), rows)
-            if len(samples) > 1
-            else None
-        )
+        return Sheet(_("Fit"), tuple(SAMPLES[key] for key in samples), rows)
+
+    @property
+    def own_errors(self) -> Errors:
+        assert self.errors
+        return self.errors
+
+    def measures(self, errors: Errors) -> dict[Heading, Entry]:
+        """How well some rows are predicted, the most telling first."""
+        return {statistic_heading(key, errors): errors[key] for key in LEADING_FIRST}
+
+    def fit_scores(self) -> Sheet | None:
+        """By which it is compared with models of its own kind."""
+        return self.per_model(("r2", "adj_r2", "aic", "bic")) if self.errors else None
+
+    def against(self, smaller: "Regression") -> float | None:
+        """The p-value of what it adds to a model of the same rows with only some of its terms."""
+        return None
 
     def term_tests(self) -> Sheet | None:
         return None
@@ -203,11 +216,14 @@ class Regression(Result):
         return [sheet for sheet in sheets if sheet]
 
     def as_json(self) -> dict[str, Any]:
-        unseen = {
-            name: {"n": errors.n, **metrics_sheet(errors, ERROR_KEYS).values()}
-            for name, errors in self.unseen.errors.items()
-        }
-        return super().as_json() | unseen
+        def scores(errors: Errors) -> Sheet:
+            plain = self.has_residuals
+            return metrics_sheet(errors, ERROR_KEYS) if plain else listed("", self.measures(errors))
+
+        unseen = {key: {"n": e.n, **scores(e).values()} for key, e in self.unseen.errors.items()}
+        tests = self.term_tests()
+        anova = {"anova_type": ANOVA_TYPE, "anova": tests.records()} if tests else {}
+        return super().as_json() | unseen | anova
 
     @cached_property
     def equation(self) -> str:

@@ -11,11 +11,13 @@ from model.core.notices import Undefined, Value
 from model.core.translation import _
 from model.fitting.fit import SquaresFit
 from model.fitting.model import ParametricModel
+from model.fitting.spec import Spec
 from model.views.sheet import Uncertain
 
 DROPPED = Undefined(_("This term adds nothing to the earlier ones, so it was dropped."))
 FIXED = Undefined(_("This parameter was fixed, not fitted."))
 PERFECT = Undefined(_("The fit is perfect, so there is no error to compare with."))
+FEW_CLUSTERS = Undefined(_("There are too few clusters to test so many terms together."))
 NO_VIF = Undefined(_("Only a predictor in a least-squares fit with an intercept has one."))
 
 
@@ -67,9 +69,15 @@ WEIGHTED_ERROR = _(
     "\nS × √diag (XᵀWX)⁻¹"
 )
 ROBUST_ERROR = _(
-    "How far the estimate would typically move with a fresh sample. V is the HC3 covariance, which"
-    " lets each row have a spread of its own.\n√diag V"
+    "How far the estimate would typically move with a fresh sample. V is the {kind} covariance,"
+    " which does not assume that the rows miss alike and apart.\n√diag V"
 )
+
+
+def robust_kind(spec: Spec) -> str:
+    """The name of its standard errors, unless they are the classical ones."""
+    kinds = {"hc3": "HC3", "newey-west": "Newey-West"}
+    return _("clustered") if spec.cluster else kinds.get(getattr(spec.options, "errors", ""), "")
 
 
 def term_rows(model: ParametricModel, fit: SquaresFit | None = None) -> list[TermRow]:

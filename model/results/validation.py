@@ -47,7 +47,7 @@ class Unseen:
             self.notices.append(Notice("warning", "unseen-level", text, ids))
             rows, residuals = rows.take(known), residuals[known]
         if len(rows):
-            self.errors[key] = Errors(rows.y, residuals, rows.weights, centred=centred)
+            self.errors[key] = Errors(rows.y, residuals, rows.weights, None, rows, centred)
 
 
 def refit(spec: Spec, rows: Rows) -> NumberFit:
@@ -66,14 +66,15 @@ def held_out_residuals(fit: NumberFit, rows: Rows, count: int) -> Floats:
             ).format(n=f"{count:,}", rows=f"{len(rows):,}")
         )
     folds = folds_of(len(rows), count, spec.seed)
-    if (residuals := fit.held_out(rows, folds)) is not None:
+    if not rows.has_filled_numbers and (residuals := fit.held_out(rows, folds)) is not None:
         return residuals
     residuals = np.full(len(rows), np.nan)
     for fold in range(count):
         progress.report(fold / count)
-        held = rows.take(folds == fold)
+        learnt = rows.take(folds != fold)
+        held = rows.take(folds == fold).filled_from(learnt, spec)
         try:
-            model = refit(spec, rows.take(folds != fold)).model
+            model = refit(spec, learnt.filled_from(learnt, spec)).model
         except Refusal:
             continue
         residuals[folds == fold] = held.y - model.predict(held.columns, len(held))

@@ -8,10 +8,10 @@ import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.expressions.inverse import in_own_units
-from model.core.expressions.tree import Call, Name, evaluate, label, names_in
+from model.core.expressions.tree import Call, Name, evaluate, names_in
 from model.core.text.phrases import listing
 from model.core.translation import _
-from model.data.categories import Categories
+from model.data.categories import Categories, in_order
 from model.fitting.model import NumberModel
 from model.fitting.rows import Columns, Rows, read_columns
 from model.views.display import Slice
@@ -38,7 +38,7 @@ class Slicer:
         self._look, self.model, self._residuals, self._squares = look, model, residuals, squares
         self._classes = classes  # given when the model predicts the chance of the second
         self._coded = self.spec.coded
-        predictors = self.spec.predictors
+        predictors = self.spec.explanatory
         numeric = [name for name in predictors if not self._is_category(name)]
         self.along = (
             self._look.along
@@ -72,6 +72,10 @@ class Slicer:
         )
         found = found if isinstance(found, Categories) else Categories.of(found)
         used = np.flatnonzero(np.bincount(found.codes + 1, minlength=1)[1:])
+        places = {found.levels[code]: code for code in used}
+        used = np.array(
+            [places[level] for level in in_order(places, self.spec.order_of(Name(name)))], int
+        )
         codes = np.full(len(found.levels) + 1, len(used))
         codes[used] = np.arange(len(used))
         missing = (_("(missing)"),) if (found.codes < 0).any() else ()
@@ -107,8 +111,8 @@ class Slicer:
     @cached_property
     def y_axis(self) -> Axis:
         response = self.spec.response
-        if not isinstance(response, Name):
-            return Axis(label(response) if response else "", log=self._look.log_y)
+        if not isinstance(response, Name) or self.spec.exposure or self.spec.trials:
+            return Axis(self.spec.rate_label, log=self._look.log_y)
         column = self._table[response.name]
         if self._classes:
             ends = self._classes if column.kind == "text" else tuple(map(float, self._classes))
@@ -164,9 +168,17 @@ class Slicer:
         shared = self.model.held(len(x), given) if self.model else given
         return model.held(len(x), shared)
 
+    def rates(self, counts: Floats, columns: Columns) -> Floats:
+        """Counts with an exposure are drawn as rates, so that rows of any size share one curve."""
+        if not (exposure := self.spec.exposure):
+            return counts
+        with np.errstate(all="ignore"):
+            return counts / evaluate(exposure, columns, len(counts))
+
     def curve_of(self, model: NumberModel) -> Curve:
         def curve(x: Floats, group: int) -> Floats:
-            return self.y_axis.position(model.predict(self.columns_at(model, x, group), len(x)))
+            columns = self.columns_at(model, x, group)
+            return self.y_axis.position(self.rates(model.predict(columns, len(x)), columns))
 
         return curve
 
@@ -202,6 +214,7 @@ class Slicer:
             or not other
             or names_in(own) != names_in(other)
             or self.along not in model.spec.predictors
+            or model.spec.trials != self.spec.trials
         ):
             return None
         if own != other and in_own_units(other, np.ones(1)) is None:
@@ -212,13 +225,17 @@ class Slicer:
             values = model.predict(columns, len(x))
             if own != other:
                 values = evaluate(own, {names_in(own)[0]: in_own_units(other, values)}, len(x))
-            return self.y_axis.position(values)
+            return self.y_axis.position(self.rates(values, columns))
 
         return curve
 
     def _band(self, model: NumberModel) -> Band:
         def band(x: Floats, group: int) -> list[tuple[Floats, Floats]]:
-            ends = model.intervals(self.columns_at(model, x, group), len(x))
+            columns = self.columns_at(model, x, group)
+            ends = {
+                key: self.rates(end, columns)
+                for key, end in model.intervals(columns, len(x)).items()
+            }
             at = self.y_axis.position
             return [
                 (at(ends[f"{kind}_low"], floor=True), at(ends[f"{kind}_high"]))
@@ -300,6 +317,8 @@ class Slicer:
                 self._classes
                 or self.moves_points
                 or self.held
+                or self.spec.exposure
+                or self.spec.trials
                 or x_axis.log
                 or y_axis.log
                 or x_axis.kind == "text"
@@ -313,7 +332,7 @@ class Slicer:
         assert self._rows is not None
         places = slice(None) if rows is self._rows else np.searchsorted(self._rows.ids, rows.ids)
         groups = None if self.levels is None else self.levels.codes[places]
-        x, y = self.positions(rows), rows.y
+        x, y = self.positions(rows), self.rates(rows.y, rows.columns)
         if model and residuals is not None and self.against_predicted:
             x = self.y_axis.position(y - residuals)
         elif model and residuals is not None and self.held:

@@ -23,18 +23,15 @@ from model.fitting.model import Model
 from model.methods.registry import METHODS
 from model.results.analysing import analyse
 from tests.helpers import spec_of
-from tests.model.poisson import POISSON
 from tests.model.test_exports import recalculated
 
-ALL = METHODS | {POISSON.key: POISSON}
 COLUMNS = ["a", "b", "c", "d", "e"]
 
 
-@pytest.fixture(params=ALL)
+@pytest.fixture(params=METHODS)
 def method(request, monkeypatch, tmp_path):
-    monkeypatch.setitem(METHODS, POISSON.key, POISSON)
     monkeypatch.chdir(tmp_path)
-    return ALL[request.param]
+    return METHODS[request.param]
 
 
 def sample(n=90):
@@ -180,8 +177,7 @@ def test_the_three_tables_are_keyed(method):
     assert {len(column) for column in fitted._result.per_row().values()} == {90}
 
 
-def test_a_second_family_agrees_with_statsmodels(monkeypatch):
-    monkeypatch.setitem(METHODS, POISSON.key, POISSON)
+def test_poisson_regression_agrees_with_statsmodels():
     frame = sample()
     ours = leastwise.fit(frame, "y ~ a + kind", method="poisson")
     theirs = smf.glm("y ~ a + kind", frame, family=sm.families.Poisson()).fit(tol=1e-13)

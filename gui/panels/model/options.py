@@ -1,5 +1,7 @@
 """The settings behind "More options"."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui.panels.model.declared import DeclaredRows
@@ -9,10 +11,20 @@ from gui.state.workspace import Workspace
 from gui.widgets import controls
 from gui.widgets.spec_slider import SpecSlider
 from model.core import limits
+from model.core.expressions.tree import Expression
 from model.core.translation import _
 from model.document import modelling
 from model.fitting.formula import formula_text, with_formula
 from model.fitting.spec import Spec
+
+ROLES = {
+    "exposure": (
+        _("Exposure"),
+        _("What each count is in proportion to, such as the time at risk."),
+    ),
+    "trials": (_("Out of"), _("The total, where the response counts successes.")),
+    "cluster": (_("Cluster by"), _("Rows that share it, such as one subject's, may miss alike.")),
+}
 
 
 class MoreOptions(QWidget):
@@ -44,7 +56,19 @@ class MoreOptions(QWidget):
             )
         )
         self._degree_row = controls.holding(controls.row(self.degree, self._degree_shown))
-        rows = {_("Degree"): self._degree_row, "": self.intercept, _("Weights"): self.weights}
+        self.bend = controls.Choice({False: _("powers"), True: _("a spline")})
+        self.bend.chosen.connect(self._bend)
+        self.roles = {role: controls.Choice() for role in ROLES}
+        for role, choice in self.roles.items():
+            choice.setToolTip(controls.tooltip(ROLES[role][1]))
+            choice.chosen.connect(partial(self._give_role, role))
+        rows = {
+            _("Degree"): self._degree_row,
+            _("Bend by"): self.bend,
+            "": self.intercept,
+            _("Weights"): self.weights,
+        }
+        rows |= {ROLES[role][0]: choice for role, choice in self.roles.items()}
         self._form = controls.form(rows, 10)
         self.declared = DeclaredRows(workspace, self._form, "more", len(rows))
         self.setLayout(controls.column(self.formula, self._form, gap=6))
@@ -59,6 +83,18 @@ class MoreOptions(QWidget):
         slicer = self._workspace.analysis.slicer
         return slicer.along if slicer and slicer.x_axis.kind != "text" else None
 
+    def _give_role(self, role: str, column: Expression | None) -> None:
+        what = _("set {option}").format(option=ROLES[role][0])
+        self._workspace.change_spec(what, **{role: column})
+
+    def _bend(self, spline: bool) -> None:
+        spec = self._workspace.document.spec
+        if along := self._along:
+            degree = spec.degree(along) if spec.degree(along) > 1 else 4 if spline else 1
+            self._workspace.change_spec(
+                _("set degree"), spec=spec.with_degree(along, min(degree, limits.POWER), spline)
+            )
+
     def _at_degree(self, spec: Spec, degree: int) -> Spec:
         return spec.with_degree(self._along, degree) if self._along else spec
 
@@ -70,6 +106,12 @@ class MoreOptions(QWidget):
             self.degree.show_value(degree)
             self._degree_shown.setText(str(degree))
         self._form.setRowVisible(self._degree_row, "formula" in takes and degree > 0)
+        self._form.setRowVisible(self.bend, "formula" in takes and degree > 0)
+        self.bend.set_value(bool(along and spec.is_spline(along)))
+        for role, choice in self.roles.items():
+            self._form.setRowVisible(choice, role in takes and len(document.table.columns) > 2)
+            choice.offer(modelling.role_choices(document, role) if role in takes else {})
+            choice.set_value(spec.roles[role])
         self._form.setRowVisible(self.intercept, "formula" in takes)
         self._form.setRowVisible(self.weights, "weights" in takes)
         self.formula.setVisible("formula" in takes)

@@ -1,6 +1,7 @@
 """The model, its response and its predictors. Each row shows only where it applies."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -14,10 +15,11 @@ from gui.widgets import controls
 from model.core.expressions.tree import Name, label
 from model.core.translation import _
 from model.document import modelling
-from model.document.switching import with_method
 from model.fitting.spec import Spec
 from model.methods.curve.options import CurveOptions
+from model.methods.linear.least_squares import OLS
 from model.methods.registry import METHODS
+from model.methods.starting import explaining, with_listed
 
 
 class ModelPanel(QWidget):
@@ -26,7 +28,11 @@ class ModelPanel(QWidget):
         self._workspace = workspace
         self.method, self.response = controls.Choice(), controls.Choice()
         self.method.offer_groups(
-            {key: (method.purpose.value, method.label) for key, method in METHODS.items()}
+            {
+                key: (method.purpose.value, method.label)
+                for key, method in METHODS.items()
+                if not method.listed_as
+            }
         )
         self.predictors = ColumnPicker(_("Predictors"), _("Tick several predictors"))
         self.along, self.colour = controls.Choice(), controls.Choice()
@@ -55,15 +61,9 @@ class ModelPanel(QWidget):
             workspace.change_spec(what, spec=rule(workspace.document, *arguments))
 
         self.method.chosen.connect(
-            lambda key: workspace.edit(
-                _("choose model"), with_method(workspace.document, METHODS[key])
-            )
+            lambda key: workspace.edit(_("choose model"), with_listed(workspace.document, key))
         )
-        self.response.chosen.connect(
-            lambda name: (
-                change(_("choose response"), modelling.with_response, name) if name else None
-            )
-        )
+        self.response.chosen.connect(self._choose_response)
         self.predictors.replaced.connect(
             lambda name: change(_("choose predictor"), modelling.with_only, name)
         )
@@ -81,10 +81,17 @@ class ModelPanel(QWidget):
         self._follow_document()
         self._follow_analysis()
 
+    def _choose_response(self, name: str | None) -> None:
+        workspace, what = self._workspace, _("choose response")
+        if name and workspace.document.is_undecided and workspace.document.spec.method is OLS:
+            workspace.attempt_in_background(what, partial(explaining, response=name))
+        elif name:
+            workspace.change_spec(what, spec=modelling.with_response(workspace.document, name))
+
     def _follow_document(self) -> None:
         document = self._workspace.document
         spec = document.spec
-        self.method.set_value(spec.method.key)
+        self.method.set_value(spec.method.listed_as or spec.method.key)
         self._form.setRowVisible(self.curve, isinstance(spec.options, CurveOptions))
         responses: dict[str | None, str] = {
             name: name for name in modelling.possible_responses(document)
@@ -98,13 +105,13 @@ class ModelPanel(QWidget):
         caption.setProperty(
             "text", _("Predictors") if "response" in spec.method.takes else _("Columns")
         )
-        self.predictors.show_columns(document.table.names, spec.predictors)
+        self.predictors.show_columns(document.table.names, spec.explanatory)
 
     def _follow_analysis(self) -> None:
         analysis = self._workspace.analysis
         slicer = analysis.slicer
         can_part = analysis.method.takes & {"formula", "groups"}
-        predictors, columns = analysis.spec.predictors, analysis.document.table.columns
+        predictors, columns = analysis.spec.explanatory, analysis.document.table.columns
         words = [
             c.name for c in columns if c.kind == "text" or (slicer and c.name == slicer.colour)
         ]

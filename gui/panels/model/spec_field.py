@@ -1,12 +1,15 @@
 """A line of text that stands for the spec: a formula or an equation."""
 
+import re
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from gui.state.workspace import Workspace
 from gui.widgets import controls
 from model.core.expressions.parser import Mistake
+from model.core.expressions.tree import quoted
 from model.data.table import Table
 from model.document.document import Document
 from model.fitting.spec import Spec
@@ -28,8 +31,36 @@ class SpecField(QLineEdit):
         self._undo = undo
         self.setAccessibleName(name)
         self.editingFinished.connect(self._take)
+        self._names = QStringListModel(self)
+        self.names = QCompleter(
+            self._names, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive
+        )
+        self.names.setWidget(self)
+        self.names.activated.connect(self._complete)
+        self.textEdited.connect(self._offer_names)
         workspace.document_changed.connect(self._follow)
         self._follow()
+
+    @property
+    def _begun(self) -> str:
+        """The name that is being typed."""
+        before = self.text()[: self.cursorPosition()]
+        found = re.search(r"`[^`]*$" if before.count("`") % 2 else r"\w*$", before)
+        return found[0] if found else ""
+
+    def _offer_names(self) -> None:
+        begun, names = self._begun.lstrip("`").casefold(), self._workspace.document.table.names
+        fitting = [name for name in names if begun in name.casefold()] if len(begun) > 1 else []
+        fitting.sort(key=lambda name: not name.casefold().startswith(begun))
+        self._names.setStringList(fitting)
+        if fitting and begun not in map(str.casefold, fitting):
+            self.names.complete()
+        elif popup := self.names.popup():
+            popup.hide()
+
+    def _complete(self, name: str) -> None:
+        self.cursorBackward(True, len(self._begun))
+        self.insert(quoted(name))
 
     def _take(self) -> None:
         workspace = self._workspace

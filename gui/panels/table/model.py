@@ -18,6 +18,7 @@ from model.core.translation import _
 from model.data.describing import describe
 from model.data.table import Column, Table, shown_as_written
 from model.document import edits
+from model.document.document import Document
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -38,6 +39,7 @@ class TableModel(QAbstractTableModel):
         self.document = workspace.document
         self.table = self.document.table  # with the fitted columns, if they are shown
         self.ids: Ids = NO_IDS  # in the order shown
+        self.only: Ids | None = None  # the rows that are shown alone
         self._texts: dict[tuple[int, int], list[tuple[str, bool]]] = {}
         for signal in (
             workspace.document_changed,
@@ -50,12 +52,28 @@ class TableModel(QAbstractTableModel):
     def columns(self) -> tuple[Column, ...]:
         return self.table.columns
 
+    def show_only(self, ids: Ids | None) -> None:
+        if ids is not self.only:
+            self.beginResetModel()
+            self.only, self._texts = ids, {}
+            self.ids = self._shown(self.document)
+            self.endResetModel()
+            self.rearranged.emit()
+
+    def _shown(self, document: Document) -> Ids:
+        ids = document.shown_rows()
+        if self.only is None:
+            return ids
+        # A row that is added meanwhile stays in sight while it is filled in.
+        self.only = np.union1d(self.only, np.arange(self.document.table.size, document.table.size))
+        return ids[np.isin(ids, self.only)]
+
     def _follow(self) -> None:
         before, after = self.document, self._workspace.document
         table = self._table_to_show()
         if after is before and table is self.table:
             return
-        ids = self.ids if after.shows_rows_of(before) else after.shown_rows()
+        ids = self.ids if after.shows_rows_of(before) else self._shown(after)
         old, new = len(self.ids), len(ids)
         moved = ids is not self.ids and not np.array_equal(ids[:old], self.ids)
         self._texts = {}

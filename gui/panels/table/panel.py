@@ -5,21 +5,32 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QMenu, QTabBar, QToolButton, QWidget
 
 from gui import theme
 from gui.dialogs import columns
 from gui.panels.table import clipboard
+from gui.panels.table.strengths import Strengths
 from gui.panels.table.view import TableView
 from gui.state import row_commands
-from gui.state.workspace import Workspace
+from gui.state.workspace import NO_DEMO, Workspace
 from gui.widgets import controls
+from model.core.expressions.tree import Name
 from model.core.text.phrases import shortened
 from model.core.translation import _, ngettext
 from model.data.arrangement import Filter
 from model.data.receipt import ReadOptions
-from model.document import edits
+from model.document import edits, modelling
+from model.document.choosing import is_wide
 from model.document.document import Document
+from model.methods.starting import explaining
+
+DATE_PARTS = {
+    "year": _("Take the year"),
+    "month": _("Take the month"),
+    "weekday": _("Take the weekday"),
+    "hour": _("Take the hour"),
+}
 
 
 class TablePanel(QWidget):
@@ -45,9 +56,34 @@ class TablePanel(QWidget):
         self.chips = controls.column(gap=2)
         title = controls.row(controls.column(self._name, self.size_line, gap=0), self.more)
         title.setStretch(0, 1)
-        heading = controls.column(title, self.sheet, self.part, self.chips, gap=4)
+        self.strengths = Strengths(workspace)
+        self.sides = controls.having(
+            QTabBar(), drawBase=False, expanding=False, accessibleName=_("Show")
+        )
+        for name in (_("Columns"), _("Rows")):
+            self.sides.addTab(name)
+        self.sides.currentChanged.connect(self._show_side)
+        self.whole = controls.having(
+            controls.IconButton("arrows-out-simple", _("The whole table"), "muted"),
+            checkable=True,
+            toolTip=_("Open the whole table, at full width"),
+        )
+        self.whole.toggled.connect(self._show_side)
+        self._switch = controls.holding(
+            controls.row(self.sides, controls.STRETCH, self.whole, gap=0)
+        )
+        self.all_rows = controls.button(
+            f"{_('Selected rows')}  ✕", lambda: self.show_alone(False), _("Show every row again")
+        )
+        self.all_rows.hide()
+        self.alone = controls.button(_("Show them alone"), lambda: self.show_alone(True))
+        self._is_wide = False
+        self._columns: list[str] = []
+        heading = controls.column(
+            title, self.sheet, self.part, self.chips, self.alone, self.all_rows, self._switch, gap=4
+        )
         heading.setContentsMargins(theme.MARGIN, 6, 4, 2)
-        self.setLayout(controls.column(heading, view, gap=0))
+        self.setLayout(controls.column(heading, self.strengths, view, gap=0))
 
         header = view.horizontalHeader()
         for widget, fill in ((header, self._column_menu), (view, self._cell_menu)):
@@ -55,7 +91,12 @@ class TablePanel(QWidget):
             widget.customContextMenuRequested.connect(fill)
         header.sectionDoubleClicked.connect(self._rename)
         view.delete_pressed.connect(self._delete)
+        self.strengths.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.strengths.customContextMenuRequested.connect(self._list_menu)
+        workspace.opened.connect(self._forget)
         workspace.document_changed.connect(self._refresh)
+        workspace.document_changed.connect(self._follow_columns)
+        self._show_side()
         workspace.selection_changed.connect(self._refresh)
         self._refresh()
 
@@ -76,12 +117,47 @@ class TablePanel(QWidget):
         names = self._workspace.document.table.names
         return names[min(max(self.view.currentIndex().column(), 0), len(names) - 1)]
 
+    def _forget(self) -> None:
+        self._columns = []
+        self.show_alone(False)
+        self.whole.setChecked(False)
+        # An example's rows are its story.
+        self.sides.setCurrentIndex(int(self._workspace.demo is not NO_DEMO))
+
+    def _follow_columns(self) -> None:
+        table = self._workspace.document.table
+        if table.names != self._columns:
+            has_many = is_wide(table)
+            if has_many and self._columns and not self._is_wide:  # rows in use stay in sight
+                self.sides.setCurrentIndex(1)
+            self._columns, self._is_wide = table.names, has_many
+        self._show_side()
+
+    def _show_side(self) -> None:
+        can_list = self._is_wide and not (
+            self._workspace.document.is_undecided or self.whole.isChecked()
+        )
+        lists = can_list and self.sides.currentIndex() == 0
+        self._switch.setVisible(self._is_wide or self.whole.isChecked())
+        self.sides.setVisible(can_list)
+        self.strengths.setVisible(lists)
+        self.view.setVisible(not lists)
+
+    def show_alone(self, alone: bool) -> None:
+        """The selected rows, with the fit as it is."""
+        self.view.cells.show_only(self._workspace.selection if alone else None)
+        self.all_rows.setVisible(alone)
+        if alone:
+            self.sides.setCurrentIndex(1)
+        self._refresh()
+
     def _refresh(self) -> None:
         document = self._workspace.document
         selected = len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
         self._name.setText(self._title)
-        if document.filters:
+        self.alone.setVisible(0 < selected < shown and self._is_wide)
+        if document.filters or self.view.cells.only is not None:
             total = int(document.table.present().sum())
             size = ngettext("{shown:,} of {n:,} row", "{shown:,} of {n:,} rows", total).format(
                 n=total, shown=shown
@@ -157,11 +233,42 @@ class TablePanel(QWidget):
             clipboard.empty(self.view)
 
     def _column_menu(self, position: QPoint) -> None:
-        header, workspace = self.view.horizontalHeader(), self._workspace
-        place, table = header.logicalIndexAt(position), workspace.document.table
+        header = self.view.horizontalHeader()
+        self._offer(header.logicalIndexAt(position), header.mapToGlobal(position))
+
+    def _list_menu(self, position: QPoint) -> None:
+        item, names = self.strengths.itemAt(position), self._workspace.document.table.names
+        place = names.index(item.text()) if item and item.text() in names else -1
+        self._offer(place, self.strengths.viewport().mapToGlobal(position))
+
+    def _offer_uses(self, menu: QMenu, name: str) -> None:
+        workspace, document = self._workspace, self._workspace.document
+        spec, kind = document.spec, document.table[name].kind
+        if "response" in spec.method.takes and kind != "date" and Name(name) != spec.response:
+            change = partial(explaining, response=name)
+            menu.addAction(
+                _("Explain this column"),
+                partial(workspace.attempt_in_background, _("choose response"), change),
+            )
+        if kind == "number" and "formula" in spec.method.takes and Name(name) != spec.response:
+            is_coded = Name(name) in spec.coded
+            coded = modelling.with_category(document, name, not is_coded)
+            action = menu.addAction(
+                _("Treat as a category"),
+                lambda: workspace.change_spec(_("choose predictors"), spec=coded),
+            )
+            controls.having(action, checkable=True, checked=is_coded)
+        for part, text in DATE_PARTS.items() if kind == "date" else ():
+            change = partial(modelling.with_date_part, name=name, part=part)
+            menu.addAction(text, partial(workspace.attempt, _("compute column"), change))
+        menu.addSeparator()
+
+    def _offer(self, place: int, position: QPoint) -> None:
+        workspace, table = self._workspace, self._workspace.document.table
         menu = controls.menu(self)
         if 0 <= place < len(table.columns):
             name = table.names[place]
+            self._offer_uses(menu, name)
             menu.addAction(_("Sort ascending"), partial(self.sort, name, False))
             menu.addAction(_("Sort descending"), partial(self.sort, name, True))
             menu.addAction(_("Filter…"), partial(columns.ask_filter, self, workspace, name))
@@ -175,7 +282,7 @@ class TablePanel(QWidget):
             menu.addSeparator()
         menu.addAction(_("Add column…"), partial(columns.ask_new_column, self, workspace))
         menu.addAction(_("Compute column…"), partial(columns.ask_computed, self, workspace))
-        controls.pop_up(menu, header.mapToGlobal(position))
+        controls.pop_up(menu, position)
 
     def _cell_menu(self, position: QPoint) -> None:
         menu: QMenu = controls.menu(self)
@@ -183,5 +290,6 @@ class TablePanel(QWidget):
         menu.addAction(_("Paste"), partial(clipboard.paste, self.view))
         if len(self._workspace.selection):
             menu.addSeparator()
+            menu.addAction(_("Show these rows alone"), lambda: self.show_alone(True))
             row_commands.fill_menu(menu, self._workspace)
         controls.pop_up(menu, self.view.viewport().mapToGlobal(position))

@@ -8,10 +8,13 @@ from gui.panels.tabs.compare import CompareTab
 from gui.panels.tabs.curve import CurveTab
 from gui.panels.tabs.descent.tab import DescentTab
 from gui.panels.tabs.diagnostics import DiagnosticsTab, FacetsTab
+from gui.panels.tabs.effects import EffectsTab
 from gui.panels.tabs.examples import ExamplesTab
 from gui.panels.tabs.factors import FactorsTab
 from gui.panels.tabs.generator import GeneratorTab
+from gui.panels.tabs.groups import GroupsTab
 from gui.panels.tabs.overfitting import OverfittingTab
+from gui.panels.tabs.overview import OverviewTab
 from gui.panels.tabs.penalty import PenaltyTab
 from gui.panels.tabs.predict import PredictTab
 from gui.panels.tabs.residuals import ResidualsTab
@@ -20,6 +23,7 @@ from gui.panels.tabs.steps import StepsTab
 from gui.panels.tabs.suggest import SuggestTab
 from gui.panels.tabs.summary import SummaryTab
 from gui.panels.tabs.tab import Tab
+from gui.panels.tabs.threshold import ThresholdTab
 from gui.panels.tabs.working import WorkingTab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
@@ -48,6 +52,9 @@ class Tabs(QTabBar):
             SamplingTab,
             OverfittingTab,
             FacetsTab,
+            ThresholdTab,
+            EffectsTab,
+            GroupsTab,
             DiagnosticsTab,
             SummaryTab,
             CompareTab,
@@ -55,7 +62,12 @@ class Tabs(QTabBar):
             WorkingTab,
             GeneratorTab,
         )
-        tabs = ExamplesTab(workspace), self.descent, *(kind(workspace) for kind in others)
+        tabs = (
+            ExamplesTab(workspace),
+            OverviewTab(workspace),
+            self.descent,
+            *(kind(workspace) for kind in others),
+        )
         self.pages: dict[str, Tab] = {tab.key: tab for tab in tabs}
         for tab in tabs:
             self.addTab(tab.title)
@@ -86,10 +98,9 @@ class Tabs(QTabBar):
         self.changed.emit()
 
     def _follow_analysis(self) -> None:
-        is_empty = self.pages["examples"].applies()  # then there is nothing else to look at
-        applying = [
-            tab.key == "examples" if is_empty else tab.applies() for tab in self.pages.values()
-        ]
+        # With either of these there is nothing else to look at.
+        only = next((key for key in ("examples", "overview") if self.pages[key].applies()), None)
+        applying = [tab.key == only if only else tab.applies() for tab in self.pages.values()]
         # The next tab is chosen first, or Qt would show each in turn as its neighbour is hidden.
         for place in (place for place, applies in enumerate(applying) if applies):
             if not self.isTabVisible(place):

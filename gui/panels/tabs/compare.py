@@ -1,6 +1,6 @@
 """Pinned models, side by side."""
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
@@ -9,7 +9,7 @@ from gui.widgets.sheets import SheetView
 from model.core.translation import _
 from model.document import edits
 from model.results.comparison import coefficients, compare
-from model.results.regression import Regression, has_residuals
+from model.results.regression import Regression
 from model.views.sheet import Sheet
 
 HOW = _(
@@ -58,16 +58,27 @@ class CompareTab(Tab):
         self.table = SheetView()
         self.terms = SheetView()
         self.word = controls.label(muted=True, wrap=True)
-        self.table.row_clicked.connect(lambda row: self._activate(self._places[row]))
-        bar = controls.row(self.pin, self._several, controls.STRETCH, gap=16)
+        self.table.row_clicked.connect(self._click)
+        self.trees = QCheckBox(_("Boosted trees"))
+        self.trees.setToolTip(
+            _("Add a flexible model, as a yardstick of how much there is to gain")
+        )
+        self.trees.clicked.connect(self.work_again)
+        workspace.opened.connect(lambda: self.trees.setChecked(False))
+        bar = controls.row(self.pin, self._several, controls.STRETCH, self.trees, gap=16)
         self.hold(
             scrolling(
                 controls.column(bar, self.table, self.terms, self.word, controls.STRETCH, gap=4)
             )
         )
 
-    def applies(self) -> bool:
-        return super().applies() and has_residuals(self.workspace.analysis)
+    def refresh(self) -> None:
+        self._with_trees = self.trees.isChecked()  # for the worker, which may touch no widget
+        super().refresh()
+
+    def _click(self, row: int) -> None:
+        if row < len(self._places):
+            self._activate(self._places[row])
 
     def _activate(self, place: int) -> None:
         document = self.workspace.document
@@ -75,7 +86,7 @@ class CompareTab(Tab):
             self.workspace.edit(_("switch model"), edits.activate(document, place))
 
     def work(self, analysis: Regression) -> tuple[Regression, Sheet | None, Sheet, str]:
-        return analysis, coefficients(analysis), *compare(analysis)
+        return analysis, coefficients(analysis), *compare(analysis, self._with_trees)
 
     def present(self, result: tuple[Regression, Sheet | None, Sheet, str]) -> None:
         analysis, terms, sheet, word = result

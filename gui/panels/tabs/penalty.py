@@ -51,7 +51,8 @@ class PenaltyTab(Tab):
         self.hold(controls.column(self.paths, self.errors, gap=0))
 
     def _at_notch(self, spec: Spec, notch: int) -> Spec:
-        assert self._path
+        if not self._path:  # the slider stands in the bar before there is a fit
+            return spec
         return spec.changed(penalty=float(f"{self._path.penalties[-1 - notch]:.3g}"))
 
     def work(self, analysis: Penalised) -> tuple[Penalised, ErrorCurves]:

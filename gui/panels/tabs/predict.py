@@ -18,15 +18,15 @@ from model.core.text.numbers import cell_text, round_to_step
 from model.core.text.phrases import shortened
 from model.core.translation import _
 from model.data.receipt import Use
-from model.data.table import Table
+from model.document.document import Document
 from model.fitting.model import Model, ParametricModel
 from model.fitting.rows import Input
 from model.results.analysis import Analysis
 from model.results.answers import Answer, backwards, forwards
 from model.results.calibration import invertible_along
 from model.results.prediction import (
-    Predictions,
     predict_document,
+    unmatched,
 )
 
 
@@ -206,6 +206,7 @@ class PredictTab(Tab):
         self.workspace.say(Notice("info", "copied", said))
 
     def _predict_table(self) -> None:
+        from gui.dialogs.matching import MatchingDialog
         from gui.dialogs.predictions import PredictionsDialog
         from model.files.opening import open_document
 
@@ -215,11 +216,20 @@ class PredictTab(Tab):
             return
         others = [source] if (source := self.workspace.source_file) else []
 
-        def work() -> tuple[str, Table, Predictions]:
-            purpose = Use(tuple(model.spec.predictors), conventions)
-            document = open_document(path, purpose=purpose)[0]
-            return document.decimal_mark, *predict_document(model, document)
+        def score(document: Document) -> None:
+            matched: dict[str, str] = {}
+            if candidates := unmatched(model, document.table):
+                dialog = MatchingDialog(self, candidates)
+                accepted, matched = dialog.exec(), dialog.matched
+                dialog.deleteLater()
+                if not accepted:
+                    return
+            self._reading.submit(
+                lambda: predict_document(model, document, matched),
+                lambda found: PredictionsDialog(
+                    self, path, document.decimal_mark, *found, others
+                ).open(),
+            )
 
-        self._reading.submit(
-            work, lambda found: PredictionsDialog(self, path, *found, others).open()
-        )
+        purpose = Use(tuple(model.spec.predictors), conventions)
+        self._reading.submit(lambda: open_document(path, purpose=purpose)[0], score)

@@ -108,10 +108,13 @@ class Tab(QWidget):
             self.lane.cancel()
             self.explain(self.absent)
 
+    def work_again(self) -> None:
+        self._shown = None
+        self.refresh()
+
     def _follow_hiding(self) -> None:
         if self.spoils and self._withheld != self.workspace.scene.hides_fit:
-            self._shown = None
-            self.refresh()
+            self.work_again()
 
     def _say_working(self) -> None:
         """What is out of date must not look current."""

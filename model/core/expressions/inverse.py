@@ -3,7 +3,16 @@
 from collections.abc import Callable
 
 from model.core.arrays import Floats
-from model.core.expressions.tree import Call, Chain, Expression, Name, Number, evaluate, names_in
+from model.core.expressions.tree import (
+    COMPARISONS,
+    Call,
+    Chain,
+    Expression,
+    Name,
+    Number,
+    evaluate,
+    names_in,
+)
 
 Undo = Callable[[Expression], Expression]
 
@@ -34,7 +43,7 @@ def inverse(expression: Expression, value: Expression) -> Expression | None:
             return value
         case Call(function, argument) if function in UNDO_FUNCTION:
             return inverse(argument, UNDO_FUNCTION[function](value))
-        case Chain(operators, operands):
+        case Chain(operators, operands) if operators[0] not in COMPARISONS:
             operator, right = operators[-1], operands[-1]
             left = Chain(operators[:-1], operands[:-1]) if len(operators) > 1 else operands[0]
             if not names_in(right):

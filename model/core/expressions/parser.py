@@ -6,10 +6,14 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 
 from model.core import limits
 from model.core.expressions.tree import (
+    ARGUMENTS,
+    COMMA,
+    COMPARING,
     FUNCTIONS,
     NEGATION,
     PRECEDENCE,
@@ -18,6 +22,7 @@ from model.core.expressions.tree import (
     Expression,
     Name,
     Number,
+    called,
 )
 from model.core.notices import Refusal
 from model.core.text.names import match_name, no_such_column
@@ -26,16 +31,21 @@ from model.core.translation import _
 
 ALIASES = {"ln": "log", "atan": "arctan", "asin": "arcsin", "acos": "arccos"}
 SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "÷": "/"}
+SPELLINGS |= {"=": "==", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">="}
 SUPERSCRIPTS = {"²": "2", "³": "3"}
 NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 QUOTED = re.compile(r"`((?:[^`]|``)*)`|\"([^\"]*)\"|'([^']*)'|“([^”]*)”")
-SYMBOL = re.compile(r"\*\*|[-+*/^():~−×·÷]")
+SYMBOL = re.compile(r"\*\*|[<>=!]=|<>|[-+*/^():~−×·÷<>=≠≤≥,]")
+DATE = re.compile(r"(?<![0-9])[0-9]{4}-[0-9]{2}-[0-9]{2}(?![0-9])")
 
-
+HOW_TO_CALL = {
+    "if": _("if takes a condition and two values, as in if(x > 5, 1, 0)."),
+    "spline": _("A spline takes a number of terms from 2 to {most}, as in spline(x, 4)."),
+}
 CALLED = re.compile(r"\s*\(")
 STORED = re.compile(
     r"(?P<quoted>`(?:[^`]|``)*+`)|(?P<number>[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?)"
-    r"|(?P<function>\w++(?=\())|(?P<name>[^-+*/^()`\s]+)|(?P<sign>\S)"
+    r"|(?P<function>\w++(?=\())|(?P<name>[^-+*/^()`\s<>=!,]+)|(?P<sign>[<>=!]=|\S)"
 )
 
 
@@ -87,7 +97,7 @@ class Parser:
         aliases: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self._columns, self._aliases = None if free else columns, aliases
-        self._formula = formula
+        self._formula, self._typed = formula, bool(text)
         tokens = list(islice(_tokens(text, columns or []), limits.FORMULA_PARTS + 1))
         if tokens[-1].kind != "end":
             limit = f"{limits.FORMULA_PARTS:,}"
@@ -100,13 +110,16 @@ class Parser:
 
     def expression(self, above: int = 0) -> Expression:
         left = self._operand()
-        while (binding := self._binding()) > above:
+        while (binding := self._binding()) > max(above, COMMA):
             operators, operands = [], [left]
             while self._binding() == binding:
                 operators.append(self._tokens.pop().kind)
                 # A power groups from the right, and its exponent may be negated.
                 is_power = operators[-1] == "^"
                 operands.append(self._nested(NEGATION) if is_power else self.expression(binding))
+            if binding == COMPARING and len(operators) > 1:
+                message = _("Compare two things at a time, as in (a < x) * (x < b).")
+                raise self._tokens[-1].mistake(message)
             left = Chain(tuple(operators), tuple(operands))
         return left
 
@@ -119,6 +132,11 @@ class Parser:
                 _("A closing bracket is missing.") if kind == ")" else _("A “{sign}” is missing.")
             )
             raise token.mistake(missing.format(sign=kind))
+        if token.kind == ",":
+            message = _(
+                "“,” can't be used here. Decimals take a point, and a polynomial is x + x^2."
+            )
+            raise token.mistake(message)
         if token.kind in ("name", "number", "function", "("):
             message = _("An operator such as + or * is missing before “{text}”.")
             raise token.mistake(message.format(text=token.text))
@@ -141,14 +159,15 @@ class Parser:
         token = self._tokens.pop()
         match token.kind:
             case "number" if math.isfinite(float(token.text)):
-                return Number(float(token.text))
+                value = float(token.text)  # below zero only as a date before 1970
+                return Number(value) if value >= 0 else Call("-", Number(-value))
             case "number":
                 message = _("{text} is too large a number.")
                 raise token.mistake(message.format(text=shortened(token.text, 20)))
             case "name":
                 return Name(self._column(token))
             case "function":
-                return Call(self._function(token), self._operand())
+                return self._call(self._function(token), token)
             case "-":
                 return Call("-", self._nested(NEGATION))
             case "+":
@@ -162,6 +181,21 @@ class Parser:
         message = _("A column or a number is missing before “{text}”.")
         raise token.mistake(message.format(text=token.text))
 
+    def _call(self, function: str, token: Token) -> Call:
+        if function not in ARGUMENTS:
+            return Call(function, self._operand())
+        self.expect("(")
+        arguments = [self._nested()]
+        while self._tokens[-1].kind == ",":
+            self._tokens.pop()
+            arguments.append(self._nested())
+        self.expect(")")
+        terms = arguments[-1].value if isinstance(arguments[-1], Number) else 0
+        is_sized = function != "spline" or terms in range(2, limits.SPLINE_TERMS + 1)
+        if len(arguments) != ARGUMENTS[function] or not is_sized:
+            raise token.mistake(HOW_TO_CALL[function].format(most=limits.SPLINE_TERMS))
+        return called(function, *arguments)
+
     def _column(self, token: Token) -> str:
         if self._columns is None or (self._formula and token.text == "."):
             return token.text
@@ -174,8 +208,10 @@ class Parser:
         if self._formula and token.text in ("I", "C"):
             return token.text
         name = ALIASES.get(token.text.lower(), token.text.lower())
-        if name not in FUNCTIONS:
-            known = ", ".join(name for name in FUNCTIONS if name != "-")
+        if name == "spline" and not self._formula and self._typed:
+            raise token.mistake(_("A spline is a term of a formula, and has no value by itself."))
+        if name not in (*FUNCTIONS, *ARGUMENTS):
+            known = ", ".join(name for name in (*FUNCTIONS, "if") if name != "-")
             message = _("“{text}” is not a function; the functions are {known}.")
             raise token.mistake(message.format(text=token.text, known=known))
         return name
@@ -201,6 +237,8 @@ def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
         elif text[at] in SUPERSCRIPTS:
             yield Token("^", text[at], start, at := at + 1)
             yield Token("number", SUPERSCRIPTS[text[start]], start, at)
+        elif found := DATE.match(text, at):  # or it would be taken for a subtraction
+            yield Token("number", _days(found), start, at := found.end())
         elif number:
             yield Token("number", number[0], start, at := number.end())
         elif found := SYMBOL.match(text, at):
@@ -211,13 +249,15 @@ def _tokens(text: str, columns: list[str]) -> Iterator[Token]:
             at += len(word)
             yield Token("function" if CALLED.match(text, at) else "name", word, start, at)
         else:
-            message = (
-                _("“,” can't be used here. Decimals take a point, and a polynomial is x + x^2.")
-                if text[at] == ","
-                else _("“{sign}” can't be used here.").format(sign=text[at])
-            )
-            raise Mistake(message, at, at + 1)
+            raise Mistake(_("“{sign}” can't be used here.").format(sign=text[at]), at, at + 1)
     yield Token("end", "", len(text), len(text))
+
+
+def _days(found: re.Match[str]) -> str:
+    try:
+        return str((date.fromisoformat(found[0]) - date(1970, 1, 1)).days)
+    except ValueError:
+        raise Mistake(_("{text} is not a date.").format(text=found[0]), *found.span()) from None
 
 
 def _stored_tokens(text: str) -> Iterator[Token]:
@@ -232,6 +272,8 @@ def _stored_tokens(text: str) -> Iterator[Token]:
 
 
 def _is_phrase(name: str, columns: set[str]) -> bool:
+    if re.search("[,<>=]", name):  # as a header, "age > 65" is that column
+        return True
     parts = [part.strip() for part in SYMBOL.split(name) if part.strip()]
     if parts == [name]:
         several_words = _word_end(name, 0) < len(name) or name[:1].isdigit()

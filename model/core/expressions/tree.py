@@ -3,13 +3,15 @@
 It holds only numbers, names, arithmetic and the functions listed here, and is never run as code.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from model.core.arrays import Floats
+from model.core.expressions.dates import DATE_PARTS
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,66 @@ FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "sinh": np.sinh,
     "cosh": np.cosh,
     "tanh": np.tanh,
+    **DATE_PARTS,
     "-": np.negative,
 }
-OPERATORS = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
-PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, ":": 3, "^": 5}
-NEGATION = 4
+COMPARISONS = {
+    "<": np.less,
+    "<=": np.less_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    ">=": np.greater_equal,
+    ">": np.greater,
+}
+
+
+def _compared(test: Any, left: Any, right: Any) -> Any:
+    """1 or 0; and missing where either side is."""
+    return np.where(np.isnan(left) | np.isnan(right), np.nan, test(left, right))
+
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+    **{sign: partial(_compared, test) for sign, test in COMPARISONS.items()},
+}
+# A call's several arguments are one chain, joined by commas.
+COMMA, COMPARING, SUM, PRODUCT, CROSSING, NEGATION, POWER = range(1, 8)
+PRECEDENCE = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, ":": CROSSING, "^": POWER}
+PRECEDENCE |= {",": COMMA, **dict.fromkeys(COMPARISONS, COMPARING)}
+ARGUMENTS = {"if": 3, "spline": 2}  # any other function takes one
+
+
+def called(function: str, *arguments: Expression) -> Call:
+    return Call(function, Chain((",",) * (len(arguments) - 1), arguments))
+
+
+def arguments_of(call: Call) -> tuple[Expression, ...]:
+    inner = call.argument
+    return inner.operands if isinstance(inner, Chain) and inner.operators[0] == "," else (inner,)
+
+
+def chosen(condition: Any, yes: Any, no: Any) -> Any:
+    return np.where(np.isnan(condition), np.nan, np.where(condition != 0, yes, no))
+
+
+def spline_of(expression: Expression) -> tuple[Expression, int] | None:
+    """What it bends along, and its number of terms."""
+    match expression:
+        case Call("spline", Chain(_, (along, Number(terms)))):
+            return along, int(terms)
+    return None
+
+
+def calls_in(expression: Expression) -> Iterator[Call]:
+    if isinstance(expression, Call):
+        yield expression
+        yield from calls_in(expression.argument)
+    for operand in expression.operands if isinstance(expression, Chain) else ():
+        yield from calls_in(operand)
 
 
 def evaluate(expression: Expression, columns: Mapping[str, Any], size: int) -> Floats:
@@ -70,6 +127,10 @@ def evaluate(expression: Expression, columns: Mapping[str, Any], size: int) -> F
                 return np.float64(node.value)
             case Name():
                 return columns[node.name]
+            case Call("if"):
+                return chosen(*map(value, arguments_of(node)))
+            case Call("spline"):  # its basis is the encoder's to make
+                return value(arguments_of(node)[0])
             case Call():
                 return FUNCTIONS[node.function](value(node.argument))
             case Chain():
@@ -134,7 +195,8 @@ def source(expression: Expression, spell: Callable[[str], str] = quoted, within:
             binding = PRECEDENCE[expression.operators[0]]
             text, *others = (source(part, spell, binding) for part in expression.operands)
             for operator, other in zip(expression.operators, others, strict=True):
-                text += f" {operator} {other}" if operator in "+-" else operator + other
+                spaced = f" {operator} " if binding in (SUM, COMPARING) else operator
+                text += (", " if operator == "," else spaced) + other
     return f"({text})" if binding <= within else text
 
 

@@ -1,6 +1,7 @@
 """The five classifiers, each compared with the others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from model.core.translation import _
 from model.fitting.method import Method, Part
@@ -71,11 +72,14 @@ PASSIVE_AGGRESSIVE = _method(
     PassiveAggressive,
     RowByRow,
 )
-LOGISTIC_CLASSIFIER = _method(
-    "logistic-classifier",
-    _("Logistic classifier"),
-    _("penalised logistic regression"),
-    PenalisedLogistic,
-    OneOfFive,
+LOGISTIC_CLASSIFIER = replace(
+    _method(
+        "logistic-classifier",
+        _("Logistic classifier"),
+        _("penalised logistic regression"),
+        PenalisedLogistic,
+        OneOfFive,
+    ),
+    listed_as="logistic",
 )
 FIVE = NAIVE_BAYES, LINEAR_SVC, SGD, PASSIVE_AGGRESSIVE, LOGISTIC_CLASSIFIER

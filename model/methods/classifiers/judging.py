@@ -15,6 +15,7 @@ from model.fitting.method import Method
 from model.fitting.splits import folds_of
 from model.methods.classifiers.estimators import train
 from model.methods.classifiers.features import Source
+from model.results.thresholds import Roc
 from model.views.sheet import Heading
 
 FOLDS = 5
@@ -78,27 +79,15 @@ class Verdicts:
     @cached_property
     def areas(self) -> dict[str, float]:
         """Under the two threshold curves, where there are two classes."""
-        if self.scores.shape[1] != 2:
-            return {}
-        false, recall, precision = self.curves
-        return {
-            "roc_area": float(np.trapezoid(recall, false)),
-            "average_precision": float(np.diff(recall) @ precision[1:]),
-        }
+        return self.roc.areas if self.scores.shape[1] == 2 else {}
 
     @cached_property
+    def roc(self) -> Roc:
+        return Roc.of(self.scores[:, 1] - self.scores[:, 0], self.labels)
+
+    @property
     def curves(self) -> tuple[Floats, Floats, Floats]:
-        """The false-positive rate, recall and precision of two classes, as the threshold falls."""
-        leaning = self.scores[:, 1] - self.scores[:, 0]
-        order = np.argsort(-leaning)
-        ends = np.append(np.flatnonzero(np.diff(leaning[order])), len(order) - 1)
-        found = np.cumsum(self.labels[order])[ends]
-        false = ends + 1 - found
-        return (
-            np.append(0, false / false[-1]),
-            np.append(0, found / found[-1]),
-            np.append(found[0] / (ends[0] + 1), found / (ends + 1)),
-        )
+        return self.roc.curves
 
 
 def cross_validate(

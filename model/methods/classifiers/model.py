@@ -1,5 +1,6 @@
 """A fitted classifier, reduced to plain numbers: a score for each class, the highest winning."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -90,6 +91,12 @@ class Classifier(Model):
         chances = {f"chance[{n}]": _("chance of {name}").format(name=n) for n in self.classes}
         sureness = chances if self.scorer.chances else {"margin": _("margin")}
         return {"value": self.spec.response_label, **sureness}
+
+    def heights(self, said: Mapping[str, Array]) -> tuple[str, tuple[str, ...], Floats]:
+        if self.scorer.chances:
+            return _("chance"), self.classes, np.array([said[f"chance[{n}]"] for n in self.classes])
+        leads = [np.where(said["value"] == name, said["margin"], 0.0) for name in self.classes]
+        return _("margin"), self.classes, np.array(leads)
 
     @property
     def reads_text(self) -> bool:

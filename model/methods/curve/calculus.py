@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 
 from model.core.arrays import Floats
+from model.core.expressions.dates import DATE_PARTS
 from model.core.expressions.tree import (
+    COMPARISONS,
     FUNCTIONS,
     OPERATORS,
     Call,
@@ -14,6 +16,8 @@ from model.core.expressions.tree import (
     Expression,
     Name,
     Number,
+    arguments_of,
+    chosen,
     names_in,
 )
 
@@ -37,6 +41,7 @@ DERIVATIVES: dict[str, Callable[[Any, Any], Any]] = {
     "cosh": lambda u, v: np.sinh(u),
     "tanh": lambda u, v: 1 - v * v,
     "-": lambda u, v: -1.0,
+    **dict.fromkeys(DATE_PARTS, lambda u, v: 0.0),
 }
 # An operator's derivatives by its left and its right side, from both and from its value.
 PARTIALS: dict[str, tuple[Callable[[Any, Any, Any], Any], ...]] = {
@@ -45,6 +50,7 @@ PARTIALS: dict[str, tuple[Callable[[Any, Any, Any], Any], ...]] = {
     "*": (lambda a, b, v: b, lambda a, b, v: a),
     "/": (lambda a, b, v: 1 / b, lambda a, b, v: -v / b),
     "^": (lambda a, b, v: b * a ** (b - 1), lambda a, b, v: v * np.log(a)),
+    **dict.fromkeys(COMPARISONS, (lambda a, b, v: 0.0,) * 2),
 }
 
 
@@ -57,6 +63,12 @@ def differentiate(
             return np.float64(node.value), {}
         case Name():
             return values[node.name], {node.name: 1.0} if node.name in wanted else {}
+        case Call("if"):
+            (test, _), (yes, own), (no, others) = (
+                differentiate(each, values, wanted) for each in arguments_of(node)
+            )
+            slopes = {n: chosen(test, own.get(n, 0.0), others.get(n, 0.0)) for n in own | others}
+            return chosen(test, yes, no), slopes
         case Call():
             inner, slopes = differentiate(node.argument, values, wanted)
             value = FUNCTIONS[node.function](inner)
@@ -106,6 +118,11 @@ def _degree(node: Expression, names: set[str]) -> int:
             return 0
         case Name():
             return int(node.name in names)
+        case Call("if"):
+            test, *branches = (_degree(each, names) for each in arguments_of(node))
+            return min(max(2 * test, *branches), 2)
+        case Chain(operators, operands) if operators[0] in COMPARISONS:
+            return 2 * any(_degree(operand, names) for operand in operands)
         case Call():
             return _degree(node.argument, names) * (1 if node.function == "-" else 2)
         case Chain():
@@ -135,6 +152,16 @@ def dimensions(expression: Expression, parameters: list[str], columns: list[str]
                 powers[names.index(node.name)] = 1
             case Call("-" | "abs" | "sqrt"):
                 powers += unit(node.argument) * (0.5 if node.function == "sqrt" else 1)
+            case Call("if"):
+                _test, yes, no = map(unit, arguments_of(node))
+                rules.extend([yes - no] if all(map(names_in, arguments_of(node))) else [])
+                powers += yes if names_in(arguments_of(node)[1]) else no
+            case Call(function) if function in DATE_PARTS:
+                pass
+            case Chain(operators, (left, right)) if operators[0] in COMPARISONS:
+                rules.extend(
+                    [unit(left) - unit(right)] if names_in(left) and names_in(right) else []
+                )
             case Call():
                 rules.append(unit(node.argument))
             case Chain():

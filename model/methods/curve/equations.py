@@ -1,6 +1,7 @@
 """From a typed equation or a library's name to a spec, and from a spec to the equation it fits."""
 
 import difflib
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -40,7 +41,10 @@ def with_curve(spec: Spec, text: str, table: Table) -> Spec:
             parameters=(),
             terms=(*map(plain_term, numeric[:1]), *kept),
         )
-    left, equals, right = text.rpartition("=")
+    # Inside brackets, an equals sign is a comparison.
+    is_equation = re.match(r"(?:[^=<>!()`]|`[^`]*`|\([^=<>]*\))*=(?!=)", text)
+    left, equals, right = text.partition(is_equation[0]) if is_equation else ("", "", text)
+    left, equals = equals[:-1], equals[-1:]
     offset = len(left + equals)
     try:
         expression = parse_expression(right, table.names, free=True)

@@ -10,7 +10,7 @@ from model.fitting.fit import NumberFit
 from model.fitting.model import ParametricModel
 from model.fitting.rows import Rows
 from model.fitting.solver import triangle_of
-from model.methods.generalised.model import GeneralisedModel
+from model.methods.generalised.model import GeneralisedModel, offset_of
 from model.methods.linear.losses import EXACT_ROWS
 from model.views.descent import Scaling
 
@@ -24,11 +24,14 @@ class DevianceLoss(Objective):
         self._family, self.loss_name = model.family, model.family.loss_name
         design = model.encoder.design(rows.columns, len(rows))
         super().__init__(model, rows, triangle_of(design, rows.y, 0.0, None)[:-1, :-1], scaling)
-        self.root = self.root * self._family.greatest_weight(rows.y) ** 0.5
         self._matrix, self._eta = self._parts(rows)
-        self.least_loss = float(self._family.loss(self._eta, rows.y).mean())
-        matrix, eta, y = (thinned(v, 10 * EXACT_ROWS) for v in (self._matrix, self._eta, rows.y))
-        weights = self._family.working(eta, y)[1] / len(eta)
+        self._shares = _shares(rows)
+        heights = np.maximum(rows.y, self._family.link.mean(self._eta))
+        self.root = self.root * (self._family.greatest_weight(heights) * self._shares.max()) ** 0.5
+        self.least_loss = float((self._family.loss(self._eta, rows.y) * self._shares).mean())
+        parts = self._matrix, self._eta, rows.y, self._shares
+        matrix, eta, y, shares = (thinned(part, 10 * EXACT_ROWS) for part in parts)
+        weights = self._family.working(eta, y)[1] * shares / len(eta)
         self._near = triangular(matrix * np.sqrt(weights)[:, None])
 
     @property
@@ -37,13 +40,14 @@ class DevianceLoss(Objective):
 
     def _parts(self, rows: Rows) -> tuple[Floats, Floats]:
         matrix = self.model.jacobian(rows.columns, len(rows))
-        return matrix @ self.backward, matrix @ self.model.coefficients
+        offset = offset_of(self.model.spec, rows.columns, len(rows))
+        return matrix @ self.backward, matrix @ self.model.coefficients + offset
 
     def gradient(self, offset: Floats, batch: Ids | None = None) -> Floats:
         rows = slice(None) if batch is None else batch
         eta = self._eta[rows] + self._matrix[rows] @ offset
         residuals, weights = self._family.working(eta, self.rows.y[rows])
-        return -(residuals * weights) @ self._matrix[rows] / len(eta)
+        return -(residuals * weights * self._shares[rows]) @ self._matrix[rows] / len(eta)
 
     def excess(self, offset: Floats) -> float:
         # Near the minimum a difference of losses cancels, and the bowl there is the better guide.
@@ -53,15 +57,15 @@ class DevianceLoss(Objective):
         step = len(self.rows) // EXACT_ROWS + 1
         eta, y = self._eta[::step], self.rows.y[::step]
         moved = eta + self._matrix[::step] @ offset
-        return abs(float((self._family.loss(moved, y) - self._family.loss(eta, y)).mean()))
+        rises = self._family.loss(moved, y) - self._family.loss(eta, y)
+        return abs(float((rises * self._shares[::step]).mean()))
 
     def losses_on(self, rows: Rows, offsets: Floats) -> Floats:
         rows = rows.sample(1_000)
         matrix, eta = self._parts(rows)
         parts = np.array_split(offsets, len(offsets) // 12 + 1)  # each fits the processor's cache
-        return np.concatenate(
-            [self._family.loss(eta + p @ matrix.T, rows.y).mean(axis=1) for p in parts]
-        )
+        losses = (self._family.loss(eta + part @ matrix.T, rows.y) for part in parts)
+        return np.concatenate([each @ _shares(rows) for each in losses]) / len(rows)
 
     def offset_of_model(self, model: ParametricModel) -> Floats:
         matrix, eta = self._parts(self.sample)
@@ -70,3 +74,12 @@ class DevianceLoss(Objective):
             - eta
         )
         return np.linalg.lstsq(matrix, np.nan_to_num(gaps))[0]
+
+
+def _shares(rows: Rows) -> Floats:
+    """Each row's trials, against the usual row's."""
+    return (
+        np.broadcast_to(1.0, len(rows))
+        if rows.weights is None
+        else rows.weights / rows.weights.mean()
+    )

@@ -17,8 +17,12 @@ class Family:
     # of each row's deviance.
     working: Callable[[Floats, Floats], tuple[Floats, Floats]]
     loss: Callable[[Floats, Floats], Floats]
-    saturated: Callable[[Floats], float]  # the log-likelihood of a perfect fit
+    # Of the response and its trials, if it has any: the log-likelihood of a perfect fit.
+    saturated: Callable[[Floats, Floats | None], float]
     linked: Callable[[Floats], Floats]  # the link itself
     loss_name: str
     ratio: Heading  # what exp(estimate) is
     greatest_weight: Callable[[Floats], float]  # of a row with such responses, to bound the steps
+    # A row's weight on average over its responses, where that is not its working weight.
+    expected_weight: Callable[[Floats], Floats] | None = None
+    estimated: int = 0  # parameters of its own, which count against it in the AIC

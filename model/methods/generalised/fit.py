@@ -1,59 +1,30 @@
-"""Maximum likelihood by Newton's method: a weighted least-squares fit at each step."""
+"""A generalised model's estimates, and which of them run off to infinity."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from model.core.arrays import Floats, spans, total
-from model.core.notices import Notice
+from model.core.arrays import Floats
+from model.core.notices import Notice, Refusal
+from model.core.text.numbers import rounded
+from model.core.translation import _
 from model.fitting.encoder import Design, Encoder
 from model.fitting.model import Uncertainty
 from model.fitting.redundancy import dropped_notices, solve_without_redundant
 from model.fitting.rows import Rows
-from model.fitting.solver import Redundant, Solution, solve
+from model.fitting.solver import Redundant, solve_for_step
 from model.fitting.spec import Spec
 from model.methods.generalised.family import Family
-from model.methods.generalised.model import GeneralisedModel
+from model.methods.generalised.model import GeneralisedModel, offset_of
+from model.methods.generalised.newton import Likelihood, Reached
 
-MOST_STEPS = 25
 TRIAL_ROWS = 100_000
 M = TypeVar("M", bound=GeneralisedModel)
-
-
-class _Reached(NamedTuple):
-    coefficients: Floats
-    eta: Floats
-    move: Floats  # the last step, or zeros if it converged
-    solution: Solution
-
-
-def _newton(
-    family: Family, design: Design, y: Floats, coefficients: Floats, solution: Solution
-) -> _Reached:
-    eta, move = design.times(coefficients), np.zeros(design.width)
-    targets, weights = np.empty((2, len(y)))
-
-    def loss_after(change: Floats) -> float:
-        return total(lambda span: family.loss(eta[span] + change[span], y[span]), len(y))
-
-    loss = loss_after(np.broadcast_to(0.0, len(y)))
-    for _ in range(MOST_STEPS):
-        for span in spans(len(y)):
-            targets[span], weights[span] = family.working(eta[span], y[span])
-        try:
-            solution = solve(design, targets, 0.0, weights)
-        except Redundant:
-            break
-        move, most = solution.coefficients[0], loss * (1 + 1e-12)
-        change = design.times(move)
-        while (loss := loss_after(change)) > most:
-            move, change = move / 2, change / 2
-        coefficients = coefficients + move
-        eta += change
-        if max(change.max(), -change.min()) < 1e-9:
-            return _Reached(coefficients, eta, np.zeros(design.width), solution)
-    return _Reached(coefficients, eta, move, solution)
+# From one family's fit to that of the family which suits the rows best.
+Refine = Callable[[Likelihood, Design, Reached], tuple[Likelihood, Reached]]
 
 
 @dataclass(frozen=True)
@@ -66,18 +37,30 @@ class Estimate(Generic[M]):
     is_perfect: bool = False
 
 
-def estimate(kind: type[M], spec: Spec, rows: Rows) -> Estimate[M]:
-    family, full = kind.family, Encoder.learn(spec, rows)
+def likelihood_of(family: Family, spec: Spec, rows: Rows) -> Likelihood:
+    return Likelihood(family, rows, offset_of(spec, rows.columns, len(rows)))
+
+
+def estimate(
+    kind: type[M], family: Family, spec: Spec, rows: Rows, refine: Refine | None = None
+) -> Estimate[M]:
+    full, likelihood = Encoder.learn(spec, rows), likelihood_of(family, spec, rows)
     design, solution = solve_without_redundant(full, rows, 0.0)
     start: Floats = np.zeros(design.width)
-    start[0] = spec.intercept and float(family.linked(rows.y.mean()))
+    start[0] = spec.intercept and likelihood.level()
     if len(rows) > 4 * TRIAL_ROWS:  # from a sample's answer, all the rows take half the steps
         few = rows.sample(TRIAL_ROWS)
-        trial = _newton(
-            family, design.encoder.design(few.columns, len(few)), few.y, start, solution
+        trial = likelihood_of(family, spec, few).climb(
+            design.encoder.design(few.columns, len(few)), start, 1e-2
         )
         start = start if trial.move.any() else trial.coefficients
-    coefficients, eta, move, solution = _newton(family, design, rows.y, start, solution)
+    reached = likelihood.climb(design, start)
+    likelihood, reached = refine(likelihood, design, reached) if refine else (likelihood, reached)
+    coefficients, eta, move = reached[:3]
+    solution = reached.solution or solution
+    if expected := likelihood.family.expected_weight:
+        with suppress(Redundant):
+            solution = solve_for_step(design, eta, expected(eta))
     model = kind.of(
         spec, rows, design.encoder, coefficients, Uncertainty(solution.inverse, 1.0, None), full
     )
@@ -94,3 +77,12 @@ def estimate(kind: type[M], spec: Spec, rows: Rows) -> Estimate[M]:
     driving = [names[place] for place in np.argsort(-pulls) if pulls[place] > pulls.max() / 10]
     driving = [name for name in driving if name in unbounded] or spec.predictors
     return Estimate(replace(model, unbounded=unbounded), residuals, notices, driving, perfect)
+
+
+def require_counts(values: Floats, name: str, rows: Rows) -> None:
+    if len(wrong := np.flatnonzero((values < 0) | (values != np.floor(values)))):
+        text = _("{name} must be a count, whole and not negative, but is {value} in row {row:,}.")
+        place = wrong[0]
+        raise Refusal(
+            text.format(name=name, value=rounded(float(values[place]), 12), row=rows.ids[place] + 1)
+        )

@@ -1,6 +1,5 @@
 """Logistic regression: the binomial family, for a response with two values."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.expressions.parser import parse_expression
-from model.core.expressions.tree import Name, names_in, substituted
+from model.core.expressions.tree import Chain, Name, evaluate, label, names_in, substituted
 from model.core.notices import Notice, Refusal, Undefined
 from model.core.text.numbers import rounded
 from model.core.text.phrases import listing
@@ -19,16 +18,20 @@ from model.document.document import Document
 from model.fitting.fit import Fit, NumberFit
 from model.fitting.forms import ETA, ClosedForm, Link
 from model.fitting.method import Method, Purpose
-from model.fitting.rows import Columns, Rows
+from model.fitting.options import Options, option
+from model.fitting.rows import Columns, Rows, read_columns, require_numbers
 from model.fitting.spec import Spec
 from model.methods.generalised.family import Family
-from model.methods.generalised.fit import estimate
+from model.methods.generalised.fit import estimate, require_counts
 from model.methods.generalised.model import GeneralisedModel
 from model.methods.generalised.result import Generalised
+from model.methods.generalised.sentence import ratio_sentence
 from model.results.analysis import Analysis
 from model.results.division import Coded
-from model.results.terms import TermRow
-from model.results.wording import SIGNIFICANT, held_still, qualified, stated
+from model.results.metrics import Errors
+from model.results.thresholds import Judged, Roc
+from model.results.wording import held_still, qualified
+from model.views.charts import Chart, Thresholds
 from model.views.sheet import Entry, Heading
 from model.views.slicer import Slicer
 
@@ -50,11 +53,30 @@ def _working(log_odds: Floats, y: Floats) -> tuple[Floats, Floats]:
     return sign / (1 - other), other * (1 - other)
 
 
-BINOMIAL = Family(
+def _working_of_shares(log_odds: Floats, y: Floats) -> tuple[Floats, Floats]:
+    of_case, of_other = (chance(each).clip(min=1e-16) for each in (log_odds, -log_odds))
+    return y / of_case - (1 - y) / of_other, of_case * of_other
+
+
+def _entropy(shares: Floats) -> Floats:
+    from scipy.special import entr
+
+    return entr(shares) + entr(1 - shares)
+
+
+def _saturated(shares: Floats, trials: Floats | None) -> float:
+    from scipy.special import betaln
+
+    assert trials is not None
+    ways = -np.log1p(trials) - betaln(trials * shares + 1, trials * (1 - shares) + 1)
+    return float(np.sum(ways - trials * _entropy(shares)))
+
+
+BERNOULLI = Family(
     Link("logit", substituted(parse_expression("1/(1 + exp(-eta))"), {"eta": ETA}), chance),
     _working,
     _log_loss,
-    saturated=lambda y: 0.0,
+    saturated=lambda y, trials: 0.0,
     linked=lambda share: np.log(share / (1 - share)),
     loss_name=_("log loss"),
     ratio=Heading(
@@ -64,23 +86,60 @@ BINOMIAL = Family(
     ),
     greatest_weight=lambda y: 0.25,
 )
+BINOMIAL = replace(
+    BERNOULLI,
+    working=_working_of_shares,
+    loss=lambda log_odds, y: np.logaddexp(0, log_odds) - y * log_odds - _entropy(y),
+    saturated=_saturated,
+    loss_name=_("half the deviance"),
+)
 ACCURACY = Heading(
     _("Accuracy"),
-    _("The share of rows whose own class gets more than half the chance."),
+    _("The share of cases that get their own class. The threshold is a half, unless it is set."),
     "accuracy",
 )
+ROC_AREA = Heading(
+    _("ROC area"),
+    _("How often a row of the modelled class gets a higher chance than a row of the other."),
+    "roc_area",
+)
+LOG_LOSS = Heading(
+    _("Log loss"),
+    _("Lower is better.\n−mean of log(chance given to a row's own class)"),
+    "log_loss",
+)
+ONE_CLASS = Undefined(_("Only one class is among these rows."))
+
+
+@dataclass(frozen=True)
+class LogisticOptions(Options):
+    threshold: float = option(
+        0.5,
+        _("Threshold"),
+        help=_("the chance above which a row is given the modelled class (default: 0.5)"),
+        between=(0, 1),
+        applies=lambda spec, model: not spec.trials,
+    )
 
 
 @dataclass(frozen=True)
 class LogisticModel(GeneralisedModel):
     """It predicts the chance of the second of its `classes`."""
 
-    family, verdict = BINOMIAL, "class"
     classes: tuple[str, str] = ("0", "1")
 
     @property
+    def family(self) -> Family:
+        return BINOMIAL if self.spec.trials else BERNOULLI
+
+    @property
+    def verdict(self) -> str | None:
+        return None if self.spec.trials else "class"
+
+    @property
     def event(self) -> str:
-        return f"{self.spec.response_label} = {self.classes[1]}"
+        response = self.spec.response_label
+        return response if self.spec.trials else f"{response} = {self.classes[1]}"
 
     @property
     def left_side(self) -> str:
@@ -94,26 +153,35 @@ class LogisticModel(GeneralisedModel):
 
     def apply(self, columns: Columns, size: int) -> dict[str, Array]:
         found = super().apply(columns, size)
-        places = np.where(np.isnan(found["value"]), -1, found["value"] > 0.5)
+        if self.spec.trials:
+            return found
+        places = np.where(
+            np.isnan(found["value"]), -1, found["value"] > self.spec.options.threshold
+        )
         return found | {"class": np.array([*self.classes, None], object)[places]}
 
     def headings(self) -> dict[str, str]:
         return {
-            "class": self.spec.response_label,
-            "value": _("chance of {name}").format(name=self.classes[1]),
+            **({"class": self.spec.response_label} if self.verdict else {}),
+            "value": _("chance of {name}").format(
+                name=self.classes[1] if self.verdict else self.event
+            ),
             "ci_low": "    " + _("95% from"),
             "ci_high": "    " + _("to"),
         }
 
     def expression(self) -> ClosedForm:
-        return replace(super().expression(), event=self.classes[1])
+        return replace(super().expression(), event=self.classes[1] if self.verdict else None)
 
 
 def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> NumberFit:
-    if np.ptp(rows.y) == 0:
+    if spec.trials:
+        _check_successes(spec, rows)
+    if not 0 < rows.y.mean() < 1:
         raise Refusal(_("Only one class is among the rows, and logistic regression needs both."))
-    found = estimate(LogisticModel, spec, rows)
-    model, notices = replace(found.model, classes=(rows.classes[0], rows.classes[1])), found.notices
+    found = estimate(LogisticModel, BINOMIAL if spec.trials else BERNOULLI, spec, rows)
+    first, second = rows.classes or ("0", "1")
+    model, notices = replace(found.model, classes=(first, second)), found.notices
     if found.driving:
         text = (
             _(
@@ -132,6 +200,20 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> NumberFit:
     return NumberFit(model, found.residuals, notices=notices)
 
 
+def _check_successes(spec: Spec, rows: Rows) -> None:
+    assert spec.trials and spec.response and rows.weights is not None
+    successes = evaluate(spec.response, rows.columns, len(rows))
+    require_counts(successes, spec.response_label, rows)
+    require_counts(rows.weights, label(spec.trials), rows)
+    if len(over := np.flatnonzero(successes > rows.weights)):
+        text = _("Row {row:,} has more {response} than {trials}.")
+        raise Refusal(
+            text.format(
+                row=rows.ids[over[0]] + 1, response=spec.response_label, trials=label(spec.trials)
+            )
+        )
+
+
 class Logistic(Generalised):
     purpose, most_classes = Purpose.CLASS, 2
     model: LogisticModel
@@ -139,6 +221,10 @@ class Logistic(Generalised):
     @classmethod
     def response(cls, document: Document) -> Coded:
         table, response = document.table, document.spec.response
+        if response and (trials := document.spec.trials):
+            shares = Chain(("/",), (response, trials))
+            require_numbers(table, shares)
+            return Coded(evaluate(shares, read_columns(table, names_in(shares)), table.size))
         if not isinstance(response, Name):
             raise Refusal(_("Choose a column with two values as the response."))
         values = table.values(response.name)
@@ -151,6 +237,11 @@ class Logistic(Generalised):
             raise Refusal(
                 _(
                     "Logistic regression needs a response with two values, and “{name}” has {n}."
+                    " If it counts successes, say out of how many trials."
+                ).format(name=response.name, n=f"{len(levels):,}")
+                if len(levels) > 2 and values.dtype != object
+                else _(
+                    "Logistic regression needs a response with two values, and “{name}” has {n}."
                 ).format(name=response.name, n=f"{len(levels):,}")
             )
         return Coded((found.codes == used[1]).astype(float), tuple(levels))
@@ -162,13 +253,42 @@ class Logistic(Generalised):
 
     @cached_property
     def slicer(self) -> Slicer:
-        return Slicer(self.drawn, self.look, self.model, None, classes=self.model.classes)
+        classes = () if self.spec.trials else self.model.classes
+        return Slicer(self.drawn, self.look, self.model, None, classes=classes)
 
     def statistics(self, model: GeneralisedModel, rows: Rows) -> dict[Heading, Entry]:
-        log_odds = model.linear_predictor(rows.columns, len(rows))
+        chances = model.predict(rows.columns, len(rows))
         return super().statistics(model, rows) | {
-            ACCURACY: float(np.mean((log_odds > 0) == rows.y))
+            ACCURACY: self._accuracy(rows.y, chances, rows.weights)
         }
+
+    def _accuracy(self, y: Floats, chances: Floats, trials: Floats | None) -> float:
+        right = np.where(chances > self.spec.options.threshold, y, 1 - y)
+        return float(np.average(right, weights=trials))
+
+    def measures(self, errors: Errors) -> dict[Heading, Entry]:
+        y, trials, chances = errors.y, errors.weights, _chances(errors)
+        roc, held = Roc.of(chances, y, trials), chances.clip(1e-15, 1 - 1e-15)
+        losses = -y * np.log(held) - (1 - y) * np.log1p(-held)
+        return {
+            ROC_AREA: roc.areas["roc_area"] if roc.has_both else ONE_CLASS,
+            LOG_LOSS: float(np.average(losses, weights=trials)),
+            ACCURACY: self._accuracy(y, chances, trials),
+        }
+
+    @cached_property
+    def judged(self) -> Judged | None:
+        """On the most honest rows that it has: test rows, else folds, else its own."""
+        key, errors = next(iter(self.unseen.errors.items()), ("train", self.own_errors))
+        roc = Roc.of(_chances(errors), errors.y, errors.weights)
+        assert errors.rows
+        return Judged(key, errors.rows, _chances(errors), roc) if roc.has_both else None
+
+    def charts(self) -> list[Chart]:
+        if not (self.fit and self.judged):
+            return []
+        roc = self.judged.roc
+        return [Thresholds(self.model.event, roc.curves, roc.areas)]
 
     def per_row(self) -> dict[str, Array]:
         return {"chance": super().per_row()["fitted"]}
@@ -188,54 +308,47 @@ class Logistic(Generalised):
 
     @cached_property
     def sentence(self) -> str:
-        return _odds_sentence(self.model, self.terms, self.slicer)
+        model = self.model
+        if model.unbounded:
+            return _(
+                "Where the classes are separated, the chance of {event} is all or nothing, and no"
+                " odds can be put on it."
+            ).format(event=model.event)
+        of_level = _(
+            "Against {reference}, {along} = {level} goes with {ratio} times the odds of {event}"
+        )
+        of_unit = _("Each extra unit of {name} goes with {ratio} times the odds of {event}")
+        claim = _("The curve is the chance of {event}").format(event=model.event)
+        otherwise = _("{claim}; no single odds ratio describes it.").format(
+            claim=qualified(claim, held_still(model, self.slicer, True))
+        )
+        return (
+            ratio_sentence(model, self.terms, self.slicer, of_level, of_unit, model.event)
+            or otherwise
+        )
 
     def findings(self) -> list[Notice]:
+        if self.spec.trials:
+            text = _(
+                "The counts spread {ratio} times as much as independent trials would, so the"
+                " intervals are too narrow."
+            )
+            ratio = self.dispersion
+            wide = (
+                [Notice("warning", "overdispersed", text.format(ratio=rounded(ratio, 2)))]
+                if ratio
+                else []
+            )
+            return [*super().findings(), *wide]
         text = _("The model gives the chance that {event}, as against {other}.").format(
             event=self.model.event, other=self.model.classes[0]
         )
         return [*super().findings(), Notice("info", "modelled", text)]
 
 
-def _odds_sentence(model: LogisticModel, terms: list[TermRow], slicer: Slicer) -> str:
-    along, encoder, held = slicer.along, model.encoder, held_still(model, slicer, True)
-    if model.unbounded:
-        return _(
-            "Where the classes are separated, the chance of {event} is all or nothing, and no odds"
-            " can be put on it."
-        ).format(event=model.event)
-    kept = [
-        t
-        for t, (_name, estimate) in zip(terms, model.estimates, strict=True)
-        if estimate is not None
-    ]
-    own = [
-        (p, t)
-        for p, t in zip(encoder.products, kept, strict=True)
-        if any(along in names_in(encoder.variables[i].expression) for i, _power in p)
-    ]
-    if len(own) != 1 or len(own[0][0]) > 1 or not isinstance((term := own[0][1]).estimate, float):
-        claim = qualified(_("The curve is the chance of {event}").format(event=model.event), held)
-        return _("{claim}; no single odds ratio describes it.").format(claim=claim)
-    index, number = own[0][0][0]
-    ratio = rounded(math.exp(min(term.estimate, 700)), 3)
-    levels = encoder.variables[index].levels
-    claim = (
-        _(
-            "Against {reference}, {along} = {level} goes with {ratio} times the odds of {event}"
-        ).format(
-            reference=levels[0], along=along, level=levels[number], ratio=ratio, event=model.event
-        )
-        if levels
-        else _("Each extra unit of {name} goes with {ratio} times the odds of {event}").format(
-            name=term.name, ratio=ratio, event=model.event
-        )
-    )
-    if isinstance(term.p_value, float) and term.p_value > SIGNIFICANT:
-        return _("{claim}, but these data can't tell that from no change.").format(
-            claim=qualified(claim, held)
-        )
-    return stated(claim, held)
+def _chances(errors: Errors) -> Floats:
+    """Rounded, so that rows that were given one chance are tied whatever their class."""
+    return (errors.y - errors.residuals).round(14)
 
 
 LOGISTIC = Method(
@@ -245,5 +358,6 @@ LOGISTIC = Method(
     fit,
     LogisticModel,
     Logistic,
-    takes=frozenset({"response", "formula"}),
+    LogisticOptions,
+    frozenset({"response", "formula", "trials", "test", "folds"}),
 )

@@ -1,25 +1,30 @@
 """A linear model whose prediction passes through a link."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
 from model.core.arrays import Floats
+from model.core.expressions.tree import Call, evaluate
 from model.fitting.forms import ClosedForm
 from model.fitting.linear import LinearModel
 from model.fitting.rows import Columns
+from model.fitting.spec import Spec
 from model.methods.generalised.family import Family
 
 
 @dataclass(frozen=True)
 class GeneralisedModel(LinearModel):
-    family: ClassVar[Family]
     calibrates = False
     unbounded: tuple[str, ...] = ()  # terms whose estimates run off to infinity
 
+    @property
+    @abstractmethod
+    def family(self) -> Family: ...
+
     def linear_predictor(self, columns: Columns, size: int) -> Floats:
-        return super().predict(columns, size)
+        return super().predict(columns, size) + offset_of(self.spec, columns, size)
 
     def predict(self, columns: Columns, size: int) -> Floats:
         with np.errstate(invalid="ignore", over="ignore"):
@@ -43,7 +48,16 @@ class GeneralisedModel(LinearModel):
 
     @property
     def left_side(self) -> str:
-        return f"{self.family.link.name}({self.spec.response_label})"
+        return f"{self.family.link.name}({self.spec.rate_label})"
 
     def expression(self) -> ClosedForm:
-        return replace(super().expression(), link=self.family.link)
+        form, exposure = super().expression(), self.spec.exposure
+        offset = ((Call("log", exposure),),) if exposure else ()
+        return replace(form, cases={None: (*form.cases[None], *offset)}, link=self.family.link)
+
+
+def offset_of(spec: Spec, columns: Columns, size: int) -> Floats | float:
+    if not spec.exposure:
+        return 0.0
+    exposures = evaluate(spec.exposure, columns, size)
+    return np.log(np.where(exposures > 0, exposures, np.nan))

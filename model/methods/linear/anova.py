@@ -5,15 +5,14 @@ import numpy as np
 from model.core.distributions import f_upper
 from model.core.notices import Undefined
 from model.core.translation import _
-from model.fitting.aliasing import aliases_of
-from model.fitting.encoder import Encoder
 from model.fitting.linear import LinearModel
 from model.fitting.model import Uncertainty
-from model.methods.linear.term_tests import Hypotheses, Powers
+from model.methods.linear.term_tests import Powers, hypotheses_of
 from model.results.metrics import Errors
+from model.results.regression import ANOVA_TYPE
+from model.results.terms import FEW_CLUSTERS, robust_kind
 from model.views.sheet import Entry, Heading, Sheet
 
-ANOVA_TYPE = "II"
 DF = Heading(_("df"), _("Degrees of freedom: the coefficients that it takes."), "df")
 SS = Heading(
     _("SS"),
@@ -26,7 +25,7 @@ SS = Heading(
 MS = Heading(_("MS"), _("The mean square.\nSS / df"), "ms")
 F = Heading("F", _("Its mean square against the residuals'.\nMS / residual MS"), "f")
 ROBUST_F = Heading(
-    "F", _("Wald's test with the HC3 covariance V, in place of MS.\nbᵀV⁻¹b / df"), "f"
+    "F", _("Wald's test with the robust covariance V, in place of MS.\nbᵀV⁻¹b / df"), "f"
 )
 P = Heading("p", _("The chance of an F this large if the term added nothing."), "p_value")
 NOTHING_NEW = Undefined(_("The other terms already hold all that this one does."))
@@ -35,10 +34,7 @@ NOTHING_NEW = Undefined(_("The other terms already hold all that this one does."
 def anova(model: LinearModel, errors: Errors) -> Sheet:
     fit, rows = errors.least_squares, errors.rows
     assert rows
-    hypotheses = Hypotheses(model)
-    if len(model.estimates) > len(model.coefficients):
-        full = Encoder.learn(model.spec, rows)
-        hypotheses = Hypotheses(model, *aliases_of(full, model.encoder, rows))
+    hypotheses = hypotheses_of(model, rows)
     residual_df, robust = errors.n - errors.terms, fit.robust
     noise = errors.residual_squares / residual_df if residual_df else 0.0
     inverse = np.linalg.inv(fit.factor)
@@ -52,9 +48,11 @@ def anova(model: LinearModel, errors: Errors) -> Sheet:
             return *sums, "", ""
         if not isinstance(model.uncertainty, Uncertainty):
             return *sums, model.uncertainty, model.uncertainty
-        root = model.uncertainty.root
+        root, freedom = model.uncertainty.root, model.uncertainty.degrees_of_freedom or residual_df
+        if model.spec.cluster and df > freedom:
+            return *sums, FEW_CLUSTERS, FEW_CLUSTERS
         f = (hypotheses.wald(tested, after, root)[1] if robust else squares / noise) / df
-        return *sums, f, f_upper(f, df, residual_df)
+        return *sums, f, f_upper(f, df, freedom)
 
     encoder, terms = model.encoder, hypotheses.terms
     products = (*encoder.products, *hypotheses.dropped)
@@ -76,7 +74,7 @@ def anova(model: LinearModel, errors: Errors) -> Sheet:
         (Heading(_("Total"), key="Total"), whole),
     ]
     title = (
-        _("ANOVA (type {type}, HC3)").format(type=ANOVA_TYPE)
+        _("ANOVA (type {type}, {kind})").format(type=ANOVA_TYPE, kind=robust_kind(model.spec))
         if robust
         else _("ANOVA (type {type})").format(type=ANOVA_TYPE)
     )

@@ -1,16 +1,17 @@
 """Ordinary and weighted least squares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from model.core.arrays import EPSILON, Array, Floats, thinned
-from model.core.notices import Undefined
-from model.core.translation import _
+from model.core.expressions.tree import label
+from model.core.notices import Notice, Refusal, Undefined
+from model.core.translation import _, ngettext
 from model.document.document import Document
-from model.fitting.encoder import Design, Encoder, round_centre
+from model.fitting.encoder import Encoder, round_centre
 from model.fitting.fit import Fit, SquaresFit
 from model.fitting.formula import formula_text
 from model.fitting.linear import LinearModel
@@ -19,18 +20,23 @@ from model.fitting.model import NO_RESIDUAL_DF, Uncertainty
 from model.fitting.options import Options, option
 from model.fitting.redundancy import dropped_notices, solve_without_redundant
 from model.fitting.rows import Rows
-from model.fitting.solver import FULL_LEVERAGE
 from model.fitting.spec import Spec
-from model.methods.linear.anova import ANOVA_TYPE, anova
+from model.methods.linear.anova import anova
 from model.methods.linear.downdating import downdated
 from model.methods.linear.losses import AbsoluteLoss, SquaredLoss
 from model.methods.linear.redrawing import redrawn
+from model.methods.linear.remedies import fitting_the_case
 from model.methods.linear.result import WITH_FORMULA, Linear
-from model.results.regression import LEADING_FIRST
+from model.methods.linear.sandwich import Sandwich, clusters_of, usual_lags
+from model.methods.linear.term_tests import hypotheses_of, p_value, powers_of
+from model.results.regression import LEADING_FIRST, Regression
 from model.results.resampling import Draws, Request
+from model.results.terms import robust_kind
 from model.views.sheet import Sheet
 
 LINE_KEYS = [*LEADING_FIRST, "r", "s"]
+ERRORS = {"classical": _("classical"), "hc3": _("HC3 (robust)"), "newey-west": _("Newey-West")}
+ENOUGH_CLUSTERS = 15
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,14 @@ class LeastSquaresOptions(Options):
         "classical",
         _("Errors"),
         help=_("the kind of standard errors"),
-        choices={"classical": _("classical"), "hc3": _("HC3 (robust)")},
+        choices=ERRORS,
+    )
+    lags: int | None = option(
+        None,
+        _("Lags"),
+        help=_("for Newey-West errors (default: as many as the residuals call for)"),
+        between=(0, 10**7),
+        applies=lambda spec, model: spec.options.errors == "newey-west",
     )
 
 
@@ -57,7 +70,7 @@ class LeastSquares(Linear):
     schemes = "truth", "rows", "shuffle"
     fit: LeastSquaresFit | None
 
-    def draws(self, request: Request) -> Draws:
+    def _draws(self, request: Request) -> Draws:
         assert self.fit and self.training
         return redrawn(self.fit, self.training, request)
 
@@ -65,12 +78,22 @@ class LeastSquares(Linear):
     def brief_keys(self) -> list[str]:
         return LINE_KEYS if is_line(self.document) else super().brief_keys
 
+    def checks(self) -> list[Notice]:
+        return fitting_the_case(self, super().checks())
+
     def term_tests(self) -> Sheet | None:
         return anova(self.model, self.errors) if self.errors else None
 
-    def as_json(self) -> dict[str, Any]:
-        tests = self.term_tests()
-        return super().as_json() | {"anova_type": ANOVA_TYPE, "anova": tests and tests.records()}
+    def against(self, smaller: Regression) -> float | None:
+        """Wald's test of the further terms, which with classical errors is the F test."""
+        if not (isinstance(smaller, LeastSquares) and self.fit and self.training and self.errors):
+            return None
+        full = Encoder.learn(self.spec, self.training)
+        own = Encoder.learn(smaller.spec, self.training)
+        shared = {own.name(product, levels=False) for product in own.products}
+        further = [p for p in full.products if full.name(p, levels=False) not in shared]
+        tested = list(dict.fromkeys(powers_of(full, product) for product in further))
+        return p_value(self.model, tested, hypotheses_of(self.model, self.training))
 
     @property
     def summary(self) -> str:
@@ -82,8 +105,11 @@ class LeastSquares(Linear):
 
     def how(self) -> list[str]:
         said = [
-            _("Standard errors are robust (HC3); intervals are at 95%, from the t distribution.")
-            if self.spec.options.errors == "hc3"
+            _(
+                "Standard errors are robust ({kind}); intervals are at 95%, from the t"
+                " distribution."
+            ).format(kind=kind)
+            if (kind := robust_kind(self.spec))
             else _("Standard errors are classical; intervals are at 95%, from the t distribution.")
         ]
         if len(self.spec.terms) > 1:
@@ -99,7 +125,14 @@ def is_line(document: Document) -> bool:
 
 
 def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> LeastSquaresFit:
-    robust = spec.options.errors == "hc3"
+    if spec.cluster and spec.options.errors != "classical":
+        raise Refusal(
+            _("Errors can be clustered or {kind}, but not both.").format(
+                kind=ERRORS[spec.options.errors]
+            )
+        )
+    robust = bool(robust_kind(spec))
+    notices: list[Notice] = []
     full = Encoder.learn(spec, rows)
     centre = round_centre(rows.y) if spec.intercept else 0.0
     design, solution = solve_without_redundant(full, rows, centre)
@@ -122,12 +155,10 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> LeastSquaresFit:
     uncertainty: Uncertainty | Undefined = NO_RESIDUAL_DF
     if residual_df:
         s = (squares / residual_df) ** 0.5
-        root = (
-            _sandwich(design, solution.inverse, rows.weights, weighted)
-            if robust
-            else s * solution.inverse
-        )
-        uncertainty = root if isinstance(root, Undefined) else Uncertainty(root, s, residual_df)
+        uncertainty = Uncertainty(s * solution.inverse, s, residual_df)
+        if robust:
+            sandwich = Sandwich(design, solution.inverse, rows, weighted)
+            uncertainty, notices = _errors(spec, sandwich, rows, weighted, uncertainty)
     model = LinearModel.of(spec, rows, design.encoder, centred, uncertainty, full)
     # When little is explained, total less residual would cancel.
     explained = (solution.factor @ (high * matters))[int(spec.intercept) :]
@@ -138,24 +169,35 @@ def fit(spec: Spec, rows: Rows, previous: Fit | None = None) -> LeastSquaresFit:
         design.encoder,
         float(explained @ explained),
         robust,
-        notices=dropped_notices(full, design.encoder, len(rows)),
+        notices=(*dropped_notices(full, design.encoder, len(rows)), *notices),
     )
 
 
-def _sandwich(
-    design: Design, inverse: Floats, weights: Floats | None, residuals: Floats
-) -> Floats | Undefined:
-    """The root of the HC3 covariance, which lets each row have a spread of its own."""
-    meat = np.zeros((design.width,) * 2)
-    for span in design.spans():
-        rows = inverse.T @ design.block(span) * (1.0 if weights is None else np.sqrt(weights[span]))
-        leverage = np.einsum("ij,ij->j", rows, rows)
-        if leverage.max() > FULL_LEVERAGE:
-            return Undefined(_("A row has leverage 1, and HC3 errors are undefined then."))
-        rows *= residuals[span] / (1 - leverage)
-        meat += rows @ rows.T
-    sizes, axes = np.linalg.eigh(meat)
-    return inverse @ (axes * np.sqrt(sizes.clip(min=0)))
+def _errors(
+    spec: Spec, sandwich: Sandwich, rows: Rows, weighted: Floats, classical: Uncertainty
+) -> tuple[Uncertainty | Undefined, list[Notice]]:
+    if spec.cluster:
+        groups = clusters_of(spec, rows)
+        count = int(groups.max()) + 1
+        text = _("The errors are clustered by {name}, which has {n} values.")
+        text = text.format(name=label(spec.cluster), n=f"{count:,}")
+        if is_few := count < ENOUGH_CLUSTERS:
+            text = _("{said} With so few, the intervals can be too narrow.").format(said=text)
+        root = sandwich.clustered(groups)
+        notice = Notice("warning" if is_few else "info", "clustered", text)
+        return replace(classical, root=root, degrees_of_freedom=count - 1), [notice]
+    if spec.options.errors == "newey-west":
+        asked = spec.options.lags
+        lags = min(usual_lags(weighted) if asked is None else asked, len(rows) - 1)
+        text = ngettext(
+            "The errors are Newey-West's, with {n} lag, in the order of the rows.",
+            "The errors are Newey-West's, with {n} lags, in the order of the rows.",
+            lags,
+        )
+        notice = Notice("info", "lags", text.format(n=f"{lags:,}"))
+        return replace(classical, root=sandwich.newey_west(lags)), [notice]
+    found = sandwich.hc3()
+    return found if isinstance(found, Undefined) else replace(classical, root=found), []
 
 
 def is_rounding(squares: float, parts: Floats, rows: Rows, intercept: float) -> bool:
@@ -175,5 +217,5 @@ OLS = Method(
     LinearModel,
     LeastSquares,
     LeastSquaresOptions,
-    WITH_FORMULA,
+    WITH_FORMULA | {"cluster"},
 )

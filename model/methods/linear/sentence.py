@@ -132,7 +132,8 @@ def _bend(model: LinearModel, slicer: Slicer, own: list[Product]) -> str:
         p for p in own if p[0][1] == 1 and isinstance(encoder.variables[p[0][0]].expression, Name)
     ]
     bends = [product for product in own if product not in (lines or own[:1])]
-    p = _tested(model, bends) if bends else None
+    is_spline = any(encoder.variables[product[0][0]].knots for product in own)
+    p = _tested(model, bends) if bends and not is_spline else None
     if p is not None and p > SIGNIFICANT:
         claim = (
             _(

@@ -8,15 +8,19 @@ import numpy as np
 
 from model.core.arrays import Floats, triangular
 from model.core.distributions import chi_squared_upper, f_upper
+from model.fitting.aliasing import aliases_of
 from model.fitting.encoder import Encoder, Product
 from model.fitting.linear import LinearModel
 from model.fitting.model import Uncertainty
+from model.fitting.rows import Rows
 
 Powers = frozenset[tuple[int, int]]  # a term's variables; a category counts as a first power
 
 
 def powers_of(encoder: Encoder, product: Product) -> Powers:
-    return frozenset((i, n if encoder.variables[i].levels is None else 1) for i, n in product)
+    """All the variables of a spline count as its first."""
+    own = ((encoder.variables[index], index, n) for index, n in product)
+    return frozenset((i - max(v.own_knot - 1, 0), n if v.levels is None else 1) for v, i, n in own)
 
 
 def contains(larger: Powers, term: Powers) -> bool:
@@ -84,14 +88,26 @@ class Hypotheses:
         return _null_space((unit @ self.aliases[kept][:, staying]).T) @ unit
 
 
-def p_value(model: LinearModel, tested: list[Powers]) -> float | None:
+def hypotheses_of(model: LinearModel, rows: Rows) -> Hypotheses:
+    if len(model.estimates) == len(model.coefficients):
+        return Hypotheses(model)
+    return Hypotheses(model, *aliases_of(Encoder.learn(model.spec, rows), model.encoder, rows))
+
+
+def p_value(
+    model: LinearModel, tested: list[Powers], hypotheses: Hypotheses | None = None
+) -> float | None:
     """That these terms together add nothing to the rest. None if the model can't say."""
     uncertainty = model.uncertainty
     if not isinstance(uncertainty, Uncertainty):
         return None
-    df, chi_squared = Hypotheses(model).wald(tested, [], uncertainty.root)
+    df, chi_squared = (hypotheses or Hypotheses(model)).wald(tested, [], uncertainty.root)
+    if not df:
+        return None
     if uncertainty.degrees_of_freedom is None:
         return chi_squared_upper(chi_squared, df)
+    if model.spec.cluster and df > uncertainty.degrees_of_freedom:
+        return None
     return f_upper(chi_squared / df, df, uncertainty.degrees_of_freedom)
 
 
