@@ -23,6 +23,7 @@ from gui.panels.model.columns import ColumnPicker
 from gui.plots.plot import Plot
 from gui.state.jobs import Lane
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from model.document import edits
 from model.examples.catalogue import EXAMPLES
 from model.export.command import command, needs_project, project_name
@@ -150,13 +151,13 @@ class Walk:
         return None
 
     def adjust(self):
-        kinds = controls.NumberField, QCheckBox, QSlider, controls.Disclosure
+        kinds = NumberField, QCheckBox, QSlider, controls.Disclosure
         widgets = [widget for kind in kinds for widget in self._live(kind)]
         if not widgets:
             return None
         widget, text = self.rng.choice(widgets), self.rng.choice(TYPED)
         name = widget.accessibleName()
-        if isinstance(widget, controls.NumberField):
+        if isinstance(widget, NumberField):
             self.app.enter(widget, text)
         elif isinstance(widget, QSlider):
             self.app.key(self.rng.choice([Qt.Key.Key_PageUp, Qt.Key.Key_PageDown]), widget=widget)

@@ -10,6 +10,7 @@ from gui import theme
 from gui.plots.export import FORMATS, Page, image_of
 from gui.plots.figure import Figure
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from model.core.translation import _
 
 PREVIEW = 560, 380
@@ -33,19 +34,19 @@ class ExportPlotDialog(QDialog):
         self.format = controls.Choice({format: format.upper() for format in FORMATS})
         self.unit = controls.Choice(UNITS)
         self.width_field, self.height_field = (
-            controls.NumberField(
+            NumberField(
                 _("Type a size from 1 to 50 inches."),
                 lambda n: 1 <= n * INCHES[self.unit.value] <= 50,
                 optional=False,
             )
             for _side in range(2)
         )
-        self.dpi = controls.NumberField(
+        self.dpi = NumberField(
             _("Type a number from 30 to 2400."), lambda dpi: 30 <= dpi <= 2400, optional=False
         )
         self._pixels = controls.label(muted=True)
         self.preset = controls.having(controls.Choice(PRESETS), placeholderText=_("Custom"))
-        self.points = controls.NumberField(
+        self.points = NumberField(
             _("Type a size from 4 to 72 points."), lambda points: 4 <= points <= 72, optional=False
         )
         self.words = {name: QLineEdit() for name in ("title", "x", "y")}

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 from gui import theme
 from gui.state.jobs import Lane
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from gui.widgets.sheets import LEFT, RIGHT
 from model.core.text.numbers import cell_text
 from model.core.text.phrases import shortened
@@ -77,7 +78,7 @@ class ReceiptDialog(QDialog):
         self.choices = {key: controls.Choice() for key in CHOICES}
         for key, choice in self.choices.items():
             choice.chosen.connect(partial(self._change, key))
-        self.header = controls.NumberField(
+        self.header = NumberField(
             _("Type a row's number, or 0 for no header."), lambda n: n >= 0 and n % 1 == 0
         )
         self.header.entered.connect(

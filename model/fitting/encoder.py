@@ -6,7 +6,7 @@ high powers of years well conditioned; `expansion` leads back to the table's own
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +14,7 @@ from functools import cached_property
 import numpy as np
 
 from model.core import limits
-from model.core.arrays import Array, Floats, spans, thinned
+from model.core.arrays import Array, Floats, thinned
 from model.core.expressions.tree import (
     NEGATION,
     Expression,
@@ -27,8 +27,7 @@ from model.core.expressions.tree import (
 from model.core.notices import Refusal
 from model.core.translation import _
 from model.data.categories import Categories, in_order
-from model.fitting import double_double as pairs
-from model.fitting.double_double import Pair
+from model.fitting.design import Design
 from model.fitting.rows import Columns, Input, Rows
 from model.fitting.spec import Factor, Spec, Term
 from model.fitting.splines import knots_for, spline_term
@@ -36,8 +35,6 @@ from model.fitting.splines import knots_for, spline_term
 # One column of the matrix: a product of (variable, power), or (variable, level) for a category.
 # The empty product is the intercept.
 Product = tuple[tuple[int, int], ...]
-
-BLOCK_CELLS = 200_000  # a block of the matrix stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -156,88 +153,13 @@ class Encoder:
             matrix[row, column] = as_float(share)
         return matrix
 
-    def design(self, columns: Columns, size: int) -> "Design":
+    @cached_property
+    def mixed(self) -> list[int]:
+        """The plain products that other centred columns than their own hold a share of."""
+        return sorted({row for row, column, _share in self.expansion if row != column})
+
+    def design(self, columns: Columns, size: int) -> Design:
         return Design(self, [variable.read(columns, size) for variable in self.variables], size)
-
-
-@dataclass(frozen=True)
-class Design:
-    """The matrix of some rows, transposed, and made a block at a time so that it is never whole."""
-
-    encoder: Encoder
-    values: list[Array]
-    size: int
-
-    @property
-    def width(self) -> int:
-        return len(self.encoder.products)
-
-    def spans(self) -> Iterator[slice]:
-        return spans(self.size, max(BLOCK_CELLS // max(self.width, 1), 4096))
-
-    def block(self, span: slice, extra: int = 0) -> Floats:
-        """The rows in `span`, a line for each product and `extra` more for the caller to fill."""
-        block = np.empty((self.width + extra, span.stop - span.start))
-        for line, product in zip(block, self.encoder.products, strict=False):
-            if not product:
-                line[:] = 1.0
-                continue
-            self._factor(*product[0], span, line)
-            for index, number in product[1:]:
-                line *= self._factor(index, number, span, np.empty_like(line))
-        return block
-
-    def exact_block(self, span: slice) -> Pair:
-        """`block` with the rounding errors of its entries beside it."""
-        high = np.ones((self.width, span.stop - span.start))
-        low = np.zeros_like(high)
-        powers: dict[int, list[Pair]] = {}
-        factor: Pair
-        for place, product in enumerate(self.encoder.products):
-            for position, (index, number) in enumerate(product):
-                variable, values = self.encoder.variables[index], self.values[index][span]
-                if variable.levels is not None:
-                    factor = (values == number).astype(float), np.zeros(len(values))
-                else:
-                    if index not in powers:
-                        centred, error = pairs.exact_sum(values, -variable.centre)
-                        powers[index] = [(centred / variable.scale, error / variable.scale)]
-                    known = powers[index]
-                    while len(known) < number:
-                        known.append(pairs.multiply(known[-1], known[0]))
-                    factor = known[number - 1]
-                so_far = high[place], low[place]
-                high[place], low[place] = pairs.multiply(so_far, factor) if position else factor
-        return high, low
-
-    def times(self, coefficients: Floats) -> Floats:
-        result = np.empty(self.size)
-        with np.errstate(all="ignore"):
-            for span in self.spans():
-                result[span] = coefficients @ self.block(span)
-        return result
-
-    def squared_lengths(self, root: Floats) -> Floats:
-        """|x root|² for each row x: its leverage, or the variance of its prediction."""
-        result = np.empty(self.size)
-        with np.errstate(all="ignore"):
-            for span in self.spans():
-                turned = root.T @ self.block(span)
-                result[span] = np.einsum("ij,ij->j", turned, turned)
-        return result
-
-    def _factor(self, index: int, number: int, span: slice, out: Floats) -> Floats:
-        variable, values = self.encoder.variables[index], self.values[index][span]
-        if variable.levels is not None:
-            return np.equal(values, number, out=out)
-        np.subtract(values, variable.centre, out=out)
-        if variable.scale != 1.0:
-            out /= variable.scale
-        if number > 1:
-            base = out.copy()
-            for _power in range(number - 1):
-                out *= base
-        return out
 
 
 def round_centre(values: Floats) -> float:

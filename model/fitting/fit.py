@@ -1,6 +1,9 @@
 """What a method gives back: a model, and what it learnt about the rows on the way."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.notices import Notice
@@ -41,3 +44,15 @@ class SquaresFit(NumberFit):
     @property
     def squares(self) -> "SquaresFit":
         return self
+
+    @cached_property
+    def inverse(self) -> Floats:
+        """Of the factor."""
+        return np.linalg.inv(self.factor)
+
+    @cached_property
+    def plain_factor(self) -> Floats:
+        """The triangular factor of the design in the table's own units."""
+        return np.linalg.solve(
+            self.model.in_table_units(np.eye(len(self.factor))).T, self.factor.T
+        ).T

@@ -123,7 +123,11 @@ class LinearModel(ParametricModel):
         return self.encoder.design(columns, size).squared_lengths(root)
 
     def in_table_units(self, change: Floats) -> Floats:
-        return self.encoder.to_plain @ change
+        # Most terms differ from their centred forms by a scale alone, so few rows need a product.
+        matrix, mixed = self.encoder.to_plain, self.encoder.mixed
+        found = (matrix.diagonal() * change.T).T
+        found[mixed] = matrix[mixed] @ change
+        return found
 
     def moved(self, change: Floats) -> Self:
         plain = iter((self.plain_coefficients + self.in_table_units(change)).tolist())

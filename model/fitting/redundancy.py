@@ -3,7 +3,8 @@
 from model.core.notices import Notice, Refusal
 from model.core.text.phrases import listing, rows_counted
 from model.core.translation import _, ngettext
-from model.fitting.encoder import Design, Encoder
+from model.fitting.design import Design
+from model.fitting.encoder import Encoder
 from model.fitting.rows import Rows
 from model.fitting.solver import Redundant, Solution, solve
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from model.core.arrays import EPSILON, Floats, triangular
+from model.core.arrays import EPSILON, Floats, spans, triangular
 from model.fitting import double_double as pairs
+from model.fitting.design import Design
 from model.fitting.double_double import Pair
-from model.fitting.encoder import Design
 
 ALWAYS_CAREFUL = 30_000  # cells; the careful route costs a few milliseconds at this size
 SAFE_CONDITION = 1e3  # the Gram matrix squares this, which leaves the standard errors 10 digits
@@ -45,22 +45,11 @@ def solve_for_step(design: Design, y: Floats, weights: Floats) -> Solution:
     return _by_gram_matrix(design, y, 0.0, weights, True) or _by_refined_qr(design, y, 0.0, weights)
 
 
-def weighted_block(
-    design: Design, span: slice, y: Floats, centre: float, weights: Floats | None
-) -> Floats:
-    """[X y]ᵀ, each row of data times the root of its weight."""
-    block = design.block(span, extra=1)
-    np.subtract(y[span], centre, out=block[-1])
-    if weights is not None:
-        block *= np.sqrt(weights[span])
-    return block
-
-
 def triangle_of(design: Design, y: Floats, centre: float, weights: Floats | None) -> Floats:
     """The triangular factor of [X y], by QR a block at a time."""
     triangle: Floats = np.zeros((design.width + 1,) * 2)
     for span in design.spans():
-        block = weighted_block(design, span, y, centre, weights)
+        block = design.weighted_block(span, y, centre, weights)
         triangle = triangular(np.hstack([block, triangle.T]).T)
     return triangle
 
@@ -68,10 +57,7 @@ def triangle_of(design: Design, y: Floats, centre: float, weights: Floats | None
 def _by_gram_matrix(
     design: Design, y: Floats, centre: float, weights: Floats | None, is_step: bool = False
 ) -> Solution | None:
-    gram = np.zeros((design.width + 1,) * 2)
-    for span in design.spans():
-        block = weighted_block(design, span, y, centre, weights)
-        gram += block @ block.T
+    gram = design.gram(y, centre, weights)
     try:
         factor = np.linalg.cholesky(gram[:-1, :-1]).T.copy()
     except np.linalg.LinAlgError:
@@ -84,14 +70,12 @@ def _by_gram_matrix(
     coefficients = inverse @ (inverse.T @ gram[:-1, -1])
     if is_step:
         return Solution((coefficients, np.zeros_like(coefficients)), factor, inverse, np.empty(0))
-    residuals, gradient = np.empty(design.size), np.zeros(design.width)
-    refining = inflation.max() > 10
-    for span in design.spans():
-        block = weighted_block(design, span, y, centre, None)
-        left = np.dot(np.append(-coefficients, 1), block, out=residuals[span])
-        if refining:
-            gradient += block[:-1] @ (left if weights is None else left * weights[span])
-    coefficients = coefficients + inverse @ (inverse.T @ gradient)
+    residuals = design.times(-coefficients)
+    for span in spans(design.size):
+        residuals[span] += y[span] - centre
+    if inflation.max() > 10:
+        gradient = design.transposed_times(residuals if weights is None else residuals * weights)
+        coefficients = coefficients + inverse @ (inverse.T @ gradient)
     squares = residuals @ (residuals if weights is None else residuals * weights)
     if squares < 1e-10 * gram[-1, -1]:
         return None  # so close a fit leaves its residuals too few digits

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from model.core.arrays import Array, Floats, Ids, Mask
-from model.fitting.encoder import Design
+from model.fitting.design import Design
 
 GROUP = 10
 PATTERNS = 4093

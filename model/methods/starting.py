@@ -34,8 +34,18 @@ def document_of(table: Table, receipt: Receipt | None = None) -> Document:
 
 def unguessed(document: Document) -> Document:
     """A wide table with no model yet, for the user to say what is to be explained."""
-    if document.spec.method is OLS and is_wide(document.table):
+    spec, table = document.spec, document.table
+    if spec.method is OLS and is_wide(table):
         return document.with_spec(Spec.of(OLS))
+    last = table.columns[-1]
+    # A lone number, and then a column such as "passed".
+    if (
+        spec.response
+        and not spec.predictors
+        and last.kind == "text"
+        and is_class(table, last.name, 2)
+    ):
+        return explaining(document, last.name)
     return document
 
 

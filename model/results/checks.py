@@ -137,8 +137,13 @@ def _deciding_point(
 def curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
     """Whether a further power of some predictor would explain a part of the residuals."""
     model, spec = fit.model, fit.model.spec
-    rows = all_rows.sample(
-        max(SAMPLED_CELLS // len(model.coefficients) // 10, 4 * len(model.coefficients), 2000)
+    width = len(model.coefficients)
+    # A sample would need several rows of every level, and cost more than the fit's own factor.
+    by_levels = fit.encoder if width > 200 and len(spec.terms) <= MOST_BENDS else None
+    rows = (
+        all_rows
+        if by_levels
+        else all_rows.sample(max(SAMPLED_CELLS // width // 10, 4 * width, 2000))
     )
     bends = _bends(fit, rows)
     residual_df = len(rows) - len(model.coefficients) - 1
@@ -153,9 +158,16 @@ def curvature(fit: SquaresFit, all_rows: Rows) -> Notice | None:
         ]
         bends = [bends[place] for place in np.argsort(pulls)[-MOST_BENDS:]]
     raw = np.column_stack([misses, *(values for _factor, values in bends)]) * roots[:, None]
-    terms = model.jacobian(rows.columns, len(rows)) * roots[:, None]
     # What each has that the model's terms do not, in coordinates that keep lengths and angles.
-    free = triangular(np.hstack([terms, raw]))[terms.shape[1] :, terms.shape[1] :]
+    if by_levels:
+        design = by_levels.design(rows.columns, len(rows))
+        fits = (
+            fit.inverse @ (design.transposed_times(each * roots) @ fit.inverse) for each in raw.T
+        )
+        free = raw - np.column_stack([design.times(each) * roots for each in fits])
+    else:
+        terms = model.jacobian(rows.columns, len(rows)) * roots[:, None]
+        free = triangular(np.hstack([terms, raw]))[width:, width:]
     lengths = np.linalg.norm(free, axis=0)
     lengths[lengths <= 1e-7 * np.linalg.norm(raw, axis=0)] = np.inf
     shares = np.square(free[:, 0] @ free[:, 1:] / lengths[0] / lengths[1:])

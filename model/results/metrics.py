@@ -15,7 +15,7 @@ from model.core.notices import Undefined, Value
 from model.core.translation import _
 from model.fitting.model import Uncertainty
 from model.results.sums import NoValue, OtherKind, Sums
-from model.results.terms import FEW_CLUSTERS, plain_factor, robust_kind
+from model.results.terms import FEW_CLUSTERS, robust_kind
 
 
 @dataclass(frozen=True)
@@ -361,8 +361,8 @@ def breusch_pagan_p_value(e: Errors) -> float:
 def condition_number(e: Errors) -> float:
     fit = e.least_squares
     # The smallest singular value is found as the largest of the inverse, where it does not drown.
-    inverse = fit.model.in_table_units(np.linalg.inv(fit.factor))
-    return _stretch(plain_factor(fit)) * _stretch(inverse)
+    inverse = fit.model.in_table_units(fit.inverse)
+    return _stretch(fit.plain_factor) * _stretch(inverse)
 
 
 def _stretch(matrix: Floats) -> float:

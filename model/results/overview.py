@@ -76,7 +76,18 @@ class Overview:
 
     @property
     def strongest(self) -> Glance | None:
-        return next((column for column in self.ranked if column.strength is not None), None)
+        """Passing over the response's own classes under other names."""
+        own, *others = self.ranked
+        ranked = (column for column in others if column.strength is not None)
+        few = own.distinct <= MOST_CLASSES and own.distinct < self.rows / 3
+        return next(
+            (
+                c
+                for c in ranked
+                if not (few and c.distinct == own.distinct and (c.strength or 0) > 1 - 1e-9)
+            ),
+            None,
+        )
 
     def sheet(self) -> Sheet:
         rows = (

@@ -117,17 +117,12 @@ def to_uncertainty(term: TermRow, error: Value | None) -> TermRow:
     return replace(term, estimate=estimate, ci_low=low, ci_high=high)
 
 
-def plain_factor(fit: SquaresFit) -> Floats:
-    """The triangular factor of the design in the table's own units."""
-    return np.linalg.solve(fit.model.in_table_units(np.eye(len(fit.factor))).T, fit.factor.T).T
-
-
 def _inflation(fit: SquaresFit) -> Floats | None:
     if not fit.encoder or not fit.model.spec.intercept:
         return None
-    factor = plain_factor(fit)
+    factor = fit.plain_factor
     spreads = np.hypot.reduce(factor[1:, 1:], axis=0, initial=0)
-    root = fit.model.in_table_units(np.linalg.inv(fit.factor))[1:]
+    root = fit.model.in_table_units(fit.inverse)[1:]
     return np.square(np.hypot.reduce(root, axis=1, initial=0) * spreads)
 
 

@@ -45,7 +45,7 @@ def test_ticks_and_the_formula_stay_in_step(app):
 def test_a_mistake_is_pointed_at_and_the_last_fit_stays_marked(app):
     formula, before = app.window.model.options.formula, app.equation
     app.enter(formula, "y ~ aa + b")
-    assert formula.selectedText() == "aa" and "nearest is “a”" in app.notice
+    assert formula.textCursor().selectedText() == "aa" and "nearest is “a”" in app.notice
     app.wait(lambda: not app.window.results.isEnabled())
     assert app.equation == before
     app.enter(formula, "y ~ b")

@@ -25,7 +25,7 @@ def exported(model):
 
 
 def test_a_factor_may_be_spanned_by_a_basis(monkeypatch):
-    def broken_stick(factor, rows):
+    def broken_stick(factor, rows, order):
         bend = [Factor(parse_expression("abs(x - 4)"))] * (factor.expression.name == "x")
         return [encoder.learn_variable(each, rows) for each in (factor, *bend)]
 

@@ -106,7 +106,10 @@ def test_each_option_reaches_the_model_its_file_and_its_command(method, result):
     sample().to_csv("t.csv", index=False)
     document = leastwise.fit("t.csv", **asked(method))._result.document
     for each, value in document.spec.settings:
-        if not each.flag or (each.name in ("test", "folds") and each.name not in method.takes):
+        part = {"test": "test", "test_last": "test", "folds": "folds", "fill": "formula"}.get(
+            each.name
+        )
+        if not each.flag or (part and part not in method.takes):
             continue
         tried = [*(each.choices or each.usual), 0.25, 7]
         other = next(v for v in tried if v != value and v is not None and each.allows(v))

@@ -19,7 +19,6 @@ from model.document import edits
 from model.document.document import Document
 from model.files.saved_model import load_model, save_model
 from model.fitting.formula import formula_text, with_formula
-from model.fitting.method import Purpose
 from model.fitting.splits import folds_of
 from model.methods.linear.working import working
 from model.methods.registry import METHODS
@@ -225,7 +224,7 @@ def test_huber_agrees_with_statsmodels():
     [
         key
         for key, method in METHODS.items()
-        if "formula" in method.takes and "test" in method.takes and method.purpose is Purpose.NUMBER
+        if "formula" in method.takes and "weights" in method.takes
     ],
 )
 class TestEveryLinearMethod:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from gui.state.throttle import Throttle
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from model.core.text.numbers import exact
 from model.core.translation import _
 from model.fitting.options import Option
@@ -15,7 +16,7 @@ class DeclaredRows:
 
     def __init__(self, workspace: Workspace, form: QFormLayout, place: str, first_row: int) -> None:
         self._workspace, self._form, self._place, self._first = workspace, form, place, first_row
-        self.fields: dict[str, controls.Choice | controls.NumberField] = {}
+        self.fields: dict[str, controls.Choice | NumberField] = {}
         self._options: dict[str, Option] = {}
         self._throttle = Throttle(workspace, self._refresh)
         workspace.document_changed.connect(self._throttle.request)
@@ -57,12 +58,12 @@ class DeclaredRows:
                 what = _("set {option}").format(option=now.label)
                 self._workspace.change_spec(what, **{each.name: now.read(value)})
 
-        field: controls.Choice | controls.NumberField
+        field: controls.Choice | NumberField
         if each.choices or each.usual:
             field = controls.Choice()
             field.chosen.connect(change)
         else:
-            field = controls.NumberField(
+            field = NumberField(
                 _("Type {wanted}.").format(wanted=each.wanted),
                 each.allows,
                 optional=each.default is None,

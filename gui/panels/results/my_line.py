@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from model.core.text.numbers import date_text
 from model.core.translation import _
 from model.descent.scene import Scene
@@ -15,7 +16,7 @@ class MyLineFields(QWidget):
         super().__init__()
         self._workspace = workspace
         self.intercept, self.slope = (
-            controls.NumberField(accepts=lambda value: abs(value) < 1e140, optional=False)
+            NumberField(accepts=lambda value: abs(value) < 1e140, optional=False)
             for _each in range(2)
         )
         self._form = controls.form(

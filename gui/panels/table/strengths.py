@@ -160,7 +160,13 @@ class _RowPainter(QStyledItemDelegate):
         view.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, tick, painter)
         room, cost = box.adjusted(TICK, 2, -8, -9), view.costs.get(glance.name)
         share = glance.strength if cost is None else cost
-        said = "" if share is None else f"{share:.0%}" if cost is None else f"−{cost:.0%}"
+        said = (
+            ""
+            if share is None
+            else f"{share:.0%}"
+            if cost is None
+            else f"−{cost:.{int(cost < 0.1)}%}"
+        )
         write(painter, room, said, "muted" if cost is None else "fit", RIGHT)
         names = room.adjusted(0, 0, -option.fontMetrics.horizontalAdvance(f"{said} "), 0)
         write(painter, names, glance.name, "text" if glance.is_usable else "muted")

@@ -10,6 +10,7 @@ from gui import theme
 from gui.panels.tabs.tab import Tab, scrolling
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from model.core.text.numbers import round_to_step
 from model.core.translation import _
 from model.methods.curve.equations import meanings
@@ -30,9 +31,9 @@ class ParameterRow:
             pageStep=NOTCHES // 10,
             minimumWidth=90,
         )
-        self.value = controls.NumberField(optional=False)
-        self.low = controls.NumberField()
-        self.high = controls.NumberField()
+        self.value = NumberField(optional=False)
+        self.low = NumberField()
+        self.high = NumberField()
         self.fixed = QCheckBox()
         self.meaning = controls.Caption(ink="muted")
         self.meaning.setText(meaning)

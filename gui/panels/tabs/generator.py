@@ -8,6 +8,7 @@ from gui import theme
 from gui.panels.tabs.tab import Tab
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField, whole_field
 from model.core.translation import _
 from model.examples.generator import SHAPES, Simulation
 from model.results.analysis import Analysis
@@ -38,10 +39,9 @@ class GeneratorTab(Tab):
         self.shape = controls.Choice({name: name for name in SHAPES})
         self.shape.chosen.connect(partial(self._change, "shape"))
         self.fields = {
-            name: controls.whole_field(*span, optional=False)
-            for name, span in WHOLE_NUMBERS.items()
+            name: whole_field(*span, optional=False) for name, span in WHOLE_NUMBERS.items()
         }
-        self.fields["noise"] = controls.NumberField(
+        self.fields["noise"] = NumberField(
             _("Type a number from 0 to 1000."), lambda sd: 0 <= sd <= 1000, optional=False
         )
         for name, field in self.fields.items():

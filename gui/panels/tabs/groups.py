@@ -18,19 +18,17 @@ class GroupsTab(Tab):
         self._asked: str | None = None
         self._levels: tuple[str, ...] = ()
         self._means: Means | None = None
-        choices = [
-            controls.having(controls.Choice(), accessibleName=name, minimumWidth=130)
+        choices: list[controls.Choice] = [
+            controls.having(controls.Choice(), accessibleName=name, minimumWidth=150)
             for name in (_("Category"), _("Reference"), _("Order"))
         ]
         self.category, self.reference, self.order = choices
         self.category.chosen.connect(self._choose)
-        self.reference.chosen.connect(
-            lambda first: self._reorder((first, *(each for each in self._levels if each != first)))
-        )
+        self.reference.chosen.connect(self._lead_with)
         self.order.chosen.connect(self._sort)
         self.order.setPlaceholderText(_("Change…"))
         self.sheets, self.word = SheetStack(), controls.label(muted=True, wrap=True)
-        named = ((controls.label(each.accessibleName(), muted=True), each) for each in choices)
+        named = [(controls.label(one.accessibleName(), muted=True), one) for one in choices]
         self.bar = controls.holding(
             controls.row(*(w for pair in named for w in pair), controls.STRETCH)
         )
@@ -72,6 +70,9 @@ class GroupsTab(Tab):
         self.sheets.show_sheets(self._means.sheets)
         too_many = _("Differences are listed for up to {n} levels.").format(n=MOST_COMPARED)
         self.word.setText(too_many if len(levels) > MOST_COMPARED else "")
+
+    def _lead_with(self, first: str) -> None:
+        self._reorder((first, *(each for each in self._levels if each != first)))
 
     def _sort(self, how: str | tuple[str]) -> None:
         assert self._means

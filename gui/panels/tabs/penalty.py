@@ -9,6 +9,7 @@ from gui.plots.side_plots import ErrorPlot
 from gui.plots.small_figures import penalty_figures
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from gui.widgets.spec_slider import SpecSlider
 from model.core.translation import _
 from model.fitting.spec import Spec
@@ -31,9 +32,7 @@ class PenaltyTab(Tab):
             )
         )
         self.slider = SpecSlider(workspace, _("Penalty"), _("set penalty"), 0, 59, self._at_notch)
-        self.value = controls.NumberField(
-            _("Type a number, zero or more."), lambda penalty: penalty >= 0
-        )
+        self.value = NumberField(_("Type a number, zero or more."), lambda penalty: penalty >= 0)
         self.value.entered.connect(
             lambda penalty: workspace.change_spec(_("set penalty"), penalty=penalty)
         )

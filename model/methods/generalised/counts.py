@@ -13,7 +13,7 @@ from model.core.notices import Notice, Refusal, Remedy
 from model.core.text.numbers import rounded, to_place
 from model.core.text.phrases import listing
 from model.core.translation import _
-from model.fitting.encoder import Design
+from model.fitting.design import Design
 from model.fitting.fit import Fit, NumberFit
 from model.fitting.forms import ETA, Link
 from model.fitting.method import Method, Part

@@ -23,11 +23,12 @@ class DevianceLoss(Objective):
         model = cast(GeneralisedModel, fit.model)
         self._family, self.loss_name = model.family, model.family.loss_name
         design = model.encoder.design(rows.columns, len(rows))
-        super().__init__(model, rows, triangle_of(design, rows.y, 0.0, None)[:-1, :-1], scaling)
+        factor = triangle_of(design, rows.y, 0.0, rows.weights)[:-1, :-1]
+        super().__init__(model, rows, factor, scaling)
         self._matrix, self._eta = self._parts(rows)
         self._shares = _shares(rows)
         heights = np.maximum(rows.y, self._family.link.mean(self._eta))
-        self.root = self.root * (self._family.greatest_weight(heights) * self._shares.max()) ** 0.5
+        self.root = self.root * self._family.greatest_weight(heights) ** 0.5
         self.least_loss = float((self._family.loss(self._eta, rows.y) * self._shares).mean())
         parts = self._matrix, self._eta, rows.y, self._shares
         matrix, eta, y, shares = (thinned(part, 10 * EXACT_ROWS) for part in parts)

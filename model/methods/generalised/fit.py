@@ -11,7 +11,8 @@ from model.core.arrays import Floats
 from model.core.notices import Notice, Refusal
 from model.core.text.numbers import rounded
 from model.core.translation import _
-from model.fitting.encoder import Design, Encoder
+from model.fitting.design import Design
+from model.fitting.encoder import Encoder
 from model.fitting.model import Uncertainty
 from model.fitting.redundancy import dropped_notices, solve_without_redundant
 from model.fitting.rows import Rows

@@ -7,7 +7,7 @@ import numpy as np
 
 from model.core import progress
 from model.core.arrays import Floats, spans, total
-from model.fitting.encoder import Design
+from model.fitting.design import Design
 from model.fitting.rows import Rows
 from model.fitting.solver import Redundant, Solution, solve_for_step
 from model.methods.generalised.family import Family

@@ -1,7 +1,5 @@
 """The ANOVA table, of type II."""
 
-import numpy as np
-
 from model.core.distributions import f_upper
 from model.core.notices import Undefined
 from model.core.translation import _
@@ -37,7 +35,7 @@ def anova(model: LinearModel, errors: Errors) -> Sheet:
     hypotheses = hypotheses_of(model, rows)
     residual_df, robust = errors.n - errors.terms, fit.robust
     noise = errors.residual_squares / residual_df if residual_df else 0.0
-    inverse = np.linalg.inv(fit.factor)
+    inverse = fit.inverse
 
     def row(tested: list[Powers], after: list[Powers]) -> tuple[Entry, ...]:
         df, squares = hypotheses.wald(tested, after, inverse)

@@ -5,7 +5,6 @@ import numpy as np
 from model.core.arrays import Array, Floats
 from model.fitting.linear import LinearModel
 from model.fitting.rows import Rows
-from model.fitting.solver import weighted_block
 from model.fitting.splits import fold_products
 
 MOST_FOLD_CELLS = 50_000_000
@@ -24,7 +23,7 @@ def downdated(
     delicate = np.abs(inverse * np.linalg.norm(factor, axis=0)[:, None]).max() > 100
 
     def block(span: slice) -> Floats:
-        plain = weighted_block(design, span, residuals, 0.0, rows.weights)
+        plain = design.weighted_block(span, residuals, 0.0, rows.weights)
         return turn @ plain if delicate else plain
 
     grams = fold_products(design, folds, block)

@@ -22,7 +22,6 @@ from model.fitting.linear import LinearModel
 from model.fitting.method import Method
 from model.fitting.options import Options, option
 from model.fitting.rows import Rows
-from model.fitting.solver import weighted_block
 from model.fitting.spec import Spec
 from model.fitting.splits import fold_products, folds_of
 from model.methods.linear.losses import SquaredLoss
@@ -158,7 +157,7 @@ def fit(spec: Spec, rows: Rows, previous: PenalisedFit | None = None) -> Penalis
     folds = folds_of(len(rows), min(FOLDS, len(rows)), spec.seed)
     weights = None if rows.weights is None else rows.weights / rows.weights.mean()
     grams = fold_products(
-        design, folds, lambda span: weighted_block(design, span, rows.y, centre, weights)
+        design, folds, lambda span: design.weighted_block(span, rows.y, centre, weights)
     )
     shares = np.bincount(folds, weights)
     whole = CrossProducts(grams.sum(axis=0), shares.sum(), spec.intercept, mix)

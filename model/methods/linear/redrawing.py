@@ -29,7 +29,7 @@ class Basis:
     def __init__(self, fit: SquaresFit, rows: Rows) -> None:
         self.model, self.rows = fit.model, rows
         self.roots = np.ones(1) if rows.weights is None else np.sqrt(rows.weights)
-        self._inverse = np.linalg.inv(fit.factor)
+        self._inverse = fit.inverse
         self.columns = self.model.jacobian(rows.columns, len(rows)) @ self._inverse
         self.columns *= self.roots[:, None]
         self.to_plain = self.model.in_table_units(self._inverse)

@@ -10,7 +10,7 @@ from model.core.expressions.tree import Name, evaluate, label
 from model.core.notices import Refusal, Undefined
 from model.core.translation import _
 from model.data.categories import Categories
-from model.fitting.encoder import Design
+from model.fitting.design import Design
 from model.fitting.rows import Rows
 from model.fitting.solver import FULL_LEVERAGE
 from model.fitting.spec import Spec

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField
 from model.core.text.numbers import exact, rounded
 from model.core.translation import _
 from model.descent.optimisers import SOLVER
@@ -85,7 +86,7 @@ class RateControl(QWidget):
         self.slider = RateSlider()
         self.slider.actionTriggered.connect(self._slide)
         self.field = controls.having(
-            controls.NumberField(_("Type a number above zero."), lambda rate: rate > 0),
+            NumberField(_("Type a number above zero."), lambda rate: rate > 0),
             accessibleName=_("Rate"),
             toolTip=controls.tooltip(TIP),
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gui import theme
 from gui.state.workspace import Workspace
 from gui.widgets import controls
+from gui.widgets.numbers import NumberField, whole_field
 from model.core.text.numbers import exact
 from model.core.translation import _
 from model.descent.optimisers import OPTIMISERS, SOLVER
@@ -16,8 +17,8 @@ from model.descent.race import descent_of
 from model.views.descent import MOST_STEPS, SCALINGS
 
 
-def _share() -> controls.NumberField:
-    return controls.NumberField(
+def _share() -> NumberField:
+    return NumberField(
         _("Type a number from 0 to just under 1."), lambda share: 0 <= share < 1, optional=False
     )
 
@@ -62,14 +63,12 @@ class DescentSettings(QFrame):
             "loss": controls.Choice({"squared": _("squared"), "absolute": _("absolute")}),
         }
         self.numbers = {
-            "steps": controls.whole_field(1, MOST_STEPS),
-            "decay": controls.NumberField(
-                _("Type a number, zero or more."), lambda decay: decay >= 0
-            ),
+            "steps": whole_field(1, MOST_STEPS),
+            "decay": NumberField(_("Type a number, zero or more."), lambda decay: decay >= 0),
             "momentum": _share(),
             "smoothing": _share(),
-            "batch": controls.whole_field(1, MOST_STEPS),
-            "seed": controls.whole_field(0, 10**9),
+            "batch": whole_field(1, MOST_STEPS),
+            "seed": whole_field(0, 10**9),
         }
         self._fields: dict[str, QWidget] = {**self.choices, **self.numbers}
         for key, choice in self.choices.items():
