@@ -13,6 +13,7 @@ from gui.state.throttle import Throttle
 from gui.window import Window
 from model.examples.catalogue import EXAMPLES
 from model.methods.starting import first_spec
+from model.views.display import Display
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
@@ -89,7 +90,7 @@ class Driver:
         workspace = self.workspace
         if answer and workspace.document.is_undecided:
             guessed = workspace.document.with_spec(first_spec(workspace.document.table))
-            self.window.files.load(lambda: (guessed, workspace.display), path)
+            self.window.files.load(lambda: (guessed, Display(edit_points=False)), path)
             self.settle()
         if answer:
             self.window.table.sides.setCurrentIndex(1)

@@ -18,6 +18,7 @@ PAGES = {
     "first-fit": _("A first fit"),
     "data": _("Data"),
     "regression": _("Regression"),
+    "wide-tables": _("Wide tables"),
     "teaching": _("Teaching"),
     "descent": _("Descent"),
     "curves": _("Curves"),

@@ -39,9 +39,13 @@ class RoomyLine(QPlainTextEdit):
         self.setTextCursor(cursor)
 
     def _take_height(self) -> None:
-        lines = min(max(round(self.document().size().height()), 1), MOST_LINES)
+        self.ensurePolished()
+        lines, policy = max(round(self.document().size().height()), 1), Qt.ScrollBarPolicy
+        self.setVerticalScrollBarPolicy(
+            policy.ScrollBarAsNeeded if lines > MOST_LINES else policy.ScrollBarAlwaysOff
+        )
         frame = self.contentsMargins().top() + self.contentsMargins().bottom()
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + frame + 6)
+        self.setFixedHeight(min(lines, MOST_LINES) * (self.fontMetrics().height() + 1) + frame + 5)
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(" ".join(source.text().splitlines()))

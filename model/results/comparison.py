@@ -16,10 +16,10 @@ from model.views.sheet import Entry, Heading, Sheet
 VALIDATED = _("Cross-validated on the rows that all the models share, in the response's own units.")
 TESTED = _("On the test rows that all the models hold out, in the response's own units.")
 DIFFERENCES = {
-    "kind": _("what they take the response to be"),
-    "rows": _("their rows"),
-    "weights": _("their weights"),
-    "scale": _("their response's scale"),
+    "kind": _("kind"),
+    "rows": _("rows"),
+    "weights": _("weights"),
+    "scale": _("response's scale"),
 }
 NESTED = Heading(
     _("p, nested"),
@@ -139,10 +139,12 @@ def _withheld(analyses: list[Regression]) -> tuple[dict[str, Undefined], str]:
     """The statistics that would mislead, and a word on why."""
     if differences := _differences(analyses):
         cause = listing([DIFFERENCES[key] for key in differences], 4)
-        reason = _("The models differ in {cause}, so this can't be compared.").format(cause=cause)
+        reason = _("The models differ in their {cause}, so this can't be compared.").format(
+            cause=cause
+        )
         word = _(
-            "R², AIC and BIC are withheld, as the models differ in {cause}. Go by the coefficients"
-            " and the cross-validated errors."
+            "R², AIC and BIC are withheld, as the models differ in their {cause}. Go by the"
+            " coefficients and the cross-validated errors."
         )
         keys = "r2", "adj_r2", "pseudo_r2", "aic", "bic"
         return dict.fromkeys(keys, Undefined(reason)), word.format(cause=cause)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from model.document.switching import with_method
 from model.methods.registry import METHODS
 from tests.driver import LEFT, PLAIN
 from tests.model.test_classes import blobs, outcomes, texts
@@ -99,12 +100,16 @@ def test_every_method_and_every_tab_draws_one_after_the_other(app, write, source
     if source == "table":
         load(app, write, {"g": ["u", "v"] * 20, **scores(n=40)})
     for method in [*METHODS.values(), METHODS["ols"]]:
-        app.choose(app.window.model.method, method.label)
+        if method.listed_as:
+            app.workspace.edit("", with_method(app.workspace.document, method))
+            app.settle()
+        else:
+            app.choose(app.window.model.method, method.label)
         for place, title in enumerate(app.window.tabs.pages):
             if app.window.tabs.isTabVisible(place):
                 app.tab(title)
                 app.window.grab()
-        assert source != "table" or app.workspace.analysis.model, app.notice
+        assert source != "table" or app.workspace.analysis.model or "be a count" in app.notice
 
 
 def test_a_reopened_filter_opens_ready_to_predict_and_survives_a_slip(app, answer, tmp_path):

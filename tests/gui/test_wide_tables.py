@@ -111,7 +111,7 @@ def test_the_threshold_is_dragged_and_a_cells_rows_are_shown_alone(app, explain)
     app.push(app.window.table.alone)
     mistaken = frame.x[(frame.won == 0) & (chances > threshold)].tolist()
     assert app.column("x") == approx(mistaken) and app.workspace.analysis.model.n == len(frame)
-    app.push(app.window.table.all_rows)
+    app.push(app.window.table.alone)
     app.push(app.window.table.whole)
     assert len(app.column("x")) == len(frame) and app.table.width() > 900
 

@@ -43,6 +43,7 @@ def test_each_model_has_its_own_row_column_and_line(app, fit, trial):
                 "Adjusted R²": theirs.rsquared_adj,
                 "AIC": theirs.aic,
                 "BIC": theirs.bic,
+                "p, nested": theirs.pvalues.get("heat"),
                 **validated(rows.gain - one_out(theirs)),
             }
         )

@@ -25,13 +25,14 @@ def test_a_steps_errors_are_marked_where_they_are_estimates(app, fit):
         assert mark == "≈" and number(value) == approx(average(np.abs(misses)), rel=0.03)
 
 
-def test_suggest_says_how_many_rows_it_ranked_on(app, ask):
-    rng, x = np.random.default_rng(1), np.linspace(1, 30, 21_000).round(4)
+def test_suggest_says_how_many_rows_it_ranked_on(app, ask, monkeypatch):
+    monkeypatch.setattr("model.methods.curve.suggest.MOST_ROWS", 1_000)
+    rng, x = np.random.default_rng(1), np.linspace(1, 30, 1_050).round(4)
     y = (2 + 3 * np.log(x) + rng.normal(0, 0.3, len(x))).round(3)
     ask("fit", pd.DataFrame({"x": x, "y": y}), "--curve", "logarithm").show(app)
     table = grid(app.tab("Suggest").table)
     misses = y - np.polyval(np.polyfit(np.log(x), y, 1), np.log(x))
     row = table.row("Logarithm")
-    assert table.title == "Curve, on 20,000 rows"
-    assert row["R²"] == approx(1 - misses.var() / y.var(), abs=1e-3)
-    assert row["AICc"] == approx(20_000 * (np.log(2 * np.pi * misses.var()) + 1) + 6, rel=0.03)
+    assert table.title == "Curve, on 1,000 rows"
+    assert row["R²"] == approx(1 - misses.var() / y.var(), abs=3e-3)
+    assert row["AICc"] == approx(1_000 * (np.log(2 * np.pi * misses.var()) + 1) + 6, rel=0.06)

@@ -42,6 +42,7 @@ def test_every_score_is_under_its_label_and_key_and_is_what_its_formula_says(fit
     names = {label.lower(): value for label, value in table.values.items()} | {
         "n": len(trial),
         "p": 3,
+        "perfect log-likelihood": 0,
         "chance of each row's own value": np.where(trial.cured == "yes", chances, 1 - chances),
     }
     for label in set(table.labels) - {"Null deviance", "Accuracy"}:
@@ -116,9 +117,8 @@ def test_the_curve_its_band_and_a_prediction_are_statsmodels(app, fit, trial):
     assert heights(figure, at)[0] == approx(chance)
     ((inner, outer),) = bands(figure, at)
     assert inner == approx(np.array([low, high]), rel=1e-5) and np.isnan(outer).all()
-    assert grid(app.sheets[0]).row("dose") == approx(
-        {"Estimate": theirs.params["dose"], "Odds ratio": np.exp(theirs.params["dose"])}
-    )
+    ratio, ends = grid(app.sheets[0]).row("dose").values()
+    assert [ratio, *ends] == approx(np.exp([theirs.params["dose"], *theirs.conf_int().loc["dose"]]))
     assert app.metrics["AIC"] == sig(theirs.aic) and app.metrics["Deviance"] == sig(theirs.deviance)
     tab = app.tab("Predict")
     for place, dose in enumerate(at):

@@ -69,19 +69,18 @@ class TablePanel(QWidget):
             toolTip=_("Open the whole table, at full width"),
         )
         self.whole.toggled.connect(self._show_side)
+        self.alone = controls.having(
+            controls.IconButton("funnel", _("Selected rows alone"), "muted"),
+            checkable=True,
+            toolTip=_("Show the selected rows alone. The fit stays as it is."),
+        )
+        self.alone.clicked.connect(self.show_alone)
         self._switch = controls.holding(
-            controls.row(self.sides, controls.STRETCH, self.whole, gap=0)
+            controls.row(self.sides, controls.STRETCH, self.alone, self.whole, gap=0)
         )
-        self.all_rows = controls.button(
-            f"{_('Selected rows')}  ✕", lambda: self.show_alone(False), _("Show every row again")
-        )
-        self.all_rows.hide()
-        self.alone = controls.button(_("Show them alone"), lambda: self.show_alone(True))
         self._is_wide = False
         self._columns: list[str] = []
-        heading = controls.column(
-            title, self.sheet, self.part, self.chips, self.alone, self.all_rows, self._switch, gap=4
-        )
+        heading = controls.column(title, self.sheet, self.part, self.chips, self._switch, gap=4)
         heading.setContentsMargins(theme.MARGIN, 6, 4, 2)
         self.setLayout(controls.column(heading, self.strengths, view, gap=0))
 
@@ -138,7 +137,7 @@ class TablePanel(QWidget):
             self._workspace.document.is_undecided or self.whole.isChecked()
         )
         lists = can_list and self.sides.currentIndex() == 0
-        self._switch.setVisible(self._is_wide or self.whole.isChecked())
+        self._switch.setVisible(self._is_wide or self.whole.isChecked() or self.alone.isChecked())
         self.sides.setVisible(can_list)
         self.strengths.setVisible(lists)
         self.view.setVisible(not lists)
@@ -146,9 +145,10 @@ class TablePanel(QWidget):
     def show_alone(self, alone: bool) -> None:
         """The selected rows, with the fit as it is."""
         self.view.cells.show_only(self._workspace.selection if alone else None)
-        self.all_rows.setVisible(alone)
+        self.alone.setChecked(alone)
         if alone:
             self.sides.setCurrentIndex(1)
+        self._show_side()
         self._refresh()
 
     def _refresh(self) -> None:
@@ -156,7 +156,7 @@ class TablePanel(QWidget):
         selected = len(self._workspace.selection)
         receipt, shown = document.receipt, len(self.view.cells.ids)
         self._name.setText(self._title)
-        self.alone.setVisible(0 < selected < shown and self._is_wide)
+        self.alone.setEnabled(bool(selected) or self.alone.isChecked())
         if document.filters or self.view.cells.only is not None:
             total = int(document.table.present().sum())
             size = ngettext("{shown:,} of {n:,} row", "{shown:,} of {n:,} rows", total).format(

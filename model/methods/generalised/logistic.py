@@ -95,7 +95,10 @@ BINOMIAL = replace(
 )
 ACCURACY = Heading(
     _("Accuracy"),
-    _("The share of cases that get their own class. The threshold is a half, unless it is set."),
+    _(
+        "The share that get their own class. A chance of more than half, or of more than the"
+        " threshold that is set, gives the modelled class."
+    ),
     "accuracy",
 )
 ROC_AREA = Heading(

@@ -52,7 +52,7 @@ STATISTICS = (
         _("Deviance"),
         _(
             "How badly the model fits, counted from a perfect fit."
-            "\n2 × the log-likelihood that is lost"
+            "\n2 × (perfect log-likelihood − log-likelihood)"
         ),
         "deviance",
     ),

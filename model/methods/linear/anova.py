@@ -22,9 +22,7 @@ SS = Heading(
 )
 MS = Heading(_("MS"), _("The mean square.\nSS / df"), "ms")
 F = Heading("F", _("Its mean square against the residuals'.\nMS / residual MS"), "f")
-ROBUST_F = Heading(
-    "F", _("Wald's test with the robust covariance V, in place of MS.\nbᵀV⁻¹b / df"), "f"
-)
+ROBUST_F = _("Wald's test with the {kind} covariance V, in place of MS.\nbᵀV⁻¹b / df")
 P = Heading("p", _("The chance of an F this large if the term added nothing."), "p_value")
 NOTHING_NEW = Undefined(_("The other terms already hold all that this one does."))
 
@@ -76,4 +74,5 @@ def anova(model: LinearModel, errors: Errors) -> Sheet:
         if robust
         else _("ANOVA (type {type})").format(type=ANOVA_TYPE)
     )
-    return Sheet(title, (DF, SS, MS, ROBUST_F if robust else F, P), tuple(lines), digits=5)
+    score = Heading("F", ROBUST_F.format(kind=robust_kind(model.spec)), "f") if robust else F
+    return Sheet(title, (DF, SS, MS, score, P), tuple(lines), digits=5)

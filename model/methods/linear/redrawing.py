@@ -1,6 +1,6 @@
 """Least squares on many samples at once: in an orthonormal basis, a refit is a few products."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class Basis:
         moves: Floats,
         centre: Floats,
         formula: Floats | None,
-        samples: list[Floats],
+        samples: Sequence[Floats],
         margins: Floats | None = None,
         unknown: Floats | None = None,
     ) -> Draws:
