@@ -10,6 +10,7 @@ import tempfile
 import threading
 import traceback
 from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -20,6 +21,7 @@ from pytest import approx
 import main
 from gui.dialogs import paths
 from gui.panels.model.columns import ColumnPicker
+from gui.plots.effect_plots import HandlePlot
 from gui.plots.plot import Plot
 from gui.state.jobs import Lane
 from gui.widgets import controls
@@ -30,6 +32,8 @@ from model.export.command import command, needs_project, project_name
 from model.export.discretion import as_shown
 from model.files.project import save_project
 from model.files.tables import write_csv
+from model.fitting.formula import formula_text
+from model.methods.starting import explaining
 from model.reading.read import read_table
 from model.results.analysing import analyse
 from model.views.display import Display
@@ -69,7 +73,7 @@ class Walk:
             self.click: 14, self.drag: 8, self.type_cell: 6, self.command: 26, self.choose: 18,
             self.adjust: 8, self.tab: 10, self.open: 3, self.interrupt: 2, self.save: 2,
             self.undo_all: 1, self.paste: 3, self.change_column: 4, self.read_again: 2,
-            self.reproduce: 3, self.teach: 8,
+            self.reproduce: 3, self.teach: 8, self.explain: 12,
         }  # fmt: skip
 
         def ask_to_write(parent, title, stem, *suffixes):
@@ -189,6 +193,31 @@ class Walk:
         window.grab()
         window.stage.come_back()
         return widget and widget.accessibleName()
+
+    def explain(self):
+        """Choose a response, click or tick a listed column, or drag in a plot with a handle."""
+        app, rng = self.app, self.rng
+        document, table = app.workspace.document, app.window.table
+        table.sides.setCurrentIndex(0)
+        app.settle()
+        if plots := self._live(HandlePlot):
+            plot = rng.choice(plots)
+            ends = ([rng.uniform(*span) for span in plot.frame.ranges] for _end in range(2))
+            app.drag(*ends, plot=plot)
+        elif (
+            table.strengths.isVisible()
+            and (count := table.strengths.count())
+            and rng.random() < 0.7
+        ):
+            table.strengths.setCurrentRow(rng.randrange(count))
+            app.key(rng.choice([Qt.Key.Key_Space, Qt.Key.Key_Return]), widget=table.strengths)
+        else:
+            app.workspace.attempt(
+                "", partial(explaining, response=rng.choice(document.table.names))
+            )
+        app.window.grab()
+        table.sides.setCurrentIndex(1)
+        return formula_text(app.workspace.document.spec)
 
     def open(self):
         names = [f"example_{n}" for n in range(len(EXAMPLES))] + ["new", "generate", "table"] * 2

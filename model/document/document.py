@@ -82,7 +82,8 @@ class Document:
     @property
     def is_undecided(self) -> bool:
         """Whether there are columns to choose from, and the model has none of them yet."""
-        return not self.spec.columns and self.table.size > 0 and len(self.table.columns) > 3
+        is_open = "response" in self.spec.method.takes and not self.spec.columns
+        return is_open and self.table.size > 0 and len(self.table.columns) > 3
 
     def in_play(self) -> Mask:
         """The rows that are neither deleted nor filtered out."""

@@ -29,7 +29,13 @@ def methods(analysis: Result, run: Run | None = None) -> str:
         weights = label(spec.weights)
         weights = f"1/({weights})²" if spec.weights_are_deviations else weights
         said.append(_("Each row was weighted by {weights}.").format(weights=weights))
+    if spec.trials:
+        said.append(_("It was a count out of {trials}.").format(trials=label(spec.trials)))
     said += analysis.how()
+    if spec.fill:
+        said.append(
+            _("A missing predictor was given the training rows' median, or a level of its own.")
+        )
     if analysis.test:
         said.append(
             ngettext(
@@ -38,9 +44,11 @@ def methods(analysis: Result, run: Run | None = None) -> str:
                 len(analysis.test),
             ).format(n=len(analysis.test))
         )
+    if analysis.test and spec.test and spec.test_last:
+        said.append(_("Those were the last in time."))
     if spec.folds and not method.usual_folds:
         said.append(_("It was scored by {k}-fold cross-validation.").format(k=spec.folds))
-    if (analysis.test and spec.test) or spec.folds or method.is_random:
+    if (analysis.test and spec.test and not spec.test_last) or spec.folds or method.is_random:
         said.append(_("Random choices used the seed {seed}.").format(seed=spec.seed))
     if run:
         said.append(

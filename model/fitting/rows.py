@@ -58,6 +58,9 @@ class Rows:
     def inputs(self, spec: Spec) -> dict[str, Input]:
         coded = spec.coded
         found = {name: self._input(name, Name(name) in coded) for name in spec.columns}
+        # The names of subjects are no part of a model, which may be passed on.
+        for name in set(found) - set(replace(spec, cluster=None).columns):
+            found[name] = Input(self.kinds[name], "" if self.kinds[name] == "text" else 0.0)
         return {
             name: replace(
                 known,

@@ -41,7 +41,7 @@ def by_degree(result: Regression, along: str) -> ErrorCurves:
             continue
         errors[:, place] = rmse(fit.residuals), rmse(unseen)
     judged = {"test" if test else "cross_validation": errors[1]}
-    axis = Axis(_("degree"), whole=True)
+    axis = Axis(_("spline size") if spec.is_spline(along) else _("degree"), whole=True)
     return ErrorCurves(axis, degrees.astype(float), {"train": errors[0], **judged}, chosen)
 
 

@@ -74,7 +74,7 @@ def predict(model: Model, table: Table, typed: bool = False) -> Predictions:
     response = model.spec.response
     optional = [
         name
-        for name in model.spec.columns
+        for name in replace(model.spec, cluster=None).columns
         if name not in model.spec.predictors and _usable(model, table, name)
     ]
     columns = matching(model, table, [*model.spec.predictors, *optional])

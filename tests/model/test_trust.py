@@ -3,6 +3,7 @@
 import json
 import runpy
 import shlex
+import warnings
 import zipfile
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from statsmodels.stats.anova import anova_lm
 import leastwise
 from model.document import edits
 from model.export.command import command
+from model.export.methods import methods
 from model.export.python import module
 from model.export.spreadsheet import formula
 from model.files.project import load_project, save_project
@@ -385,3 +387,14 @@ def test_effects_hold_the_others_where_they_are_put_and_are_in_the_original_unit
         "dose = mix 15",
         approx(levels.heights[0, 1]),
     )
+
+
+def test_a_saved_model_does_not_name_its_subjects_and_predicts_new_ones(tmp_path):
+    frame = plots().assign(subject=lambda t: "Smith " + (t.index % 20).astype(str))
+    found = leastwise.fit(frame, "y ~ x", cluster="subject")
+    assert "clustered by subject, which has 20 values" in methods(found._result)
+    found.save(path := tmp_path / "m.json")
+    assert "Smith" not in path.read_text("utf-8")
+    with warnings.catch_warnings(action="error"):
+        again = leastwise.load(path).predict(frame.assign(subject="Jones"))
+    assert again.to_numpy() == approx(found.predict(frame).to_numpy())

@@ -43,6 +43,7 @@ class OverfittingTab(Tab):
             document.excluded,
             document.filters,
             along,
+            spec.is_spline(along),
             spec.with_degree(along, 1),
         )
         if known and known[0] == asked and spec.degree(along) in known[1].values:

@@ -112,6 +112,8 @@ class LeastSquares(Linear):
             if (kind := robust_kind(self.spec))
             else _("Standard errors are classical; intervals are at 95%, from the t distribution.")
         ]
+        notices = self.fit.notices if self.fit else ()
+        said += [notice.text for notice in notices if notice.code in ("clustered", "lags")]
         if len(self.spec.terms) > 1:
             said.append(_("Each term was tested after all those that do not contain it (type II)."))
         return said
