@@ -1,6 +1,7 @@
 """Several models of one document, side by side, and only in ways that are fair."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from model.core.notices import Undefined
 from model.core.text.phrases import listing, shortened
 from model.core.translation import _, ngettext
 from model.fitting.spec import Factor
+from model.results.analysing import analyse
 from model.results.analysis import Analysis
 from model.results.contest import TREES, contests_of
 from model.results.regression import Regression
@@ -170,3 +172,23 @@ def _differences(analyses: list[Regression]) -> tuple[str, ...]:
         "scale": len({(spec.response, spec.trials) for spec in specs}) > 1,
     }
     return tuple(key for key, differs in differing.items() if differs)
+
+
+def other_kinds(active: Analysis, shown: Container[int]) -> tuple[Sheet | None, list[int]]:
+    """The models that can't be scored beside those `shown`, and their places."""
+    document = active.document
+    places = [place for place in range(len(document.specs)) if place not in shown]
+    rows = []
+    for place in places:
+        each = active if place == document.active else analyse(replace(document, active=place))
+        about = each.result.equation if each.result else each.reason
+        name = Heading(f"{each.spec.name}: {shortened(about, 70)}", shortened(about, 300))
+        scores = (float(each.result.model.n), each.result.remark) if each.result else ("", "")
+        rows.append((name, (each.method.label, *scores)))
+    columns = (
+        Heading(_("Method")),
+        Heading(_("Rows")),
+        Heading(_("Score"), _("On its own training rows.")),
+    )
+    title = _("Other models") if shown else _("Models")
+    return Sheet(title, columns, tuple(rows)) if rows else None, places

@@ -50,6 +50,8 @@ def growing_spread(fit: SquaresFit, all_rows: Rows, worst: int) -> Growing | Non
     best = max(tried, key=lambda each: each.gain)
     if not best.gain > max(EVIDENCE + 2 * np.log(len(names)), LEAST_GAIN * len(rows)):
         return None
+    if abs(triangular(block[rows.ids != worst])[-1, -1]) < 1e-9 * np.linalg.norm(misses):
+        return None  # the others lie on the curve, and their scatter is only rounding
     powers = [each.weights for each in tried if each.along == best.along]
     x = np.asarray(rows.columns[best.along]) / model.inputs[best.along].high
     bent = np.insert(block, -1, x ** (model.spec.degree(best.along) + 1), axis=1)

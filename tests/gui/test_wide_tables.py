@@ -185,3 +185,18 @@ def test_a_file_with_other_headers_is_matched_up(app, explain, answer, write):
     dialog.reject()
     rows = pd.DataFrame({"x": [2.5, 7], "soil": ["sand", "clay"]})
     assert found == approx(np.array(smf.ols("y ~ x + soil", frame).fit().predict(rows)), rel=1e-5)
+
+
+def test_models_of_any_kind_stand_in_one_list(app, explain):
+    explain(plots(), "y")
+    tab = app.tab("Compare")
+    app.push(tab.pin)
+    app.choose(app.window.model.method, "Naive Bayes")
+    tab = app.tab("Compare")
+    assert [row[1:3] for row in tab.others.texts()[1:]] == [
+        ["Least squares", "120"],
+        ["Naive Bayes", "120"],
+    ]
+    QTest.mouseClick(tab.others, LEFT, PLAIN, QPoint(10, 28))
+    app.settle()
+    assert app.equation.startswith("y =") and tab.others.texts()[1][1] == "Naive Bayes"

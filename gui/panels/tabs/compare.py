@@ -1,5 +1,7 @@
 """Pinned models, side by side."""
 
+from typing import NamedTuple
+
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.panels.tabs.tab import Tab, scrolling
@@ -8,8 +10,9 @@ from gui.widgets import controls
 from gui.widgets.sheets import SheetView
 from model.core.translation import _
 from model.document import edits
-from model.results.comparison import coefficients, compare
+from model.results.comparison import coefficients, compare, other_kinds
 from model.results.regression import Regression
+from model.results.result import Result
 from model.views.sheet import Sheet
 
 HOW = _(
@@ -17,8 +20,18 @@ HOW = _(
 )
 
 
+class Compared(NamedTuple):
+    analysis: Result
+    places: list[int]
+    scores: Sheet | None
+    word: str
+    terms: Sheet | None
+    others: Sheet | None
+    other_places: list[int]
+
+
 class CompareTab(Tab):
-    key, title, shows = "compare", _("Compare"), Regression
+    key, title = "compare", _("Compare")
     changes_model = True
 
     def __init__(self, workspace: Workspace) -> None:
@@ -56,7 +69,9 @@ class CompareTab(Tab):
             )
         )
         self.table = SheetView()
-        self.terms = SheetView()
+        self.terms, self.others = SheetView(), SheetView()
+        self._other_places: list[int] = []
+        self.others.row_clicked.connect(lambda row: self._activate(self._other_places[row]))
         self.word = controls.label(muted=True, wrap=True)
         self.table.row_clicked.connect(self._click)
         self.trees = QCheckBox(_("Boosted trees"))
@@ -68,7 +83,9 @@ class CompareTab(Tab):
         bar = controls.row(self.pin, self._several, controls.STRETCH, self.trees, gap=16)
         self.hold(
             scrolling(
-                controls.column(bar, self.table, self.terms, self.word, controls.STRETCH, gap=4)
+                controls.column(
+                    bar, self.table, self.terms, self.others, self.word, controls.STRETCH, gap=4
+                )
             )
         )
 
@@ -85,14 +102,22 @@ class CompareTab(Tab):
         if place != document.active and place < len(document.specs):
             self.workspace.edit(_("switch model"), edits.activate(document, place))
 
-    def work(self, analysis: Regression) -> tuple[Regression, Sheet | None, Sheet, str]:
-        return analysis, coefficients(analysis), *compare(analysis, self._with_trees)
+    def work(self, analysis: Result) -> Compared:
+        if not isinstance(analysis, Regression):
+            return Compared(analysis, [], None, "", None, *other_kinds(analysis, ()))
+        places = sorted(each.document.active for each in (analysis, *analysis.pinned))
+        scores = compare(analysis, self._with_trees)
+        return Compared(
+            analysis, places, *scores, coefficients(analysis), *other_kinds(analysis, places)
+        )
 
-    def present(self, result: tuple[Regression, Sheet | None, Sheet, str]) -> None:
-        analysis, terms, sheet, word = result
-        self.terms.show_sheet(terms)
+    def present(self, found: Compared) -> None:
+        analysis, self._places, sheet, word, terms, others, self._other_places = found
         document = analysis.document
-        self._places = sorted(each.document.active for each in (analysis, *analysis.pinned))
+        self.terms.show_sheet(terms)
+        self.others.marked = None if sheet else document.active
+        self.others.show_sheet(others)
+        self.trees.setVisible(bool(sheet))
         self._several.setVisible(len(document.specs) > 1)
         self.active.offer(dict(enumerate(spec.name for spec in document.specs)))
         self.active.set_value(document.active)
