@@ -79,6 +79,11 @@ class LinearModel(ParametricModel):
         return predictions
 
     @property
+    def is_finite(self) -> bool:
+        """Whether every estimate has settled, and none runs off to infinity."""
+        return True
+
+    @property
     def everywhere(self) -> Self:
         return replace(self, estimable=None)
 

@@ -209,6 +209,19 @@ def test_a_level_of_zeros_has_no_estimate(method):
     frame = visits().assign(wide=lambda t: t.wide * (t.g != "c"))
     found = leastwise.fit(frame, "wide ~ x + g", method=method)
     assert "separated" in codes(found) and found.terms["estimate"].isna().tolist() == [0, 0, 0, 1]
+    with pytest.raises(leastwise.Refusal, match="no finite estimate"):
+        leastwise.fit(frame, "wide ~ x + g", method=method, means="g")
+
+
+def test_a_count_models_means_are_rates_and_its_differences_their_logarithms():
+    found = ours("poisson", frame := visits(), "g", means="g").details
+    sums = frame.groupby("g")[["count", "years"]].sum()
+    rates = (sums["count"] / sums["years"]).to_numpy()
+    assert [row["estimate"] for row in found["means"]] == approx(rates)
+    assert [row["ci_high"] for row in found["means"]] == approx(
+        rates * np.exp(1.959964 / sums["count"] ** 0.5)
+    )
+    assert found["contrasts"][0]["estimate"] == approx(np.log(rates[1] / rates[0]))
 
 
 @pytest.mark.parametrize(

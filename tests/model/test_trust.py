@@ -116,6 +116,8 @@ def test_comparisons_and_parts_of_dates_are_missing_where_their_input_is():
     }.items():
         values = edits.compute_column(document, "new", text).table.values("new")
         assert values == approx(expected.to_numpy(float), nan_ok=True), text
+    with pytest.raises(leastwise.Refusal, match="only numbers and dates can be compared"):
+        edits.compute_column(document, "new", 'soil == "clay"')
 
 
 def test_levels_sort_as_people_would_unless_a_reference_is_chosen(tmp_path, result, monkeypatch):

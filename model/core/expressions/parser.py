@@ -114,6 +114,7 @@ class Parser:
             operators, operands = [], [left]
             while self._binding() == binding:
                 operators.append(self._tokens.pop().kind)
+                self._refuse_text(operators[-1])
                 # A power groups from the right, and its exponent may be negated.
                 is_power = operators[-1] == "^"
                 operands.append(self._nested(NEGATION) if is_power else self.expression(binding))
@@ -180,6 +181,16 @@ class Parser:
                 raise token.mistake(_("A column or a number is missing at the end."))
         message = _("A column or a number is missing before “{text}”.")
         raise token.mistake(message.format(text=token.text))
+
+    def _refuse_text(self, operator: str) -> None:
+        after, columns = self._tokens[-1], self._columns
+        is_unknown = after.kind == "name" and columns and not match_name(after.text, columns)
+        if operator in ("==", "!=") and is_unknown:
+            message = _(
+                "“{text}” is no column, and only numbers and dates can be compared. A column of"
+                " text is a category as it stands."
+            )
+            raise after.mistake(message.format(text=after.text))
 
     def _call(self, function: str, token: Token) -> Call:
         if function not in ARGUMENTS:

@@ -35,6 +35,11 @@ THETA = Heading(
 )
 
 
+def _count(eta: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.exp(eta)
+
+
 def _means(eta: Floats) -> Floats:
     return np.exp(eta.clip(-300, 300))
 
@@ -55,7 +60,7 @@ def _poisson_saturated(y: Floats, trials: Floats | None) -> float:
 
 
 POISSON_FAMILY = Family(
-    Link("ln", Call("exp", ETA), np.exp),
+    Link("ln", Call("exp", ETA), _count),
     _poisson_working,
     _poisson_loss,
     _poisson_saturated,
@@ -132,7 +137,11 @@ def _likeliest_theta(y: Floats, means: Floats) -> float:
         return most
     ends = (math.log(most) - 2.3 * n for n in range(int(math.log10(most)) + 8, -1, -1))
     high = next((end for end in ends if slope(end) < 0), None)
-    return most if high is None else math.exp(brentq(slope, high - 2.3, high, xtol=1e-11))
+    if high is None:
+        return most
+    if not slope(high - 2.3) >= 0:
+        raise Refusal(_("The counts lie too far from any such model for θ to be found."))
+    return math.exp(brentq(slope, high - 2.3, high, xtol=1e-11))
 
 
 def _fit(spec: Spec, rows: Rows, refine: Refine | None = None) -> NumberFit:

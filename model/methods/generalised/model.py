@@ -23,6 +23,10 @@ class GeneralisedModel(LinearModel):
     @abstractmethod
     def family(self) -> Family: ...
 
+    @property
+    def is_finite(self) -> bool:
+        return not self.unbounded
+
     def linear_predictor(self, columns: Columns, size: int) -> Floats:
         return super().predict(columns, size) + offset_of(self.spec, columns, size)
 

@@ -71,6 +71,8 @@ def adjusted_means(model: Model, category: str) -> Means:
     )
     if not (own and own.levels):
         raise Refusal(_("“{name}” is not a category of the model.").format(name=category))
+    if not model.is_finite:
+        raise Refusal(_("Some terms have no finite estimate, so the levels can't be compared."))
     if not isinstance(model.uncertainty, Uncertainty):
         raise Refusal(model.uncertainty.reason)
     grid, levels, link = (
