@@ -14,7 +14,7 @@ from model.data.table import is_missing
 from model.reading import shapes
 from model.reading.body import Body
 from model.reading.headers import is_scale
-from model.reading.layout import RULE
+from model.reading.page import RULE
 
 KEPT_ROWS = 60  # of each table: enough to find its header
 NEAR_ROWS = 12  # a header stands no further than this above its data

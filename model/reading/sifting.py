@@ -16,8 +16,8 @@ from model.data.table import is_missing
 from model.reading import shapes
 from model.reading.body import Body
 from model.reading.formats import TextFormat
-from model.reading.layout import RULE, YEARS
 from model.reading.numbers import NumberFormat
+from model.reading.page import RULE, YEARS
 
 TOTAL = re.compile(
     r"\b((grand|sub)[- ]?)?(tota(l|ls|le|les|is|ux|al|lt)|sum|soma|suma|summe|somme|somma"
