@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QMimeData, QStringListModel, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QTextCursor
+from PySide6.QtCore import QMimeData, QRect, QStringListModel, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QResizeEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit
 
 from model.core.expressions.tree import quoted
 
-MOST_LINES = 6
+MOST_LINES = 8
 ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
@@ -23,7 +23,9 @@ class RoomyLine(QPlainTextEdit):
         self.completer.setWidget(self)
         self.completer.activated.connect(self._complete)
         self.document().setDocumentMargin(2)
-        self.document().documentLayout().documentSizeChanged.connect(self._take_height)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.textChanged.connect(self._take_height)
         self._take_height()
 
     def text(self) -> str:
@@ -38,14 +40,29 @@ class RoomyLine(QPlainTextEdit):
             cursor.setPosition(_units(text[:place]), mode)
         self.setTextCursor(cursor)
 
-    def _take_height(self) -> None:
+    def _take_height(self, least: int = 0) -> None:
         self.ensurePolished()
-        lines, policy = max(round(self.document().size().height()), 1), Qt.ScrollBarPolicy
-        self.setVerticalScrollBarPolicy(
-            policy.ScrollBarAsNeeded if lines > MOST_LINES else policy.ScrollBarAlwaysOff
+        metrics, margins = self.fontMetrics(), self.contentsMargins()
+        room = QRect(0, 0, self.width() - margins.left() - margins.right() - 6, 0)
+        needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.text()).height()
+        lines = (
+            min(max(round(needed / metrics.lineSpacing()), 1), MOST_LINES)
+            if self.isVisible()
+            else 1
         )
-        frame = self.contentsMargins().top() + self.contentsMargins().bottom()
-        self.setFixedHeight(min(lines, MOST_LINES) * (self.fontMetrics().height() + 1) + frame + 5)
+        self.setFixedHeight(
+            max(lines * (metrics.height() + 1) + margins.top() + margins.bottom() + 5, least)
+        )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._take_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """It only grows here, or it and the panel's scroll bar could chase each other for ever."""
+        super().resizeEvent(event)
+        if self.isVisible():
+            self._take_height(self.height())
 
     def insertFromMimeData(self, source: QMimeData) -> None:
         self.insertPlainText(" ".join(source.text().splitlines()))

@@ -56,7 +56,8 @@ def with_response(document: Document, name: str) -> Spec:
     spec = document.spec
     if spec.predictors == [name] and isinstance(spec.response, Name):
         return spec.renamed({name: spec.response.name, spec.response.name: name})
-    return replace(spec.without_column(name), response=Name(name))
+    freed = {role: None for role in ("exposure", "trials") if spec.roles[role] == Name(name)}
+    return spec.without_column(name).changed(response=Name(name), **freed)
 
 
 def with_only(document: Document, name: str) -> Spec:
@@ -148,6 +149,17 @@ def with_date_part(document: Document, name: str, part: str) -> Document:
     if "formula" not in document.spec.method.takes or not document.spec.response:
         return document
     return document.with_spec(with_category(document, new, part != "year"))
+
+
+def with_role(spec: Spec, role: str, column: Expression | None) -> Spec:
+    """A plain predictor stops being one when it is made the exposure or the total."""
+    if (
+        isinstance(column, Name)
+        and role != "cluster"
+        and spec.terms_of(column.name) == [plain_term(column.name)]
+    ):
+        spec = spec.without_column(column.name)
+    return spec.changed(**{role: column})
 
 
 def role_choices(document: Document, role: str) -> dict[Expression | None, str]:

@@ -192,7 +192,6 @@ class Spec:
             terms=tuple(term for term in self.terms if term not in gone),
             added=tuple(term for term in self.added if term not in gone),
             options=self.options.without_column(column),
-            exposure=None if self.exposure and column in names_in(self.exposure) else self.exposure,
         )
 
     def degree(self, column: str) -> int:

@@ -5,7 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from model.core.arrays import Array, Floats, Ids, Mask
+from model.core.expressions.tree import Name, evaluate, label
+from model.core.notices import Refusal
+from model.core.translation import _
+from model.data.categories import Categories
 from model.fitting.design import Design
+from model.fitting.rows import Rows
+from model.fitting.spec import Spec
 
 GROUP = 10
 PATTERNS = 4093
@@ -55,3 +61,27 @@ def last_in_time(times: Floats, share: float) -> Mask:
     known = np.sort(times[np.isfinite(times)])
     earlier = len(known) - round(share * len(known))
     return times > known[max(earlier - 1, 0)] if len(known) else np.zeros(len(times), bool)
+
+
+def clusters_of(spec: Spec, rows: Rows) -> Array:
+    """Each row's, counted from 0."""
+    assert spec.cluster
+    values = rows.columns.get(spec.cluster.name) if isinstance(spec.cluster, Name) else None
+    codes = (
+        values.codes
+        if isinstance(values, Categories)
+        else evaluate(spec.cluster, rows.columns, len(rows))
+    )
+    groups = np.unique(codes, return_inverse=True)[1]
+    if not groups.any():
+        text = _("“{name}” has one value alone, and clustered errors need at least two clusters.")
+        raise Refusal(text.format(name=label(spec.cluster)))
+    return groups
+
+
+def folds_for(spec: Spec, rows: Rows, count: int) -> Array:
+    """A cluster's rows stay together, or each would be predicted with the help of its fellows."""
+    if not spec.cluster:
+        return folds_of(len(rows), count, spec.seed)
+    groups = clusters_of(spec, rows)
+    return folds_of(size := int(groups.max()) + 1, min(count, size), spec.seed)[groups]

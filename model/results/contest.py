@@ -16,7 +16,7 @@ from model.data.categories import Categories
 from model.fitting.method import Purpose
 from model.fitting.rows import Rows
 from model.fitting.spec import Spec
-from model.fitting.splits import folds_of
+from model.fitting.splits import folds_for
 from model.results.metrics import Errors
 from model.results.regression import Regression
 from model.results.validation import held_out_residuals, refit
@@ -43,6 +43,13 @@ def contests_of(results: list[Regression], trees_for: Regression | None) -> list
         np.intersect1d, (each.test.ids if each.test else common[:0] for each in results)
     )
     seed, count = specs[0].seed, min(specs[0].folds or FOLDS, len(common))
+    leader = max(results, key=lambda each: bool(each.spec.cluster))
+    assert leader.training
+    try:
+        shared = leader.training.where(np.isin(leader.training.ids, common))
+        folds = folds_for(replace(leader.spec, seed=seed), shared, count)
+    except Refusal:
+        return []
     same_scale = len({spec.response for spec in specs}) == 1
     validated: dict[int, Errors | None] = {}
     on_test: dict[int, Errors | None] = {}
@@ -57,7 +64,7 @@ def contests_of(results: list[Regression], trees_for: Regression | None) -> list
         )
         try:
             fit = each.fit if rows is each.training and spec == each.spec else refit(spec, rows)
-            predicted = rows.y - held_out_residuals(fit, rows, count)
+            predicted = rows.y - held_out_residuals(fit, rows, count, folds)
         except Refusal:
             continue
         validated[id(each)] = _errors(spec, rows, predicted, same_scale)
@@ -66,8 +73,8 @@ def contests_of(results: list[Regression], trees_for: Regression | None) -> list
                 spec, test, each.model.predict(test.columns, len(test)), same_scale
             )
         if each is trees_for and spec.predictors:
-            folds, predicted = folds_of(len(rows), count, seed), np.empty(len(rows))
-            for fold in range(count):
+            predicted = np.empty(len(rows))
+            for fold in range(int(folds.max()) + 1):
                 progress.report(fold / count)
                 predicted[folds == fold] = _boosted(
                     spec, rows.take(folds != fold), rows.take(folds == fold)

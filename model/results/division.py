@@ -14,7 +14,7 @@ from model.document.document import Document
 from model.fitting.model import FILLED
 from model.fitting.rows import Rows, gather
 from model.fitting.spec import Spec
-from model.fitting.splits import held_out, last_in_time
+from model.fitting.splits import clusters_of, held_out, last_in_time
 from model.views.view import EXCLUDED, TEST
 
 
@@ -47,7 +47,9 @@ class Division:
         if (splitting := bool(spec.test) and is_tested) and spec.test_last:
             roles[last_in_time(times_of(document.table, spec, ids), spec.test)] = TEST
         elif splitting:
-            roles[held_out(ids, spec.test, spec.seed)] = TEST
+            # Clusters are held out whole.
+            units = clusters_of(spec, rows) if spec.cluster and len(rows) else ids
+            roles[held_out(units, spec.test, spec.seed)] = TEST
         if document.test_files and (from_files := document.of_test_files(ids)).any():
             roles[from_files], splitting = TEST, True
         if excluded.patches:

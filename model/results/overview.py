@@ -6,6 +6,7 @@ import numpy as np
 
 from model.core import progress
 from model.core.arrays import Array, Floats, Ids
+from model.core.expressions.tree import Expression, evaluate, names_in
 from model.core.notices import Refusal
 from model.core.text.kinds import Kind
 from model.core.translation import _
@@ -47,12 +48,18 @@ class Overview:
     response: str | None = None
 
     @classmethod
-    def of(cls, document: Document, response: str | None = None) -> "Overview":
+    def of(
+        cls, document: Document, response: str | None = None, over: Expression | None = None
+    ) -> "Overview":
+        """With `over`, such as an exposure, it is the response's rate that is to be explained."""
         table, in_play = document.table, document.in_play()
         ids = np.flatnonzero(in_play)
         if (rows := len(ids)) > SAMPLED_ROWS:
             ids = np.sort(np.random.default_rng(0).choice(ids, SAMPLED_ROWS, replace=False))
         target = _target(table, response, ids) if response else None
+        if over and target is not None:
+            sizes = evaluate(over, {n: _numbers(table, n, ids) for n in names_in(over)}, len(ids))
+            target = _scaled(target[:, 0] / np.where(sizes > 0, sizes, np.nan))[:, None]
         columns = []
         for place, column in enumerate(table.columns):
             progress.report(place / len(table.columns))

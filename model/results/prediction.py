@@ -8,7 +8,7 @@ import numpy as np
 
 from model.core.arrays import Array, Floats
 from model.core.expressions.inverse import in_own_units
-from model.core.expressions.tree import Name, evaluate, label, names_in
+from model.core.expressions.tree import Name, evaluate, label, names_in, renamed
 from model.core.notices import Notice, Refusal
 from model.core.text.names import unused_name
 from model.core.text.numbers import cell_text, value_text
@@ -80,6 +80,7 @@ def predict(model: Model, table: Table, typed: bool = False) -> Predictions:
     columns = matching(model, table, [*model.spec.predictors, *optional])
     found = model.apply(columns, table.size)
     notices = unseen_values(model, columns, np.isfinite(found["value"]), typed=typed)
+    notices += _filled_in(model, table)
     if (
         model.spec.weights
         and not np.isnan(found["ci_low"]).all()
@@ -120,6 +121,7 @@ def _labelled(model: Model, table: Table, typed: bool) -> Predictions:
     labels = found[model.verdict or next(iter(found))]
     given = ~is_missing(labels)
     notices = unseen_values(model, columns, given, ranges="ci_low" in found, typed=typed)
+    notices += _filled_in(model, table)
     truth = model.spec.response and table.match(model.spec.columns[0])
     if truth and labels.dtype == object:
         true = Categories.of(table.values(truth))
@@ -130,6 +132,40 @@ def _labelled(model: Model, table: Table, typed: bool) -> Predictions:
             accuracy = Heading(_("Accuracy"), key="accuracy")
             return Predictions(found, notices, listed(_("Fit"), {accuracy: right}))
     return Predictions(found, notices)
+
+
+def with_computed(table: Table, source: Table, names: list[str]) -> Table:
+    """With those of the names that it lacks, where the `source` says how to work them out."""
+    for name in (name for name in names if name in source.names and not table.match(name)):
+        if expression := source[name].expression:
+            used = names_in(expression)
+            wider = with_computed(table, source, used)
+            found = {
+                n: own
+                for n in used
+                if (own := wider.match(n)) and wider[own].kind == source[n].kind
+            }
+            if len(found) == len(used):
+                table = wider.with_column(
+                    name, replace(Column.blank(name), expression=renamed(expression, found))
+                )
+    return table
+
+
+def _filled_in(model: Model, table: Table) -> list[Notice]:
+    notices = []
+    for name in model.spec.predictors:
+        known = model.inputs[name]
+        if known.fill is not None and len(
+            gaps := np.flatnonzero(is_missing(table.values(table.find(name).name)))
+        ):
+            text = ngettext(
+                "{n:,} row has no {name}, and is predicted with {value}.",
+                "{n:,} rows have no {name}, and are predicted with {value}.",
+                len(gaps),
+            ).format(n=len(gaps), name=name, value=value_text(known.fill, known.kind))
+            notices.append(Notice("info", "filled", text, gaps))
+    return notices
 
 
 def unmatched(model: Model, table: Table) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from model.core.arrays import Array, Floats
+from model.core.expressions.tree import label
 from model.core.notices import Notice, Undefined
 from model.core.text.numbers import to_place
 from model.core.text.phrases import listing
@@ -240,7 +241,9 @@ class Regression(Result):
     @property
     def summary(self) -> str:
         """What tells it from other models in a list."""
-        return f"{formula_text(self.spec)}, {self.method.key}"
+        over = self.spec.exposure or self.spec.trials
+        per = _("over {name}").format(name=label(over)) if over else ""
+        return ", ".join(filter(None, (formula_text(self.spec), self.method.key, per)))
 
     @cached_property
     def remark(self) -> str:

@@ -6,13 +6,13 @@ from typing import cast
 import numpy as np
 
 from model.core import progress
-from model.core.arrays import Floats
+from model.core.arrays import Array, Floats
 from model.core.notices import Notice, Refusal
 from model.core.translation import ngettext
 from model.fitting.fit import NumberFit
 from model.fitting.rows import Rows
 from model.fitting.spec import Spec
-from model.fitting.splits import folds_of
+from model.fitting.splits import folds_for
 from model.results.metrics import Errors
 
 
@@ -54,7 +54,9 @@ def refit(spec: Spec, rows: Rows) -> NumberFit:
     return cast(NumberFit, spec.method.fit(spec, rows, None))
 
 
-def held_out_residuals(fit: NumberFit, rows: Rows, count: int) -> Floats:
+def held_out_residuals(
+    fit: NumberFit, rows: Rows, count: int, folds: Array | None = None
+) -> Floats:
     """NaN for a row that the other folds can't predict, as when its level is in no other."""
     spec = fit.model.spec
     if count > len(rows):
@@ -65,11 +67,11 @@ def held_out_residuals(fit: NumberFit, rows: Rows, count: int) -> Floats:
                 count,
             ).format(n=f"{count:,}", rows=f"{len(rows):,}")
         )
-    folds = folds_of(len(rows), count, spec.seed)
+    folds = folds_for(spec, rows, count) if folds is None else folds
     if not rows.has_filled_numbers and (residuals := fit.held_out(rows, folds)) is not None:
         return residuals
     residuals = np.full(len(rows), np.nan)
-    for fold in range(count):
+    for fold in range(int(folds.max()) + 1):
         progress.report(fold / count)
         learnt = rows.take(folds != fold)
         held = rows.take(folds == fold).filled_from(learnt, spec)

@@ -124,7 +124,11 @@ def test_counts_from_the_remedy_to_an_exposure(app, explain):
         app.workspace.apply_remedy(next(r for r in remedies if r.changes == {"key": method}))
         app.settle()
     app.push(app.window.model.disclosure)
+    click_item(app, app.window.table.strengths, "years", 12)
     app.choose(app.window.model.options.roles["exposure"], "years")
+    assert app.workspace.document.spec.explanatory == ["x"]
+    for _twice in range(2):
+        click_item(app, app.window.table.strengths, "years", 12)
     peer = smf.negativebinomial("wide ~ x", frame, exposure=frame.years).fit(disp=0)
     assert app.workspace.analysis.model.plain_coefficients == approx(peer.params[:2], rel=1e-3)
     app.choose(app.window.model.method, "Least squares")
@@ -200,3 +204,20 @@ def test_models_of_any_kind_stand_in_one_list(app, explain):
     QTest.mouseClick(tab.others, LEFT, PLAIN, QPoint(10, 28))
     app.settle()
     assert app.equation.startswith("y =") and tab.others.texts()[1][1] == "Naive Bayes"
+
+
+def test_the_formula_comes_to_rest_at_every_length_and_shows_all_of_itself(app, explain):
+    explain(plots(), "y", "soil")
+    app.push(app.window.model.disclosure)
+    field, bar = app.window.model.options.formula, app.window.side.verticalScrollBar()
+    for _step in range(4):  # to where one more line brings the panel's scroll bar
+        spare = app.window.side.viewport().height() - app.window.side.widget().sizeHint().height()
+        app.window.resize(1280, app.window.height() - spare + 5)
+        app.settle()
+    for length in range(20, 70):
+        field.setPlainText("y ~ " + ("ab + c " * 12)[:length])
+        seen = set()
+        for turn in range(12):
+            QApplication.processEvents()
+            seen |= {(field.size().toTuple(), bar.isVisible())} if turn > 5 else set()
+        assert len(seen) == 1 and not field.verticalScrollBar().maximum(), length

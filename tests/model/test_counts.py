@@ -239,3 +239,9 @@ def test_what_is_no_count_is_refused_by_its_row(kind, column, value, said):
     frame.loc[4, column] = value
     with pytest.raises(leastwise.Refusal, match=said):
         ours(kind, frame)
+
+
+def test_a_huge_ratio_is_shown_roughly():
+    found = ours("two classes", visits().assign(x=lambda t: t.x / 100), "x")
+    value, ends = found._result.brief[0].rows[1][1]
+    assert float(value) == approx(found.terms["odds_ratio"]["x"], rel=0.05) and len(ends) < 18

@@ -17,6 +17,7 @@ from statsmodels.stats.anova import anova_lm
 
 import leastwise
 from model.document import edits
+from model.document.modelling import with_date_part
 from model.export.command import command
 from model.export.methods import methods
 from model.export.python import module
@@ -29,6 +30,7 @@ from model.results.analysing import analyse
 from model.results.comparison import compare
 from model.results.effects import effects_of
 from model.results.overview import costs_of_dropping
+from model.results.prediction import predict, with_computed
 from model.views.display import Display
 from tests.model.test_exports import recalculated
 from tests.shown.results import notice
@@ -91,8 +93,11 @@ def test_new_kinds_of_term_survive_every_export(terms, tmp_path, result, monkeyp
     found.save("m.json")
     assert leastwise.load("m.json").predict(frame)["value"].tolist() == approx(expected.tolist())
     Path("m.py").write_text(module(model), "utf-8")
-    predict, rows = runpy.run_path("m.py")["predict"], frame[model.spec.predictors].to_numpy(object)
-    assert [predict(*row) for row in rows] == approx(expected.tolist())
+    exported, rows = (
+        runpy.run_path("m.py")["predict"],
+        frame[model.spec.predictors].to_numpy(object),
+    )
+    assert [exported(*row) for row in rows] == approx(expected.tolist())
     cells = [
         (v - pd.Timestamp("1899-12-30")) / pd.Timedelta("1D") if isinstance(v, pd.Timestamp) else v
         for v in rows[9]
@@ -400,3 +405,39 @@ def test_a_saved_model_does_not_name_its_subjects_and_predicts_new_ones(tmp_path
     with warnings.catch_warnings(action="error"):
         again = leastwise.load(path).predict(frame.assign(subject="Jones"))
     assert again.to_numpy() == approx(found.predict(frame).to_numpy())
+
+
+def test_clusters_are_held_out_whole_and_their_rows_are_not_resampled():
+    frame = plots().assign(field=np.arange(120) // 6)
+    found = leastwise.fit(frame, "y ~ x", cluster="field", folds=20)
+    lines = [smf.ols("y ~ x", frame[frame.field != k]).fit() for k in range(20)]
+    held = pd.concat(line.predict(frame[frame.field == k]) for k, line in enumerate(lines))
+    assert found.details["cross_validation"]["mse"] == approx(((held - frame.y) ** 2).mean())
+    tested = leastwise.fit(frame, "y ~ x", cluster="field", test=0.2)._result.test.ids
+    assert frame.field[tested].value_counts().tolist() == [6] * 4
+    with pytest.raises(leastwise.Refusal, match="as independent"):
+        leastwise.fit(frame, "y ~ x", cluster="field", resample=100)
+
+
+def test_filled_gaps_leave_the_means_and_are_named_in_new_rows():
+    frame = plots().assign(x=lambda t: t.x.mask(t.index < 5))
+    found = leastwise.fit(frame, "y ~ x + soil", fill=True, means="soil")
+    filled = frame.fillna({"x": frame.x.median()})
+    at = pd.DataFrame({"x": filled.x.mean(), "soil": ["clay", "sand"]})
+    expected = smf.ols("y ~ x + soil", filled).fit().predict(at)
+    assert [(m["estimate"], m["std_error"]) for m in found.details["means"]] == [
+        (approx(e), None) for e in expected
+    ]
+    said = predict(found._result.model, found._result.document.table).notices
+    assert any(each.text.startswith("5 rows have no x, and are predicted with") for each in said)
+
+
+def test_new_rows_get_the_columns_that_were_computed():
+    document = with_date_part(
+        leastwise.fit(frame := plots(), "y ~ x")._result.document, "day", "month"
+    )
+    new = leastwise.fit(frame[:30], "y ~ x")._result.document.table
+    assert (
+        with_computed(new, document.table, ["x", "month"]).values("month").tolist()
+        == frame.day.dt.month[:30].tolist()
+    )

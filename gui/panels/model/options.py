@@ -85,7 +85,9 @@ class MoreOptions(QWidget):
 
     def _give_role(self, role: str, column: Expression | None) -> None:
         what = _("set {option}").format(option=ROLES[role][0])
-        self._workspace.change_spec(what, **{role: column})
+        self._workspace.change_spec(
+            what, spec=modelling.with_role(self._workspace.document.spec, role, column)
+        )
 
     def _bend(self, spline: bool) -> None:
         spec = self._workspace.document.spec
@@ -107,7 +109,9 @@ class MoreOptions(QWidget):
             self._degree_shown.setText(str(degree))
         self._form.setRowVisible(self._degree_row, "formula" in takes and degree > 0)
         self._form.setRowVisible(self.bend, "formula" in takes and degree > 0)
-        self.bend.set_value(bool(along and spec.is_spline(along)))
+        self.bend.set_value(is_spline := bool(along and spec.is_spline(along)))
+        caption = self._form.labelForField(self._degree_row)
+        caption.setProperty("text", _("Terms") if is_spline else _("Degree"))
         for role, choice in self.roles.items():
             self._form.setRowVisible(choice, role in takes and len(document.table.columns) > 2)
             choice.offer(modelling.role_choices(document, role) if role in takes else {})

@@ -93,6 +93,7 @@ class TablePanel(QWidget):
         self.strengths.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.strengths.customContextMenuRequested.connect(self._list_menu)
         workspace.opened.connect(self._forget)
+        workspace.message_changed.connect(self._give_way)
         workspace.document_changed.connect(self._refresh)
         workspace.document_changed.connect(self._follow_columns)
         self._show_side()
@@ -122,6 +123,11 @@ class TablePanel(QWidget):
         self.whole.setChecked(False)
         # An example's rows are its story.
         self.sides.setCurrentIndex(int(self._workspace.demo is not NO_DEMO))
+
+    def _give_way(self) -> None:
+        """To the stage, where a message is shown."""
+        if self._workspace.message:
+            self.whole.setChecked(False)
 
     def _follow_columns(self) -> None:
         table = self._workspace.document.table

@@ -20,7 +20,6 @@ from gui.widgets.sheets import RIGHT
 from model.core.expressions.tree import names_in
 from model.core.translation import _
 from model.document import modelling
-from model.document.document import Document
 from model.results.overview import Glance, Overview, costs_of_dropping
 from model.results.regression import Regression
 
@@ -36,7 +35,7 @@ class Strengths(QListWidget):
         self.workspace = workspace
         self.glances: list[Glance] = []
         self.costs: dict[str, float] = {}
-        self._ranked: tuple[Document, str | None] | None = None
+        self._ranked: tuple[object, object] | None = None
         self.ranking, self.costing = Lane(self, waits=False), Lane(self, waits=False)
         self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -58,15 +57,10 @@ class Strengths(QListWidget):
             return
         document, spec = analysis.document, analysis.spec
         response = next(iter(names_in(spec.response)), None) if spec.response else None
-        before, ranked_by = self._ranked or (None, None)
-        if not (
-            before
-            and before.table is document.table
-            and before.filters == document.filters
-            and ranked_by == response
-        ):
-            self._ranked = document, response
-            self.ranking.submit(lambda: Overview.of(document, response), self._list)
+        asked = response, spec.exposure or spec.trials, document.filters
+        if not (self._ranked and self._ranked[0] is document.table and self._ranked[1] == asked):
+            self._ranked = document.table, asked
+            self.ranking.submit(lambda: Overview.of(document, *asked[:2]), self._list)
         self._take_costs({})
         self.costing.cancel()
         if isinstance(analysis, Regression):

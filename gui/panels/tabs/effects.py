@@ -66,6 +66,11 @@ class EffectsTab(Tab):
         self.explain(None if pages else _("No predictor varies in a way that can be drawn."))
         self._settle()
 
+    def explain(self, reason: str | None) -> None:
+        super().explain(reason)
+        if reason:
+            self._model = None
+
     def _forget(self) -> None:
         self._setting.clear()
         self._settle()

@@ -43,6 +43,11 @@ class GroupsTab(Tab):
             and bool(analysis.spec.categories(analysis.document.table))
         )
 
+    def explain(self, reason: str | None) -> None:
+        super().explain(reason)
+        for choice in (self.category, self.reference, self.order) if reason else ():
+            choice.offer({})  # they were the last model's
+
     def _choose(self, category: str) -> None:
         self._asked = category
         self.work_again()

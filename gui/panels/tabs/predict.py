@@ -27,6 +27,7 @@ from model.results.calibration import invertible_along
 from model.results.prediction import (
     predict_document,
     unmatched,
+    with_computed,
 )
 
 
@@ -214,9 +215,13 @@ class PredictTab(Tab):
         model, conventions = self._model, self._analysis.document.conventions
         if not (path := paths.ask_to_open(self, _("Predict a table"))):
             return
+        trained_on = self._analysis.document.table
         others = [source] if (source := self.workspace.source_file) else []
 
         def score(document: Document) -> None:
+            document = document.with_table(
+                with_computed(document.table, trained_on, model.spec.predictors)
+            )
             matched: dict[str, str] = {}
             if candidates := unmatched(model, document.table):
                 dialog = MatchingDialog(self, candidates)

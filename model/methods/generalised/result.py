@@ -11,6 +11,7 @@ import numpy as np
 from model.core.arrays import Array
 from model.core.distributions import chi_squared_upper
 from model.core.notices import Undefined
+from model.core.text.numbers import rounded, scientific
 from model.core.translation import _
 from model.fitting.encoder import Encoder
 from model.fitting.model import ParametricModel, Uncertainty
@@ -44,8 +45,8 @@ TOOLTIPS = {
 }
 NOTICEABLE = 1.25  # a dispersion that makes a 95% interval cover 92%
 RATIO_ENDS = (
-    Heading(_("from"), _("The low end of the ratio's 95% interval.\nexp(95% low)"), "low"),
-    Heading(_("to"), _("The high end of the ratio's 95% interval.\nexp(95% high)"), "high"),
+    Heading(_("Ratio low"), _("The low end of the ratio's 95% interval.\nexp(95% low)"), "low"),
+    Heading(_("Ratio high"), _("The high end of the ratio's 95% interval.\nexp(95% high)"), "high"),
 )
 STATISTICS = (
     Heading(
@@ -154,6 +155,9 @@ class Generalised(Parametric):
                 isinstance(value, float) and isinstance(low, float) and isinstance(high, float)
             ):
                 return value, low
+            if not 1e-3 < low <= high < 1e5:  # all their digits would not fit, and say nothing
+                ends = _("{low} to {high}").format(low=_roughly(low), high=_roughly(high))
+                return _roughly(value), ends
             error = min(value - low, value / 10)
             value, low, high = (
                 Uncertain(e, min(error, e / 3)) if e and error else e for e in (value, low, high)
@@ -265,6 +269,10 @@ def _null_deviance(model: GeneralisedModel, rows: Rows) -> float:
             Encoder((), ((),)).design({}, len(rows)), np.array([likelihood.level()])
         ).eta
     return 2 * likelihood.loss(eta)
+
+
+def _roughly(ratio: float) -> str:
+    return rounded(ratio, 2) if 0.01 <= ratio < 1e4 or not ratio else scientific(ratio, 2)
 
 
 def _ratio(estimate: Entry) -> Entry:

@@ -21,13 +21,14 @@ from model.fitting.options import Options, option
 from model.fitting.redundancy import dropped_notices, solve_without_redundant
 from model.fitting.rows import Rows
 from model.fitting.spec import Spec
+from model.fitting.splits import clusters_of
 from model.methods.linear.anova import anova
 from model.methods.linear.downdating import downdated
 from model.methods.linear.losses import AbsoluteLoss, SquaredLoss
 from model.methods.linear.redrawing import redrawn
 from model.methods.linear.remedies import fitting_the_case
 from model.methods.linear.result import WITH_FORMULA, Linear
-from model.methods.linear.sandwich import Sandwich, clusters_of, usual_lags
+from model.methods.linear.sandwich import Sandwich, usual_lags
 from model.methods.linear.term_tests import hypotheses_of, p_value, powers_of
 from model.results.regression import LEADING_FIRST, Regression
 from model.results.resampling import Draws, Request
@@ -46,6 +47,7 @@ class LeastSquaresOptions(Options):
         _("Errors"),
         help=_("the kind of standard errors"),
         choices=ERRORS,
+        applies=lambda spec, model: not spec.cluster or spec.options.errors != "classical",
     )
     lags: int | None = option(
         None,
@@ -72,6 +74,11 @@ class LeastSquares(Linear):
 
     def _draws(self, request: Request) -> Draws:
         assert self.fit and self.training
+        if self.spec.cluster or self.spec.options.errors == "newey-west":
+            text = _(
+                "Sampling takes the rows as independent, which {kind} errors say they are not."
+            )
+            raise Refusal(text.format(kind=robust_kind(self.spec)))
         return redrawn(self.fit, self.training, request)
 
     @property

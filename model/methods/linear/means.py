@@ -73,10 +73,8 @@ def adjusted_means(model: Model, category: str) -> Means:
         raise Refusal(_("“{name}” is not a category of the model.").format(name=category))
     if not model.is_finite:
         raise Refusal(_("Some terms have no finite estimate, so the levels can't be compared."))
-    if not isinstance(model.uncertainty, Uncertainty):
-        raise Refusal(model.uncertainty.reason)
     grid, levels, link = (
-        _Grid(model, category, model.uncertainty),
+        _Grid(model, category),
         own.levels,
         model.expression().link,
     )
@@ -107,9 +105,9 @@ def adjusted_means(model: Model, category: str) -> Means:
         slopes[name] = Sheet(
             title, (SLOPE, ERROR, LOW, HIGH), tuple(zip(names, grid.estimates(rises), strict=True))
         )
-    return Means(
-        means, grid.tukey(levels, at_means) if 1 < len(levels) <= MOST_COMPARED else None, slopes
-    )
+    if isinstance(errors := model.uncertainty, Uncertainty) and 1 < len(levels) <= MOST_COMPARED:
+        return Means(means, grid.tukey(levels, at_means, errors.degrees_of_freedom), slopes)
+    return Means(means, None, slopes)
 
 
 def _crossed_with(model: LinearModel, category: str) -> list[str]:
@@ -124,7 +122,6 @@ class _Grid:
 
     model: LinearModel
     category: str
-    uncertainty: Uncertainty
 
     def rows(self, given: Columns) -> Floats:
         """For each level: what multiplies each coefficient, then the sums that must be zero."""
@@ -152,23 +149,24 @@ class _Grid:
 
     def estimates(self, rows: Floats, critical: float | None = None) -> list[tuple[Entry, ...]]:
         own, sums = np.hsplit(rows, [len(self.model.coefficients)])
-        values, errors = (
-            own @ self.model.coefficients,
-            np.linalg.norm(own @ self.uncertainty.root, axis=1),
-        )
-        margins = errors * (critical or self.model.critical)
-        found = np.array([values, errors, values - margins, values + margins]).T
+        values, known = own @ self.model.coefficients, self.model.uncertainty
+        found: list[tuple[Entry, ...]]
+        if isinstance(known, Undefined):
+            found = [(value, known, known, known) for value in values.tolist()]
+        else:
+            errors = np.linalg.norm(own @ known.root, axis=1)
+            margins = errors * (critical or self.model.critical)
+            found = list(
+                map(tuple, np.c_[values, errors, values - margins, values + margins].tolist())
+            )
         size = np.abs(own).max(axis=1, keepdims=True)
         has_data = (np.abs(sums) <= 1e-6 * size).all(axis=1) & np.isfinite(values)
-        return [
-            tuple(row) if is_known else (NO_DATA,) * 4
-            for row, is_known in zip(found.tolist(), has_data, strict=True)
-        ]
+        return [row if has else (NO_DATA,) * 4 for row, has in zip(found, has_data, strict=True)]
 
-    def tukey(self, levels: tuple[str, ...], rows: Floats) -> Sheet:
+    def tukey(self, levels: tuple[str, ...], rows: Floats, df: int | None) -> Sheet:
         from scipy.stats import studentized_range
 
-        pairs, df = list(combinations(range(len(levels)), 2)), self.uncertainty.degrees_of_freedom
+        pairs = list(combinations(range(len(levels)), 2))
         spread = studentized_range(len(levels), df or np.inf)
         critical = float(spread.ppf(0.95)) / 2**0.5 if len(pairs) > 1 else None
         found = self.estimates(

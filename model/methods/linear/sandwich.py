@@ -6,14 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from model.core.arrays import Array, Floats
-from model.core.expressions.tree import Name, evaluate, label
-from model.core.notices import Refusal, Undefined
+from model.core.notices import Undefined
 from model.core.translation import _
-from model.data.categories import Categories
 from model.fitting.design import Design
 from model.fitting.rows import Rows
 from model.fitting.solver import FULL_LEVERAGE
-from model.fitting.spec import Spec
 
 
 class Sandwich:
@@ -64,22 +61,6 @@ class Sandwich:
         windows = running[:, lags + 1 :] - running[:, : -lags - 1]
         correction = self._size / (self._size - self._terms) / (lags + 1)
         return self._root(windows @ windows.T * correction)
-
-
-def clusters_of(spec: Spec, rows: Rows) -> Array:
-    """Each row's, counted from 0."""
-    assert spec.cluster
-    values = rows.columns.get(spec.cluster.name) if isinstance(spec.cluster, Name) else None
-    codes = (
-        values.codes
-        if isinstance(values, Categories)
-        else evaluate(spec.cluster, rows.columns, len(rows))
-    )
-    groups = np.unique(codes, return_inverse=True)[1]
-    if not groups.any():
-        text = _("“{name}” has one value alone, and clustered errors need at least two clusters.")
-        raise Refusal(text.format(name=label(spec.cluster)))
-    return groups
 
 
 def lag_one(residuals: Floats) -> float:
