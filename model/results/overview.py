@@ -125,6 +125,8 @@ def _glance(table: Table, name: str, values: Floats, missing: int) -> Glance:
         counts = np.sort(counts)[::-1][:BARS]
     elif len(distinct) > BARS:
         places = (distinct / 2 - distinct[0] / 2) / (distinct[-1] / 2 - distinct[0] / 2) * BARS
+        if not (distinct % 1).any() and (size := distinct[-1] - distinct[0] + 1) < 30 * BARS:
+            places = (distinct - distinct[0]) / np.ceil(size / BARS)  # or some bars would hold more
         counts = np.bincount(places.astype(int).clip(max=BARS - 1), counts)
     is_label = (
         len(distinct) > max(len(known) / 2, 10) if kind == "text" else names_rows(table, name)

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -316,7 +317,10 @@ def test_a_closed_output_and_an_interrupt_leave_no_traceback(write):
         done = subprocess.run(line, shell=True, cwd=ROOT, capture_output=True, text=True)
         assert (done.returncode, "Traceback" in done.stderr) == (status, False)
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*shlex.split(leastwise), "-"], cwd=ROOT, **pipes) as waiting:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(
+        [*shlex.split(leastwise), "-"], cwd=ROOT, preexec_fn=heed, **pipes
+    ) as waiting:
         waiting.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so it is being read
         waiting.send_signal(signal.SIGINT)
         assert (waiting.communicate()[1], waiting.returncode) == (b"", 130)

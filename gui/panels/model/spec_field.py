@@ -27,6 +27,7 @@ class SpecField(RoomyLine):
         self._undo = undo
         self.setAccessibleName(name)
         self.editingFinished.connect(self._take)
+        workspace.opened.connect(self._follow)  # before the focus leaves, which would enter it
         workspace.document_changed.connect(self._follow)
         self._follow()
 
