@@ -111,6 +111,8 @@ def test_the_threshold_is_dragged_and_a_cells_rows_are_shown_alone(app, explain)
     app.push(app.window.table.alone)
     mistaken = frame.x[(frame.won == 0) & (chances > threshold)].tolist()
     assert app.column("x") == approx(mistaken) and app.workspace.analysis.model.n == len(frame)
+    numbers = [app.table.cells.headerData(n, Qt.Orientation.Vertical) for n in range(len(mistaken))]
+    assert numbers == [str(row + 1) for row in frame.index[frame.x.isin(mistaken)]]
     app.push(app.window.table.alone)
     app.push(app.window.table.whole)
     assert len(app.column("x")) == len(frame) and app.table.width() > 900

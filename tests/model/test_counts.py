@@ -245,3 +245,13 @@ def test_a_huge_ratio_is_shown_roughly():
     found = ours("two classes", visits().assign(x=lambda t: t.x / 100), "x")
     value, ends = found._result.brief[0].rows[1][1]
     assert float(value) == approx(found.terms["odds_ratio"]["x"], rel=0.05) and len(ends) < 18
+
+
+def test_the_exported_module_names_the_event_whose_chance_it_gives(tmp_path):
+    frame = visits().assign(won=lambda t: t.won.map({0: "no", 1: "yes"}))
+    (path := tmp_path / "m.py").write_text(
+        module(ours("two classes", frame, "g")._result.model), "utf-8"
+    )
+    names = runpy.run_path(str(path))
+    assert names["EVENT"] == "won = yes"
+    assert names["predict"]("a") == approx((frame.won[frame.g == "a"] == "yes").mean())

@@ -441,3 +441,13 @@ def test_new_rows_get_the_columns_that_were_computed():
         with_computed(new, document.table, ["x", "month"]).values("month").tolist()
         == frame.day.dt.month[:30].tolist()
     )
+
+
+def test_a_model_is_tested_against_the_largest_that_it_contains():
+    frame, texts = plots(), ("y ~ x", "y ~ x + soil", "y ~ x + soil + z")
+    document = leastwise.fit(frame, texts[0])._result.document
+    for text in texts[1:]:
+        document = edits.pin(document)
+        document = document.with_spec(with_formula(document.spec, text, document.table))
+    found = compare(analyse(document))[0].with_columns(["p, nested"]).values()
+    assert list(found.values())[-1] == approx(smf.ols(texts[2], frame).fit().pvalues["z"])
