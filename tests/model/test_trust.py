@@ -116,7 +116,7 @@ def test_comparisons_and_parts_of_dates_are_missing_where_their_input_is():
         "day > 2021-11-10": (frame.day > "2021-11-10").where(x.notna()),
         "year(day)": day.year,
         "month(day)": day.month,
-        "weekday(day)": day.weekday + 1,
+        "weekday(day)": day.day_of_week + 1,
         "hour(day)": day.hour,
     }.items():
         values = edits.compute_column(document, "new", text).table.values("new")

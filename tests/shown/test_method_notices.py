@@ -6,7 +6,6 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from sklearn.cluster import KMeans
-from sklearn.linear_model import LogisticRegression
 
 from tests.shown.samples import blobs, standardised
 from tests.shown.wording import apart, noticed, said, with_p
@@ -95,8 +94,8 @@ def test_the_remark_follows_weights_no_intercept_and_classes(fit, trial):
     assert fit(trial, "gain ~ dose", "--weights", "w").figure.title.endswith(f"R² {weighted:.3f}")
     origin = smf.ols("gain ~ 0 + dose", trial).fit().rsquared
     assert fit(trial, "gain ~ 0 + dose").figure.title.endswith(f"R² {origin:.3f}")
-    data = trial[["dose"]], trial.cured == "yes"
-    right = LogisticRegression(C=1e9).fit(*data).score(*data)
+    peer = smf.logit("y ~ dose", trial.assign(y=(trial.cured == "yes") * 1)).fit(disp=0)
+    right = peer.pred_table().trace() / len(trial)
     title = fit(trial, "cured ~ dose", "--method", "logistic").figure.title
     assert title.endswith(f"{right:.0%} right")
 
